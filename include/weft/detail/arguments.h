@@ -1,0 +1,53 @@
+/* Turns a kernel's list of arguments into a struct, and into the description that a launch checks. */
+#ifndef WEFT_DETAIL_ARGUMENTS_H
+#define WEFT_DETAIL_ARGUMENTS_H
+
+#include "image.h"
+
+#define WEFT_DETAIL_VALUE_FIELD(type, name) type name;
+#define WEFT_DETAIL_POINTER_FIELD(type, name) WEFT_GLOBAL type *name;
+#define WEFT_DETAIL_VIEW_FIELD(table, name) table##_view name;
+#define WEFT_DETAIL_SKIP(type, name)
+#define WEFT_DETAIL_COUNT(type, name) +1
+#define WEFT_DETAIL_OR_TILED(table, name) | table##_is_tiled
+
+/* The reserved word keeps the struct from being empty, and its size a multiple of 8. */
+#define WEFT_DETAIL_ARGUMENT_STRUCT(name, LIST)                                          \
+    typedef struct name##_arguments {                                                    \
+        uint64_t weft_reserved;                                                          \
+        LIST(WEFT_DETAIL_VALUE_FIELD, WEFT_DETAIL_POINTER_FIELD, WEFT_DETAIL_VIEW_FIELD) \
+    } name##_arguments;                                                                  \
+    enum { weft_has_tiles_##name = 0 LIST(WEFT_DETAIL_SKIP, WEFT_DETAIL_SKIP, WEFT_DETAIL_OR_TILED) }
+
+#define WEFT_DETAIL_PARAMETER(kind, type, name, signature) \
+    {#name, #type, kind, offsetof(weft_described, name), sizeof(((weft_described *)0)->name), signature},
+#define WEFT_DETAIL_VALUE_PARAMETER(type, name) WEFT_DETAIL_PARAMETER(WEFT_PARAMETER_VALUE, type, name, 0)
+#define WEFT_DETAIL_POINTER_PARAMETER(type, name) WEFT_DETAIL_PARAMETER(WEFT_PARAMETER_POINTER, type, name, 0)
+#define WEFT_DETAIL_VIEW_PARAMETER(table, name) \
+    WEFT_DETAIL_PARAMETER(WEFT_PARAMETER_VIEW, table, name, table##_signature)
+
+#if !WEFT_DETAIL_HAS_HOST_API
+#define WEFT_DETAIL_DECLARE_KERNEL(name, LIST) WEFT_DETAIL_ARGUMENT_STRUCT(name, LIST)
+#elif defined(WEFT_TARGET_DESCRIPTOR)
+/* The list's macros cannot be told the struct's name, so it is given a fixed one inside a function. */
+#define WEFT_DETAIL_DECLARE_KERNEL(name, LIST)                                                              \
+    WEFT_DETAIL_ARGUMENT_STRUCT(name, LIST);                                                                \
+    __attribute__((unused)) static const weft_parameter *weft_parameters_##name(void) {                     \
+        typedef name##_arguments weft_described __attribute__((unused));                                    \
+        static const weft_parameter parameters[] = {LIST(                                                   \
+            WEFT_DETAIL_VALUE_PARAMETER, WEFT_DETAIL_POINTER_PARAMETER, WEFT_DETAIL_VIEW_PARAMETER){0}};    \
+        return parameters;                                                                                  \
+    }                                                                                                       \
+    enum { weft_parameter_count_##name = 0 LIST(WEFT_DETAIL_COUNT, WEFT_DETAIL_COUNT, WEFT_DETAIL_COUNT) }; \
+    extern const weft_kernel name##_kernel
+#elif defined(__cplusplus)
+#define WEFT_DETAIL_DECLARE_KERNEL(name, LIST) \
+    WEFT_DETAIL_ARGUMENT_STRUCT(name, LIST);   \
+    extern "C" const weft_kernel name##_kernel
+#else
+#define WEFT_DETAIL_DECLARE_KERNEL(name, LIST) \
+    WEFT_DETAIL_ARGUMENT_STRUCT(name, LIST);   \
+    extern const weft_kernel name##_kernel
+#endif
+
+#endif

@@ -1,0 +1,15 @@
+/* Types and qualifiers, for host code and CPU kernels. */
+#ifndef WEFT_DETAIL_CPU_BASE_H
+#define WEFT_DETAIL_CPU_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define WEFT_FUNCTION static inline __attribute__((always_inline, unused))
+#define WEFT_GLOBAL
+#define WEFT_SHARED
+#define WEFT_CONSTANT static const
+#define WEFT_TUNE(cpu, gpu) (cpu)
+
+#endif

@@ -1,0 +1,14 @@
+/* Types and qualifiers, for nvcc. */
+#ifndef WEFT_DETAIL_CUDA_BASE_H
+#define WEFT_DETAIL_CUDA_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define WEFT_FUNCTION static __device__ __forceinline__ __attribute__((unused))
+#define WEFT_GLOBAL
+#define WEFT_SHARED
+#define WEFT_CONSTANT static __device__ const
+#define WEFT_TUNE(cpu, gpu) (gpu)
+
+#endif

@@ -1,0 +1,91 @@
+/* What `weft cc` puts in an object file and the library reads. Its layout is versioned: see weft_kernel. */
+#ifndef WEFT_DETAIL_IMAGE_H
+#define WEFT_DETAIL_IMAGE_H
+
+#include "target.h"
+
+/* Starts every view. */
+typedef struct weft_view_base {
+    WEFT_GLOBAL void *header; /* the table's allocation; NULL in a view that was left out */
+    uint64_t capacity;        /* rows */
+    uint32_t signature;       /* the schema's shape and layout, as the maker of the view saw them */
+    uint16_t memory;          /* a weft_memory_kind */
+    uint16_t device;          /* the number that the core gave the device that allocated it */
+} weft_view_base;
+
+enum { WEFT_FAULT_TEXT_BYTES = 244 };
+
+/* Where a kernel reports a failed assertion, in memory that the host can read. */
+typedef struct weft_fault {
+    uint32_t claimed; /* set by the first lane to fail, which then writes the rest */
+    uint32_t line;
+    uint32_t text_length;
+    char text[WEFT_FAULT_TEXT_BYTES]; /* the file and the condition */
+} weft_fault;
+
+#if WEFT_DETAIL_HAS_HOST_API
+
+enum { WEFT_KERNEL_VERSION = 1 };
+
+enum weft_parameter_kind { WEFT_PARAMETER_VALUE = 1, WEFT_PARAMETER_POINTER = 2, WEFT_PARAMETER_VIEW = 3 };
+
+typedef struct weft_parameter {
+    const char *name;
+    const char *type; /* as it was declared; for a view, the table's name with or without "_const" */
+    uint32_t kind, offset, size;
+    uint32_t signature; /* for a view, what the kernel was built for */
+} weft_parameter;
+
+enum weft_image_target {
+    WEFT_IMAGE_SERIAL = 1,
+    WEFT_IMAGE_THREADS = 2,
+    WEFT_IMAGE_CHECK = 3,
+    WEFT_IMAGE_CUDA = 4,
+    WEFT_IMAGE_OPENCL = 5,
+};
+
+enum weft_isa { WEFT_ISA_BASELINE = 0, WEFT_ISA_AVX2 = 1, WEFT_ISA_AVX512 = 2 };
+
+typedef struct weft_cpu_launch {
+    uint64_t extent[3];
+    uint64_t block_count; /* the product of the extents */
+    weft_fault *fault;
+} weft_cpu_launch;
+
+/* Runs the blocks from `first` up to `end`, counted with x fastest. */
+typedef void weft_cpu_entry(const void *arguments, const weft_cpu_launch *launch, uint64_t first,
+                            uint64_t end);
+
+/*
+ * A CPU target has an entry; the check device casts it to a type of its own. The others have a fatbin or
+ * source text, with a zero byte at `data_end`, that all kernels of a file share. In it the kernel is called
+ * weft_entry_NAME and takes its arguments by value, then a weft_fault pointer.
+ */
+typedef struct weft_image {
+    uint32_t target, isa;
+    weft_cpu_entry *entry;
+    const unsigned char *data, *data_end;
+} weft_image;
+
+/* Zero at first, and the library's to use. */
+typedef struct weft_kernel_cache {
+    void *slots[16];
+} weft_kernel_cache;
+
+typedef struct weft_kernel {
+    uint32_t version;
+    uint32_t lanes;
+    const char *name;
+    const char *file;
+    uint32_t line;
+    uint32_t shared_bytes;
+    uint32_t argument_bytes; /* a multiple of 8 */
+    uint32_t parameter_count;
+    const weft_parameter *(*parameters)(void);
+    const weft_image *images;
+    uint64_t image_count;
+    weft_kernel_cache *cache;
+} weft_kernel;
+
+#endif
+#endif

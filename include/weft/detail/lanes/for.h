@@ -1,0 +1,11 @@
+/* WEFT_FOR, for targets whose lanes are threads: neighbouring lanes take neighbouring indices. */
+#ifndef WEFT_DETAIL_LANES_FOR_H
+#define WEFT_DETAIL_LANES_FOR_H
+
+#define WEFT_FOR(block, i, count)                                                          \
+    WEFT_DETAIL_KEEP_ROLLED                                                                \
+    for (weft_index i = weft_block_index(block) * (block).lanes + weft_detail_lane(block), \
+                    weft_end_##i = (count);                                                \
+         i < weft_end_##i; i += weft_block_count(block) * (block).lanes)
+
+#endif

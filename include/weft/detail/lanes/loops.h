@@ -1,0 +1,17 @@
+/* The loops, for targets whose lanes are threads. The target gives weft_detail_lane and block.lanes. */
+#ifndef WEFT_DETAIL_LANES_LOOPS_H
+#define WEFT_DETAIL_LANES_LOOPS_H
+
+#define WEFT_BLOCKS(block, i, count)                                                       \
+    WEFT_DETAIL_KEEP_ROLLED                                                                \
+    for (weft_index i = weft_block_index(block), weft_end_##i = (count); i < weft_end_##i; \
+         i += weft_block_count(block))
+
+#define WEFT_LANES(block, i, count)                                                                     \
+    WEFT_DETAIL_KEEP_ROLLED                                                                             \
+    for (__typeof__((count) + 0) i = weft_detail_lane(block), weft_end_##i = (count); i < weft_end_##i; \
+         i += (block).lanes)
+
+#define WEFT_ONCE(block) for (int weft_once_ = weft_detail_lane(block) == 0; weft_once_; weft_once_ = 0)
+
+#endif

@@ -1,0 +1,34 @@
+/* Picks the folder of detail/ that spells the kernel language for the compiler at hand. */
+#ifndef WEFT_DETAIL_TARGET_H
+#define WEFT_DETAIL_TARGET_H
+
+#define WEFT_DETAIL_TEXT(...) #__VA_ARGS__
+#define WEFT_DETAIL_JOIN_NOW(left, right) left##right
+#define WEFT_DETAIL_JOIN(left, right) WEFT_DETAIL_JOIN_NOW(left, right)
+
+/* clang-format off */
+#if defined(WEFT_TARGET_CUDA)
+#define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/cuda/file)
+#include "cuda/base.h"
+#elif defined(WEFT_TARGET_OPENCL)
+#define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/opencl/file)
+#include "opencl/base.h"
+#elif defined(WEFT_TARGET_CHECK)
+#define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/check/file)
+#include "cpu/base.h"
+#else /* serial, threads, the descriptor, and host code */
+#define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/cpu/file)
+#include "cpu/base.h"
+#endif
+/* clang-format on */
+
+#if defined(WEFT_TARGET_CUDA) || defined(WEFT_TARGET_OPENCL)
+#define WEFT_DETAIL_HAS_HOST_API 0
+#else
+#define WEFT_DETAIL_HAS_HOST_API 1
+#endif
+
+/** A size or an index. */
+typedef uint64_t weft_index;
+
+#endif

@@ -1,0 +1,80 @@
+/** Declaring kernels and launching them. Host code and kernels may both include this. */
+#ifndef WEFT_LAUNCH_H
+#define WEFT_LAUNCH_H
+
+#include "detail/arguments.h"
+
+/**
+ * Declares the kernel `name`, the struct `name_arguments` and the descriptor `name_kernel`. LIST names the
+ * arguments by kind:
+ *
+ *     #define SCALE(VALUE, POINTER, VIEW) VIEW(hits_const, hits) POINTER(float, radii) VALUE(float, factor)
+ *     WEFT_DECLARE_KERNEL(scale, SCALE);
+ */
+#define WEFT_DECLARE_KERNEL(name, LIST) WEFT_DETAIL_DECLARE_KERNEL(name, LIST)
+
+#if WEFT_DETAIL_HAS_HOST_API
+
+#include "status.h"
+
+typedef struct weft_queue weft_queue;
+
+/** The blocks of a launch. Make one with the functions below. An extent of 0 launches nothing. */
+typedef struct weft_grid {
+    uint64_t extent[3];
+    uint32_t kind;
+} weft_grid;
+
+enum weft_grid_kind { WEFT_GRID_EXACT = 1, WEFT_GRID_COVER_LANES = 2, WEFT_GRID_COVER_BLOCKS = 3 };
+
+/** Exactly x by y by z blocks. */
+static inline weft_grid weft_blocks_3d(uint64_t x, uint64_t y, uint64_t z) {
+    weft_grid grid = {{x, y, z}, WEFT_GRID_EXACT};
+    return grid;
+}
+
+/** Exactly `count` blocks. */
+static inline weft_grid weft_blocks(uint64_t count) {
+    return weft_blocks_3d(count, 1, 1);
+}
+
+/** As many blocks as suit the device for a WEFT_FOR over about `items`. The loop may be of any length. */
+static inline weft_grid weft_cover(uint64_t items) {
+    weft_grid grid = {{items, 1, 1}, WEFT_GRID_COVER_LANES};
+    return grid;
+}
+
+/** As many blocks as suit the device for a WEFT_BLOCKS over about `items`, and never more than `items`. */
+static inline weft_grid weft_cover_blocks(uint64_t items) {
+    weft_grid grid = {{items, 1, 1}, WEFT_GRID_COVER_BLOCKS};
+    return grid;
+}
+
+/**
+ * Queues a kernel. The arguments are copied; keep what they point to alive until the queue has passed the
+ * launch. Refuses a view that was left out, is of another layout, or lies in memory that the device cannot
+ * reach.
+ */
+WEFT_API weft_status weft_launch(weft_queue *queue, const weft_kernel *kernel, weft_grid grid,
+                                 const void *arguments, size_t argument_bytes);
+
+/** WEFT_LAUNCH(queue, name, grid, .argument = value, ...): weft_launch. Values and pointers left out are 0.
+ */
+#define WEFT_LAUNCH(queue, name, ...) WEFT_DETAIL_LAUNCH(queue, name, __VA_ARGS__, )
+
+#define WEFT_DETAIL_LAUNCH(queue, name, grid, ...)                                        \
+    weft_launch(queue, &name##_kernel, grid,                                              \
+                WEFT_DETAIL_TEMPORARY(name##_arguments, .weft_reserved = 0, __VA_ARGS__), \
+                sizeof(name##_arguments))
+
+#ifdef __cplusplus
+template <typename type> const type *weft_detail_address(const type &value) {
+    return &value;
+}
+#define WEFT_DETAIL_TEMPORARY(type, ...) weft_detail_address(type{__VA_ARGS__})
+#else
+#define WEFT_DETAIL_TEMPORARY(type, ...) (&(const type){__VA_ARGS__})
+#endif
+
+#endif
+#endif
