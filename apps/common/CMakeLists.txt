@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(weft_common STATIC ${sources})
+target_include_directories(weft_common PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_compile_definitions(weft_common INTERFACE WEFT_PROGRAM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_common PUBLIC Threads::Threads)

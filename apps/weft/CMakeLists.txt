@@ -1,0 +1,7 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(weft_command ${sources})
+add_executable(weft::command ALIAS weft_command)
+set_target_properties(weft_command PROPERTIES OUTPUT_NAME weft EXPORT_NAME command)
+target_include_directories(weft_command PRIVATE .)
+target_compile_definitions(weft_command PRIVATE WEFT_LIBRARIES_FROM_PROGRAMS="${WEFT_LIBRARIES_FROM_PROGRAMS}")
+target_link_libraries(weft_command PRIVATE weft weft_common)

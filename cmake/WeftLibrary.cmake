@@ -1,0 +1,41 @@
+# libweft, shared and static, from one set of objects.
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "\\.kernel\\.c$")
+list(FILTER sources EXCLUDE REGEX "\\.kernel\\.c$")
+if(NOT sources)
+    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
+    set(sources ${PROJECT_BINARY_DIR}/empty.c)
+endif()
+
+add_library(weft_objects OBJECT ${sources})
+target_include_directories(weft_objects PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
+
+_weft_compile_kernels(weft_objects kernel_objects ${kernels})
+add_custom_target(weft_kernel_objects DEPENDS ${kernel_objects})
+
+add_library(weft SHARED)
+add_library(weft_static STATIC)
+foreach(library weft weft_static)
+    add_library(weft::${library} ALIAS ${library})
+    add_dependencies(${library} weft_kernel_objects)
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:weft_objects> ${kernel_objects})
+    target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    # Users' kernels call libm for what is not Weft's own.
+    target_link_libraries(${library} PUBLIC m PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME weft)
+endforeach()
+
+set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# The library's threads and thread-exit destructors outlive a dlclose.
+target_link_options(weft PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions
+                                 LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
+
+if(WEFT_NVCC)
+    message(STATUS "Weft: CUDA kernels are compiled with ${WEFT_NVCC}")
+else()
+    message(STATUS "Weft: CUDA is left out, because there is no nvcc (WEFT_NVCC)")
+endif()
