@@ -9,7 +9,36 @@ if(NOT sources)
     set(sources ${PROJECT_BINARY_DIR}/empty.c)
 endif()
 
-add_library(weft_objects OBJECT ${sources})
+add_library(weft_objects OBJECT)
+
+# A GPU back end needs only its vendor's header. Without it, backend.c alone is built, and says so when asked.
+macro(weft_use_backend name header_folder)
+    string(TOUPPER WEFT_HAVE_${name} have)
+    if(${header_folder})
+        set(${have} 1)
+        target_include_directories(weft_objects SYSTEM PRIVATE ${${header_folder}})
+    else()
+        set(${have} 0)
+        message(STATUS "Weft: the ${name} back end is left out, because its header was not found (${header_folder})")
+        list(FILTER sources EXCLUDE REGEX "/src/backends/${name}/")
+        file(GLOB stub ${PROJECT_SOURCE_DIR}/src/backends/${name}/backend.c)
+        list(APPEND sources ${stub})
+    endif()
+    target_compile_definitions(weft_objects PRIVATE ${have}=${${have}})
+endmacro()
+
+if(WEFT_NVCC)
+    file(REAL_PATH ${WEFT_NVCC} nvcc)
+    cmake_path(GET nvcc PARENT_PATH nvcc_folder)
+    find_path(WEFT_CUDA_INCLUDE_DIR cuda.h HINTS ${nvcc_folder}/../include)
+else()
+    message(STATUS "Weft: CUDA kernels are left out, because there is no nvcc (WEFT_NVCC)")
+endif()
+find_path(WEFT_OPENCL_INCLUDE_DIR CL/cl.h)
+weft_use_backend(cuda WEFT_CUDA_INCLUDE_DIR)
+weft_use_backend(opencl WEFT_OPENCL_INCLUDE_DIR)
+
+target_sources(weft_objects PRIVATE ${sources})
 target_include_directories(weft_objects PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
 
@@ -33,9 +62,3 @@ set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PRO
 # The library's threads and thread-exit destructors outlive a dlclose.
 target_link_options(weft PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions
                                  LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
-
-if(WEFT_NVCC)
-    message(STATUS "Weft: CUDA kernels are compiled with ${WEFT_NVCC}")
-else()
-    message(STATUS "Weft: CUDA is left out, because there is no nvcc (WEFT_NVCC)")
-endif()
