@@ -1,0 +1,62 @@
+/*
+ * One accessor for all layouts. A view types each column as a pointer to a struct that holds an array of the
+ * column's name, so sizeof gives the rows in a tile and the stride from tile to tile.
+ */
+#ifndef WEFT_DETAIL_TABLE_ACCESS_H
+#define WEFT_DETAIL_TABLE_ACCESS_H
+
+#include "format.h"
+
+/* The check device reports an index that is not below its limit. */
+#ifdef WEFT_TARGET_CHECK
+#define WEFT_DETAIL_BOUNDED(index, limit) WEFT_DETAIL_CHECKED_INDEX(index, limit)
+#else
+#define WEFT_DETAIL_BOUNDED(index, limit) (index)
+#endif
+#define WEFT_DETAIL_ROW(view, row) WEFT_DETAIL_BOUNDED(row, (view).weft_base.capacity)
+
+WEFT_FUNCTION weft_index weft_detail_row_offset(weft_index row, weft_index width, weft_index stride,
+                                                weft_index size) {
+    return row / width * stride + row % width * size;
+}
+
+#if defined(WEFT_TARGET_SERIAL) || defined(WEFT_TARGET_THREADS)
+/* The cursor: a row and the first of its tile. WEFT_FOR hides these with variables that follow its index. */
+enum { weft_cursor_row = 0, weft_cursor_first = 0 };
+
+/* A loop over a tile is vectorised only if the offset is linear in the row. */
+WEFT_FUNCTION weft_index weft_detail_row_offset_near(weft_index row, weft_index width, weft_index stride,
+                                                     weft_index size, weft_index cursor_row,
+                                                     weft_index cursor_first) {
+    if (width > 1 && __builtin_constant_p(row == cursor_row) && row == cursor_row)
+        return cursor_first * (stride / width) + (row - cursor_first) * size;
+    return weft_detail_row_offset(row, width, stride, size);
+}
+#define WEFT_DETAIL_OFFSET(row, width, stride, size) \
+    weft_detail_row_offset_near(row, width, stride, size, weft_cursor_row, weft_cursor_first)
+#else
+#define WEFT_DETAIL_OFFSET weft_detail_row_offset
+#endif
+
+/* Through the element's own type: access through the structs would let a view and its const view not alias.
+ */
+#define WEFT_DETAIL_AT(view, column, row)                                                              \
+    (*(__typeof__(&(view).column->column[0]))((WEFT_GLOBAL char *)(view).column->column +              \
+                                              WEFT_DETAIL_OFFSET(WEFT_DETAIL_ROW(view, row),           \
+                                                                 sizeof((view).column->column) /       \
+                                                                     sizeof((view).column->column[0]), \
+                                                                 sizeof(*(view).column),               \
+                                                                 sizeof((view).column->column[0]))))
+
+#ifdef WEFT_TARGET_CHECK
+#define WEFT_DETAIL_VALUE(view, jagged, row, position)                      \
+    (*__extension__({                                                       \
+        weft_index weft_row_ = WEFT_DETAIL_ROW(view, row);                  \
+        weft_values(view, jagged, weft_row_) +                              \
+            WEFT_DETAIL_BOUNDED(position, (view).jagged.counts[weft_row_]); \
+    }))
+#else
+#define WEFT_DETAIL_VALUE(view, jagged, row, position) (weft_values(view, jagged, row)[position])
+#endif
+
+#endif

@@ -1,0 +1,92 @@
+/* What WEFT_TABLE defines for host code: the schema, its signature, and typed forms of table.h's functions.
+ */
+#ifndef WEFT_DETAIL_TABLE_DESCRIBE_H
+#define WEFT_DETAIL_TABLE_DESCRIBE_H
+
+#include "../../table.h"
+
+/* clang-format off */
+#define WEFT_DETAIL_NUMBERS(EACH) \
+    EACH(signed char, SIGNED) EACH(short, SIGNED) EACH(int, SIGNED) EACH(long, SIGNED) EACH(long long, SIGNED) \
+    EACH(unsigned char, UNSIGNED) EACH(unsigned short, UNSIGNED) EACH(unsigned, UNSIGNED) \
+    EACH(unsigned long, UNSIGNED) EACH(unsigned long long, UNSIGNED) EACH(char, SIGNED) \
+    EACH(float, FLOAT) EACH(double, FLOAT) EACH(bool, BOOL)
+
+#ifdef __cplusplus
+extern "C++" {
+template <typename type> constexpr uint32_t weft_detail_number = WEFT_NUMBER_NONE;
+template <typename type> constexpr uint32_t weft_detail_element = weft_detail_number<type>;
+template <typename type, size_t length>
+constexpr uint32_t weft_detail_element<type[length]> = weft_detail_number<type>;
+#define WEFT_DETAIL_SPECIALISE(type, kind) \
+    template <> inline constexpr uint32_t weft_detail_number<type> = WEFT_NUMBER_##kind * 256 + sizeof(type);
+WEFT_DETAIL_NUMBERS(WEFT_DETAIL_SPECIALISE)
+}
+#define WEFT_DETAIL_NUMBER(type) weft_detail_element<type>
+#define WEFT_DETAIL_STATIC_ASSERT static_assert
+#else
+#define WEFT_DETAIL_ASSOCIATE(type, kind) \
+    type *: WEFT_NUMBER_##kind * 256 + sizeof(type), type (*)[]: WEFT_NUMBER_##kind * 256 + sizeof(type),
+#define WEFT_DETAIL_NUMBER(type) \
+    _Generic((type *)0, WEFT_DETAIL_NUMBERS(WEFT_DETAIL_ASSOCIATE) default: WEFT_NUMBER_NONE)
+#define WEFT_DETAIL_STATIC_ASSERT _Static_assert
+#endif
+
+#define WEFT_DETAIL_FIELD(role, type, name) \
+    {#name, #type, sizeof(type), __alignof__(type), role, WEFT_DETAIL_NUMBER(type) / 256, \
+     WEFT_DETAIL_NUMBER(type) % 256},
+#define WEFT_DETAIL_SCALAR_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_SCALAR, type, name)
+#define WEFT_DETAIL_COLUMN_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_COLUMN, type, name)
+#define WEFT_DETAIL_JAGGED_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_JAGGED, type, name)
+
+/*
+ * The signature is Horner's rule over the fields: one pass opens the parentheses and a second closes them. Of a
+ * name it takes the length and three letters, since the preprocessor cannot loop over text.
+ */
+#define WEFT_DETAIL_LETTERS(text) \
+    (((sizeof(text) * 131u + (unsigned char)(text)[0]) * 131u + (unsigned char)(text)[sizeof(text) / 2 - 1]) * 131u + \
+     (unsigned char)(text)[sizeof(text) - 2])
+#define WEFT_DETAIL_OPEN(type, name) (
+#define WEFT_DETAIL_MIX(role, type, name) \
+    * 0x9e3779b97f4a7c15u + ((WEFT_DETAIL_LETTERS(#name) * 8191u + WEFT_DETAIL_LETTERS(#type)) * 8191u + sizeof(type)) * 4u + role)
+#define WEFT_DETAIL_MIX_SCALAR(type, name) WEFT_DETAIL_MIX(1u, type, name)
+#define WEFT_DETAIL_MIX_COLUMN(type, name) WEFT_DETAIL_MIX(2u, type, name)
+#define WEFT_DETAIL_MIX_JAGGED(type, name) WEFT_DETAIL_MIX(3u, type, name)
+#define WEFT_DETAIL_SIGNATURE(FIELDS, layout) \
+    (uint32_t)(FIELDS(WEFT_DETAIL_OPEN, WEFT_DETAIL_OPEN, WEFT_DETAIL_OPEN) (uint64_t)1 \
+               FIELDS(WEFT_DETAIL_MIX_SCALAR, WEFT_DETAIL_MIX_COLUMN, WEFT_DETAIL_MIX_JAGGED) % 536870909u * 4u + layout)
+
+#define WEFT_DETAIL_EXPANDED_TEXT(...) WEFT_DETAIL_TEXT(__VA_ARGS__)
+#define WEFT_DETAIL_HOST_FUNCTION __attribute__((unused)) static inline
+
+#define WEFT_DETAIL_VIEW_OF(name, suffix, qualifier) \
+    WEFT_DETAIL_HOST_FUNCTION name##suffix##_view name##suffix##_view_of(qualifier weft_table *weft_owner) { \
+        name##suffix##_view weft_view; \
+        (void)weft_table_view(weft_owner, &name##_schema, &weft_view, sizeof weft_view); \
+        return weft_view; \
+    }
+
+#define WEFT_DETAIL_DESCRIBE(name, FIELDS, layout) \
+    WEFT_DETAIL_STATIC_ASSERT(sizeof(WEFT_DETAIL_EXPANDED_TEXT(WEFT_LAYOUT_##name)) == sizeof("WEFT_LAYOUT_" #name) || \
+                              WEFT_DETAIL_CHOSEN_LAYOUT(WEFT_LAYOUT_##name, 0) != 0, \
+                              "WEFT_LAYOUT_" #name " must be WEFT_SOA, WEFT_AOS or WEFT_TILED"); \
+    static const uint32_t name##_signature = WEFT_DETAIL_SIGNATURE(FIELDS, layout); \
+    __attribute__((unused)) static const uint32_t name##_const_signature = name##_signature; \
+    static const weft_field name##_fields[] = { \
+        FIELDS(WEFT_DETAIL_SCALAR_FIELD, WEFT_DETAIL_COLUMN_FIELD, WEFT_DETAIL_JAGGED_FIELD)}; \
+    static const weft_schema name##_schema = { \
+        WEFT_SCHEMA_VERSION, layout, name##_signature, sizeof name##_fields / sizeof(weft_field), #name, name##_fields}; \
+    WEFT_DETAIL_VIEW_OF(name, , ) \
+    WEFT_DETAIL_VIEW_OF(name, _const, const) \
+    WEFT_DETAIL_HOST_FUNCTION weft_status name##_append(weft_table *weft_owner, const name##_row *weft_row) { \
+        return weft_table_append(weft_owner, &name##_schema, weft_row); \
+    } \
+    WEFT_DETAIL_HOST_FUNCTION weft_status name##_get(const weft_table *weft_owner, uint64_t weft_which, name##_row *weft_row) { \
+        return weft_table_get(weft_owner, &name##_schema, weft_which, weft_row); \
+    } \
+    WEFT_DETAIL_HOST_FUNCTION weft_status name##_set(weft_table *weft_owner, uint64_t weft_which, const name##_row *weft_row) { \
+        return weft_table_set(weft_owner, &name##_schema, weft_which, weft_row); \
+    }
+/* clang-format on */
+
+#endif
