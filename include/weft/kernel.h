@@ -51,6 +51,11 @@ typedef struct weft_no_shared {
 #define WEFT_KERNEL(name, block, arg) \
     WEFT_KERNEL_WITH(name, block, arg, WEFT_DEFAULT_LANES, weft_no_shared, weft_shared_)
 
+#include "kernel/atomic.h"
+#include "kernel/bits.h"
+#include "kernel/collective.h"
 #include "kernel/compact.h"
+#include "kernel/debug.h"
+#include "kernel/ranges.h"
 
 #endif

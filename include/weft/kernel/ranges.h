@@ -1,0 +1,28 @@
+/**
+ * Loops over two and three dimensions, with `x` varying fastest. Each spreads its range as the loop of one
+ * dimension does, and takes `continue` but not `break`. The product of the extents must fit the index type:
+ * weft_index, or for WEFT_LANES_2D and _3D the type of `width`.
+ *
+ *   WEFT_FOR_2D(block, x, y, width, height) { }        WEFT_FOR_3D(block, x, y, z, width, height, depth) { }
+ *   WEFT_BLOCKS_2D(block, x, y, width, height) { }     WEFT_BLOCKS_3D(block, x, y, z, width, height, depth) {
+ * } WEFT_LANES_2D(block, x, y, width, height) { }      WEFT_LANES_3D(block, x, y, z, width, height, depth) {
+ * }
+ */
+#ifndef WEFT_KERNEL_RANGES_H
+#define WEFT_KERNEL_RANGES_H
+
+#include "../detail/ranges.h"
+
+#define WEFT_FOR_3D(block, x, y, z, width, height, depth) \
+    WEFT_DETAIL_EXTENTS(weft_index, x, width, height, depth) WEFT_DETAIL_FOR_3D(block, x, y, z)
+#define WEFT_BLOCKS_3D(block, x, y, z, width, height, depth) \
+    WEFT_DETAIL_EXTENTS(weft_index, x, width, height, depth) \
+    WEFT_DETAIL_FLATTENED(WEFT_BLOCKS, block, x, y, z)
+#define WEFT_LANES_3D(block, x, y, z, width, height, depth) \
+    WEFT_DETAIL_EXTENTS(__typeof__((width) + 0), x, width, height, depth) WEFT_DETAIL_LANES_3D(block, x, y, z)
+
+#define WEFT_FOR_2D(block, x, y, width, height) WEFT_FOR_3D(block, x, y, weft_z_##x, width, height, 1)
+#define WEFT_BLOCKS_2D(block, x, y, width, height) WEFT_BLOCKS_3D(block, x, y, weft_z_##x, width, height, 1)
+#define WEFT_LANES_2D(block, x, y, width, height) WEFT_LANES_3D(block, x, y, weft_z_##x, width, height, 1)
+
+#endif
