@@ -20,8 +20,7 @@ typedef enum weft_layout {
 
 enum {
     WEFT_TILE_ROWS = 16,
-    WEFT_MAX_COLUMNS = 128,
-    WEFT_MAX_JAGGED_COLUMNS = 64,
+    WEFT_MAX_COLUMNS = 192,              /**< in one table, where a jagged column counts as three */
     WEFT_MAX_JAGGED_VALUES = 0x7fffffff, /**< in one column: starts and counts are Arrow's 32-bit ones */
     WEFT_DETAIL_PART_ALIGNMENT = 128,
 };
