@@ -10,12 +10,14 @@ cmake_policy(VERSION 3.22)
 set(WEFT_KERNEL_TARGETS "" CACHE STRING
     "What kernels are compiled for, from serial,threads,check,cuda,opencl and baseline,avx2,avx512; empty for all")
 set(WEFT_CUDA_ARCHITECTURES "" CACHE STRING "Compute capabilities to make machine code for, such as 80,90")
+set(WEFT_KERNEL_OPTIONS "" CACHE STRING "More options of `weft cc`, for every file")
 find_program(WEFT_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin
              DOC "NVIDIA's compiler; OFF leaves CUDA out")
 
 # Sets `result` to the options of `weft cc` that are the same for every file.
 function(_weft_tool_options result)
-    set(options --cc=${CMAKE_C_COMPILER} --quiet)
+    # The build tool runs several of these at once.
+    set(options --cc=${CMAKE_C_COMPILER} --jobs=4)
     if(WEFT_NVCC)
         list(APPEND options --nvcc=${WEFT_NVCC})
     else()
@@ -30,18 +32,20 @@ function(_weft_tool_options result)
         list(APPEND options --cuda-architectures=${architectures})
     endif()
     list(TRANSFORM CMAKE_C_COMPILER_LAUNCHER PREPEND --launcher= OUTPUT_VARIABLE launcher)
-    set(${result} ${options} ${launcher} PARENT_SCOPE)
+    set(${result} ${options} ${launcher} ${WEFT_KERNEL_OPTIONS} PARENT_SCOPE)
 endfunction()
 
 # Sets `result` to what kernels inherit from `target`. Optimisation and the instruction set are `weft cc`'s business.
 function(_weft_inherited_options target result)
-    set(inherited "^-([DUIg]|W[^lap]|Wa[^,]|Wl[^,]|Wp[^,]|f(no-)?(sanitize|omit-frame)|f[a-z]*-prefix-map)")
+    set(inherited "^-([DUIg]|W[a-z][a-z]|f(no-)?(sanitize|omit-frame)|f[a-z]*-prefix-map)")
     string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
     separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
     list(FILTER flags INCLUDE REGEX "${inherited}")
     set(includes "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,INCLUDE,.>")
     set(definitions "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,INCLUDE,.>")
+    set(visibility "$<TARGET_PROPERTY:${target},C_VISIBILITY_PRESET>")
     set(${result} ${flags}
+        "$<$<BOOL:${visibility}>:-fvisibility=${visibility}>"
         "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
         "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>"
         "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,${inherited}>"
@@ -57,7 +61,7 @@ function(_weft_compile_kernels target result)
     _weft_tool_options(tool_options)
     _weft_inherited_options(${target} inherited_options)
     # Built from source, libweft's own kernels need a driver that does not link libweft.
-    if(TARGET weft-cc)
+    if(TARGET weft_objects)
         set(driver weft-cc)
         set(command $<TARGET_FILE:weft-cc>)
     else()

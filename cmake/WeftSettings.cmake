@@ -21,7 +21,7 @@ file(RELATIVE_PATH WEFT_LIBRARIES_FROM_PROGRAMS ${CMAKE_INSTALL_FULL_BINDIR} ${C
 set(CMAKE_INSTALL_RPATH $ORIGIN/${WEFT_LIBRARIES_FROM_PROGRAMS} $ORIGIN)
 
 function(weft_add_c_options)
-    list(TRANSFORM ARGN REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:C,CXX>:\\1>")
+    list(TRANSFORM ARGN REPLACE "(.+)" "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:\\1>")
     add_compile_options(${ARGN})
 endfunction()
 

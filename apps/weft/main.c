@@ -11,6 +11,7 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"cc", command_cc, "compile a file of kernels for every device"},
     {0},
 };
 

@@ -1,0 +1,145 @@
+#include "jobs.h"
+
+#include "common/file.h"
+#include "common/process.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+static volatile sig_atomic_t deferred_signal;
+
+static void defer_signal(int number) {
+    deferred_signal = number;
+}
+
+void jobs_defer_signals(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (signal(numbers[i], SIG_IGN) != SIG_IGN)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = defer_signal}, NULL);
+}
+
+void jobs_raise_deferred_signal(void) {
+    if (!deferred_signal)
+        return;
+    signal(deferred_signal, SIG_DFL);
+    raise(deferred_signal);
+}
+
+job *jobs_add(job_list *jobs, const char *purpose) {
+    job *added = &jobs->items[jobs->count++];
+    *added = (job){.purpose = purpose};
+    return added;
+}
+
+unsigned jobs_bit(const job_list *jobs, const job *which) {
+    return 1u << (which - jobs->items);
+}
+
+static unsigned bits_in_state(const job_list *jobs, job_state state) {
+    unsigned bits = 0;
+    for (unsigned i = 0; i < jobs->count; i++)
+        bits |= (unsigned)(jobs->items[i].state == state) << i;
+    return bits;
+}
+
+static job *next_ready(job_list *jobs) {
+    if (deferred_signal || bits_in_state(jobs, JOB_FAILED))
+        return NULL;
+    job *chosen = NULL;
+    for (job *each = jobs->items; each < jobs->items + jobs->count; each++) {
+        bool is_ready = each->state == JOB_WAITING && !(each->needs & ~bits_in_state(jobs, JOB_SUCCEEDED));
+        if (is_ready && (!chosen || (each->is_slow && !chosen->is_slow)))
+            chosen = each;
+    }
+    return chosen;
+}
+
+static void print_command(const word_list *command) {
+    for (size_t i = 0; i < command->count; i++)
+        fprintf(stderr, "%s%c", command->items[i], i + 1 < command->count ? ' ' : '\n');
+}
+
+static void start(job *starting, bool verbose) {
+    if (verbose)
+        print_command(&starting->command);
+    starting->messages = tmpfile();
+    process_options options = {.output = starting->messages, .errors = starting->messages};
+    starting->process = starting->messages ? process_start(starting->command.items, &options) : -1;
+    starting->state = starting->process < 0 ? JOB_FAILED : JOB_RUNNING;
+    if (starting->process < 0)
+        starting->hint = text_format("cannot run '%s': %s", starting->command.items[0], strerror(errno));
+}
+
+static void wait_for_one(job_list *jobs) {
+    int status = 0;
+    pid_t ended = wait(&status);
+    bool is_lost = ended < 0 && errno != EINTR;
+    for (job *each = jobs->items; each < jobs->items + jobs->count; each++) {
+        if (each->state != JOB_RUNNING)
+            continue;
+        if (each->process == ended || is_lost)
+            each->state = (status == 0 && !is_lost) || each->may_fail ? JOB_SUCCEEDED : JOB_FAILED;
+        else if (deferred_signal)
+            kill(each->process, SIGTERM);
+    }
+}
+
+static void show_messages(job *finished, word_list *shown) {
+    if (!finished->messages)
+        return;
+    rewind(finished->messages);
+    char *text = read_whole_stream(finished->messages, NULL);
+    if (text && !words_contain(shown, text)) {
+        fputs(text, stderr);
+        words_add(shown, text_format("%s", text));
+    }
+    free(text);
+}
+
+/* A mistake fails on most targets in different words; one account of it is enough. */
+static void report(job_list *jobs) {
+    word_list shown = {0};
+    unsigned failed = bits_in_state(jobs, JOB_FAILED);
+    if (!failed) {
+        for (unsigned i = 0; i < jobs->count; i++)
+            show_messages(&jobs->items[i], &shown);
+        return;
+    }
+    job *first = &jobs->items[__builtin_ctz(failed)];
+    show_messages(first, &shown);
+    complain("failed while %s", first->purpose);
+    if (first->hint)
+        complain("%s", first->hint);
+}
+
+static int count_cpus(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MOST_JOBS;
+}
+
+bool jobs_run(job_list *jobs, unsigned most_at_once, bool verbose) {
+    int limit = count_cpus();
+    if (most_at_once && (int)most_at_once < limit)
+        limit = (int)most_at_once;
+    for (;;) {
+        int running = __builtin_popcount(bits_in_state(jobs, JOB_RUNNING));
+        job *next = running < limit ? next_ready(jobs) : NULL;
+        if (next)
+            start(next, verbose);
+        else if (running)
+            wait_for_one(jobs);
+        else
+            break;
+    }
+    if (!deferred_signal)
+        report(jobs);
+    for (unsigned i = 0; i < jobs->count; i++)
+        if (jobs->items[i].messages)
+            fclose(jobs->items[i].messages);
+    return !deferred_signal && !bits_in_state(jobs, JOB_FAILED);
+}

@@ -1,0 +1,153 @@
+#include "plan.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct instruction_set {
+    const char *name, *constant, *flags;
+} instruction_set;
+
+/* The generic tuning never gathers, and gcc has stopped gathering for the processors before this one. */
+static const instruction_set instruction_sets[] = {
+    {"baseline", "WEFT_ISA_BASELINE", "-march=x86-64"},
+    {"avx2", "WEFT_ISA_AVX2", "-march=x86-64-v3 -mtune=sapphirerapids"},
+    {"avx512", "WEFT_ISA_AVX512", "-march=x86-64-v4 -mtune=sapphirerapids -mprefer-vector-width=512"},
+};
+
+const char *plan_path(const build_plan *plan, const char *name) {
+    return text_format("%s/%s", plan->folder, name);
+}
+
+/* The rule has a fixed name, so that a compiler cache sees the same command whatever the folder. */
+void plan_add_outputs(build_plan *plan, job *compilation, const char *path) {
+    const char *depfile = text_format("%s.d", path);
+    words_add(&compilation->command, "-MMD", "-MF", depfile, "-MT", "kernels", "-o", path);
+    words_add(&plan->depfiles, depfile);
+}
+
+/* The path lands in an assembler string inside a C string. */
+void plan_embed(build_plan *plan, const job *maker, const char *macro, const char *path) {
+    const char *escaped = "";
+    for (const unsigned char *next = (const unsigned char *)path; *next; next++)
+        escaped = isalnum(*next) || strchr("/.-_", *next) ? text_format("%s%c", escaped, *next)
+                                                          : text_format("%s\\\\%03o", escaped, *next);
+    words_add(&plan->image_definitions, text_format("-D%s=\"%s\"", macro, escaped));
+    plan->image_jobs |= jobs_bit(&plan->jobs, maker);
+}
+
+static void add_compiler_and_source(const build_plan *plan, word_list *command, const char *target) {
+    const cc_options *options = plan->options;
+    words_add_list(command, &plan->tools->compiler);
+    words_add(command, "-x", "c", options->source, text_format("-DWEFT_TARGET_%s", target));
+    for (size_t i = 0; i < options->include_folders.count; i++)
+        words_add(command, "-I", options->include_folders.items[i]);
+    words_add(command, "-I", plan->tools->include_folder);
+    words_add_list(command, &options->preprocessor_flags);
+}
+
+/* The user's flags come last, and so have the last word. */
+static void finish_object(build_plan *plan, job *compilation, const char *name) {
+    word_list *command = &compilation->command;
+    words_add(command, "-c", "-std=gnu11", "-fPIC", "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math",
+              "-Werror=implicit-function-declaration");
+    if (isatty(STDERR_FILENO))
+        words_add(command, "-fdiagnostics-color");
+    if (plan->options->fast_math)
+        words_add(command, "-ffp-contract=fast", "-freciprocal-math", "-fno-signed-zeros");
+    else
+        words_add(command, "-ffp-contract=off");
+    words_add_list(command, &plan->options->cpu_flags);
+    const char *object = plan_path(plan, text_format("%s.o", name));
+    plan_add_outputs(plan, compilation, object);
+    words_add(&plan->objects, object);
+}
+
+static void plan_cpu_variant(build_plan *plan, const char *device, const char *target,
+                             const instruction_set *set, const char *optimisation) {
+    const char *variant = text_format("%s_%s", device, set->name);
+    job *compilation = jobs_add(&plan->jobs, text_format("compiling for %s (%s)", device, set->name));
+    words_add_list(&compilation->command, &plan->options->launcher);
+    add_compiler_and_source(plan, &compilation->command, target);
+    words_add(&compilation->command, text_format("-DWEFT_VARIANT=%s", variant), optimisation);
+    word_list flags = words_split(plan->tools->targets_x86_64 ? set->flags : "", " ");
+    words_add_list(&compilation->command, &flags);
+    finish_object(plan, compilation, variant);
+    plan->cpu_variants =
+        text_format("%s X(name,%s,WEFT_IMAGE_%s,%s)", plan->cpu_variants, variant, target, set->constant);
+}
+
+static void plan_cpu_device(build_plan *plan, const char *device, const char *target) {
+    if (!options_select(&plan->options->devices, device))
+        return;
+    if (!plan->tools->targets_x86_64) {
+        plan_cpu_variant(plan, device, target, &instruction_sets[0], "-O3");
+        return;
+    }
+    for (size_t i = 0; i < sizeof instruction_sets / sizeof *instruction_sets; i++)
+        if (options_select(&plan->options->instruction_sets, instruction_sets[i].name))
+            plan_cpu_variant(plan, device, target, &instruction_sets[i], "-O3");
+}
+
+static bool is_ready(const build_plan *plan, const char *device) {
+    return access(text_format("%s/weft/detail/%s/entry.h", plan->tools->include_folder, device), R_OK) == 0;
+}
+
+static void plan_opencl(build_plan *plan) {
+    const char *image = plan_path(plan, "opencl.cl");
+    job *preprocessing = jobs_add(&plan->jobs, "preprocessing for opencl");
+    add_compiler_and_source(plan, &preprocessing->command, "OPENCL");
+    words_add(&preprocessing->command, "-E", "-std=c11", "-undef", "-nostdinc", "-isystem",
+              text_format("%s/weft/detail/opencl/standard", plan->tools->include_folder));
+    plan_add_outputs(plan, preprocessing, image);
+    plan_embed(plan, preprocessing, "WEFT_OPENCL_IMAGE", image);
+    if (!plan->tools->clang)
+        return;
+    job *checking = jobs_add(&plan->jobs, "checking the OpenCL form with clang");
+    checking->hint =
+        "OpenCL C reserves names such as 'local' and 'dot', and its pointers need WEFT_GLOBAL or "
+        "WEFT_SHARED; --targets can leave OpenCL out";
+    checking->needs = jobs_bit(&plan->jobs, preprocessing);
+    checking->may_fail = true;
+    words_add(&checking->command, plan->tools->clang, "-x", "cl", "-cl-std=CL1.2", "-target", "spir64",
+              "-Xclang", "-finclude-default-header", "-fsyntax-only", "-w", image);
+}
+
+/* Never through the launcher: a compiler cache cannot see that an embedded file has changed. */
+static void plan_descriptor(build_plan *plan) {
+    job *compilation = jobs_add(&plan->jobs, "compiling the kernels' descriptors");
+    compilation->needs = plan->image_jobs;
+    add_compiler_and_source(plan, &compilation->command, "DESCRIPTOR");
+    words_add(&compilation->command, "-O1",
+              text_format("-DWEFT_CPU_VARIANTS(X,name)=%s", plan->cpu_variants));
+    words_add_list(&compilation->command, &plan->image_definitions);
+    finish_object(plan, compilation, "descriptor");
+    words_add(&compilation->command, "-w");
+}
+
+static void plan_merge(build_plan *plan) {
+    job *merge = jobs_add(&plan->jobs, "merging the targets");
+    merge->hint = "a kernel file is compiled many times: mark its functions WEFT_FUNCTION and its tables "
+                  "WEFT_CONSTANT, and keep host code in another file";
+    merge->needs = jobs_bit(&plan->jobs, merge) - 1;
+    plan->merged_object = plan_path(plan, "merged.o");
+    words_add_list(&merge->command, &plan->tools->compiler);
+    words_add(&merge->command, "-r", "-nostdlib", "-Wl,--build-id=none", "-o", plan->merged_object);
+    words_add_list(&merge->command, &plan->objects);
+}
+
+bool plan_make(build_plan *plan) {
+    const word_list *devices = &plan->options->devices;
+    plan->cpu_variants = "";
+    plan_cpu_device(plan, "serial", "SERIAL");
+    plan_cpu_device(plan, "threads", "THREADS");
+    if (options_select(devices, "check") && is_ready(plan, "check"))
+        plan_cpu_variant(plan, "check", "CHECK", &instruction_sets[0], "-O1");
+    if (plan->tools->nvcc && !plan_cuda(plan))
+        return false;
+    if (options_select(devices, "opencl") && is_ready(plan, "opencl"))
+        plan_opencl(plan);
+    plan_descriptor(plan);
+    plan_merge(plan);
+    return true;
+}

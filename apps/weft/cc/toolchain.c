@@ -1,0 +1,86 @@
+#include "toolchain.h"
+
+#include "common/process.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static word_list folders_in(const char *variable) {
+    const char *value = getenv(variable);
+    return words_split(value ? value : "", ":");
+}
+
+/* The first of `folders` in which `name` allows `mode`, or NULL. */
+static const char *folder_with(const word_list *folders, const char *name, int mode) {
+    for (size_t i = 0; i < folders->count; i++)
+        if (access(text_format("%s/%s", folders->items[i], name), mode) == 0)
+            return folders->items[i];
+    return NULL;
+}
+
+static const char *find_program(const word_list *folders, const char *name) {
+    const char *folder = folder_with(folders, name, X_OK);
+    return folder ? text_format("%s/%s", folder, name) : NULL;
+}
+
+static const char *choose_program(const char *given, const char *name) {
+    if (given)
+        return *given ? given : NULL;
+    word_list path = folders_in("PATH");
+    return find_program(&path, name);
+}
+
+static bool find_nvcc(const cc_options *options, toolchain *tools) {
+    if (!options_select(&options->devices, "cuda"))
+        return true;
+    tools->nvcc = choose_program(options->nvcc, "nvcc");
+    if (!tools->nvcc && !options->nvcc) {
+        word_list toolkits = folders_in("CUDA_HOME");
+        words_add(&toolkits, "/usr/local/cuda");
+        tools->nvcc = find_program(&toolkits, "bin/nvcc");
+    }
+    if (!tools->nvcc && options->devices.count)
+        return complain("the target cuda needs nvcc; put it in PATH, or name it with --nvcc");
+    if (!tools->nvcc && !options->nvcc)
+        complain("note: CUDA is left out, because there is no nvcc");
+    return true;
+}
+
+static bool find_compiler(const cc_options *options, toolchain *tools) {
+    const char *from_environment = getenv("CC");
+    if (options->compiler)
+        words_add(&tools->compiler, options->compiler);
+    else if (from_environment)
+        tools->compiler = words_split(from_environment, " \t");
+    if (tools->compiler.count == 0)
+        words_add(&tools->compiler, "cc");
+
+    word_list probe = {0};
+    words_add_list(&probe, &tools->compiler);
+    words_add(&probe, "-dumpmachine");
+    char *machine = NULL;
+    int status = process_capture(probe.items, NULL, false, &machine);
+    if (status != 0)
+        complain("cannot use the C compiler '%s': %s", probe.items[0],
+                 status < 0 ? strerror(errno) : "it is neither gcc nor clang");
+    tools->targets_x86_64 = status == 0 && text_starts_with(machine, "x86_64");
+    free(machine);
+    return status == 0;
+}
+
+static bool find_headers(const cc_options *options, toolchain *tools) {
+    word_list folders = {0};
+    words_add_list(&folders, &options->include_folders);
+    char path[PATH_MAX];
+    if (find_beside_program(WEFT_HEADERS_FROM_PROGRAMS, path) || find_beside_program("../include", path))
+        words_add(&folders, text_format("%s", path));
+    tools->include_folder = folder_with(&folders, "weft/kernel.h", R_OK);
+    return tools->include_folder || complain("cannot find weft/kernel.h; give its include folder with -I");
+}
+
+bool toolchain_find(const cc_options *options, toolchain *tools) {
+    *tools = (toolchain){.clang = choose_program(options->clang, "clang")};
+    return find_compiler(options, tools) && find_nvcc(options, tools) && find_headers(options, tools);
+}

@@ -1,0 +1,88 @@
+#include "words.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct allocation {
+    struct allocation *previous;
+} allocation;
+
+/* Keeps every allocation reachable, so that none is a leak. */
+static allocation *latest_allocation;
+
+static void *allocate(size_t bytes) {
+    allocation *block = calloc(1, sizeof *block + bytes);
+    if (!block) {
+        complain("out of memory");
+        exit(EXIT_FAILURE);
+    }
+    block->previous = latest_allocation;
+    latest_allocation = block;
+    return block + 1;
+}
+
+char *text_allocate(size_t length) {
+    return allocate(length + 1);
+}
+
+char *text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = text_allocate(length);
+    va_start(arguments, format);
+    vsnprintf(text, length + 1, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+void words_add_array(word_list *list, const char *const *words) {
+    for (; *words; words++) {
+        if (list->count == list->capacity) {
+            list->capacity = 2 * list->capacity + 16;
+            const char **items = allocate((list->capacity + 1) * sizeof *items);
+            for (size_t i = 0; i < list->count; i++)
+                items[i] = list->items[i];
+            list->items = items;
+        }
+        list->items[list->count++] = *words;
+    }
+}
+
+void words_add_list(word_list *list, const word_list *more) {
+    if (more->count)
+        words_add_array(list, more->items);
+}
+
+bool words_contain(const word_list *list, const char *word) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], word) == 0)
+            return true;
+    return false;
+}
+
+word_list words_split(const char *text, const char *separators) {
+    word_list list = {0};
+    char *rest = text_format("%s", text);
+    for (const char *word; (word = strsep(&rest, separators));)
+        if (*word)
+            words_add(&list, word);
+    return list;
+}
+
+bool complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("weft cc: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return false;
+}
