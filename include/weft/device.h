@@ -1,0 +1,62 @@
+/** Finding and opening devices. Every function here is thread-safe. */
+#ifndef WEFT_DEVICE_H
+#define WEFT_DEVICE_H
+
+#include "status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct weft_device weft_device;
+
+typedef enum weft_memory_kind {
+    WEFT_MEMORY_DEVICE = 0,  /**< the device's own; the host reaches it through copies */
+    WEFT_MEMORY_PINNED = 1,  /**< host memory that the device can reach too */
+    WEFT_MEMORY_HOST = 2,    /**< ordinary host memory */
+    WEFT_MEMORY_MANAGED = 3, /**< moves to whichever side touches it */
+} weft_memory_kind;
+
+/** "device", "pinned", "host", "managed" or "unknown". */
+WEFT_API const char *weft_memory_kind_name(weft_memory_kind kind);
+
+/**
+ * Opens "serial", "threads", "check", "cuda[:N]", "opencl[:N]" or "auto", which is $WEFT_DEVICE if that is
+ * set, else a GPU, else "threads". A device that is not there gives WEFT_ERROR_UNAVAILABLE and the reason.
+ * Opening a device that is open gives the same handle; close it once for each opening.
+ */
+WEFT_API weft_status weft_device_open(const char *name, weft_device **device);
+
+/** Takes NULL. The device lives on until its queues, events and graphs have been destroyed too. */
+WEFT_API void weft_device_close(weft_device *device);
+
+/** A name that weft_device_open takes, such as "cuda:0"; "" for NULL. Lives as long as the device. */
+WEFT_API const char *weft_device_name(const weft_device *device);
+
+/** Set `size` before asking for one. */
+typedef struct weft_device_info {
+    size_t size;
+    char name[16];          /**< for weft_device_open */
+    char description[128];  /**< the hardware */
+    uint64_t memory_bytes;  /**< of device memory */
+    uint32_t compute_units; /**< threads on a CPU, multiprocessors on a GPU */
+    bool is_gpu;
+    bool has_priorities; /**< whether a queue's priority has any effect */
+} weft_device_info;
+
+WEFT_API weft_status weft_device_get_info(const weft_device *device, weft_device_info *info);
+
+/** Which of the device's kinds of memory `pointer` is in: WEFT_MEMORY_HOST if it does not know it. */
+WEFT_API weft_status weft_device_locate(weft_device *device, const void *pointer, weft_memory_kind *kind);
+
+/** The back ends that Weft knows, available or not; NULL past the last. */
+WEFT_API const char *weft_backend_name(size_t index);
+
+/** Counts a back end's devices. If it has none, fails with WEFT_ERROR_UNAVAILABLE and the reason. */
+WEFT_API weft_status weft_backend_count_devices(const char *backend, uint32_t *count);
+
+/** Describes one of them without opening it. */
+WEFT_API weft_status weft_backend_describe_device(const char *backend, uint32_t index,
+                                                  weft_device_info *info);
+
+#endif

@@ -1,0 +1,14 @@
+/** The host side of Weft. Kernel files include kernel.h instead. */
+#ifndef WEFT_WEFT_H
+#define WEFT_WEFT_H
+
+#include "device.h"
+#include "event.h"
+#include "graph.h"
+#include "launch.h"
+#include "queue.h"
+#include "schema.h"
+#include "status.h"
+#include "table.h"
+
+#endif

@@ -1,0 +1,103 @@
+/*
+ * What a back end implements. The core has checked every argument, and owns the structs; a back end keeps
+ * what it needs in their `state`. A slot that fails sets the message and leaves nothing behind. Any slot may
+ * be called from any thread, also for one queue at once.
+ */
+#ifndef WEFT_CORE_BACKEND_H
+#define WEFT_CORE_BACKEND_H
+
+#include "core/command.h"
+#include "core/device.h"
+#include "core/error.h"
+#include "core/queue.h"
+#include "core/signal.h"
+
+typedef struct weft_graph_node {
+    weft_command command;
+    const weft_node *dependencies; /* earlier nodes */
+    uint32_t dependency_count;
+    void *state; /* the back end's */
+} weft_graph_node;
+
+/* A graph as a back end sees it. The nodes may move between calls. */
+typedef struct weft_native_graph {
+    weft_device *device;
+    weft_graph_node *nodes;
+    weft_node node_count; /* at least 1 */
+    void *state;
+} weft_native_graph;
+
+typedef struct weft_backend {
+    const char *name;
+    bool is_synchronous; /* work is done when its call returns */
+    bool runs_on_host;   /* its kernels reach all host memory, and its device memory is that too */
+
+    /* At least 1, or WEFT_ERROR_UNAVAILABLE and why. A back end left out of the build has only this slot. */
+    weft_status (*count_devices)(uint32_t *count);
+    /* Fills in a zeroed `info`, except for its size and name. */
+    weft_status (*describe)(uint32_t index, weft_device_info *info);
+    /* Optional. `device` has its index and info; this may lower its limits. */
+    weft_status (*open)(weft_device *device);
+    void (*close)(weft_device *device);
+
+    /* Not for WEFT_MEMORY_HOST or 0 bytes. Aligned to WEFT_RAW_ALIGNMENT. Optional: the heap by default. */
+    weft_status (*allocate)(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer);
+    void (*free)(weft_device *device, weft_memory_kind kind, void *pointer, size_t bytes);
+    /* Optional: WEFT_MEMORY_HOST by default. */
+    weft_memory_kind (*locate)(weft_device *device, const void *pointer);
+
+    /* Once for each kernel and device, under the device's lock. */
+    weft_status (*prepare)(weft_device *device, weft_program *program);
+    /* Optional; just before `close`. The program's kernel may have been unloaded. */
+    void (*unprepare)(weft_device *device, weft_program *program);
+
+    /* Optional. An in-order queue; over `queue->wrapped` unless that is NULL. It is idle when destroyed. */
+    weft_status (*queue_create)(weft_queue *queue);
+    void (*queue_destroy)(weft_queue *queue);
+    weft_status (*queue_wait)(weft_queue *queue);
+    weft_status (*queue_query)(weft_queue *queue, bool *is_idle);
+
+    weft_status (*launch)(weft_queue *queue, const weft_launch_command *launch);
+    weft_status (*copy)(weft_queue *queue, const weft_copy_command *copy);
+    weft_status (*fill)(weft_queue *queue, const weft_fill_command *fill);
+    weft_status (*call_host)(weft_queue *queue, const weft_host_command *host);
+
+    /* Optional. A signal may be pending when it is destroyed, unless the back end has retained it. */
+    weft_status (*signal_create)(weft_signal *signal);
+    void (*signal_destroy)(weft_signal *signal);
+    /* A signal is recorded again, even if pending, whenever nobody has retained it. */
+    weft_status (*signal_record)(weft_queue *queue, weft_signal *signal);
+    /* The rest are only given signals that have been recorded. */
+    weft_status (*signal_query)(weft_signal *signal, bool *is_complete);
+    /* Optional: the core polls by default, as it does for a wait with a time-out. */
+    weft_status (*signal_wait)(weft_signal *signal);
+    /* Both are timed and complete. Optional: by default, the difference of their `nanoseconds`. */
+    weft_status (*signal_elapsed)(weft_signal *start, weft_signal *stop, double *seconds);
+    /* For a signal of the queue's device. Retain it if it is needed after the call. */
+    weft_status (*wait_signal)(weft_queue *queue, weft_signal *signal);
+    /* For one of another device. Optional: weft_queue_wait_on_host by default. */
+    weft_status (*wait_foreign_signal)(weft_queue *queue, weft_signal *signal);
+
+    /*
+     * Optional, all or none: the core replays the commands by default. Records and waits have signals of the
+     * graph's device; that of a wait may never have been recorded, and then counts as complete.
+     */
+    weft_status (*graph_build)(weft_native_graph *graph);
+    /* The node's command changed, but not its kind. On any failure the core builds the graph anew. */
+    weft_status (*graph_update)(weft_native_graph *graph, weft_node node);
+    weft_status (*graph_launch)(weft_queue *queue, weft_native_graph *graph);
+    /* Given the `state` of a graph, once all its launches have finished. */
+    void (*graph_destroy)(weft_device *device, void *state);
+} weft_backend;
+
+/* Each is defined in its folder's backend.c. */
+extern const weft_backend weft_serial_backend, weft_threads_backend;
+extern const weft_backend weft_check_backend, weft_cuda_backend, weft_opencl_backend;
+
+/* The kernel's image for a weft_image_target, with the best instruction set that may be used; or an error. */
+weft_status weft_kernel_find_image(const weft_kernel *kernel, uint32_t target, const weft_image **image);
+
+/* Makes the queue wait for any signal, with a host function that blocks until it is complete. */
+weft_status weft_queue_wait_on_host(weft_queue *queue, weft_signal *signal);
+
+#endif

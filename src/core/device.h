@@ -1,0 +1,64 @@
+/* Devices, as the rest of the library sees them. */
+#ifndef WEFT_CORE_DEVICE_H
+#define WEFT_CORE_DEVICE_H
+
+#include "core/attachment.h"
+#include "core/command.h"
+
+#include <pthread.h>
+
+enum {
+    WEFT_MEMORY_KIND_COUNT = 4,
+    WEFT_DEVICE_NUMBER_COUNT = 64,
+    WEFT_RAW_ALIGNMENT = 256,
+    WEFT_PROGRAM_BUCKET_COUNT = 256,
+    WEFT_LABEL_BYTES = 64,
+};
+
+struct weft_device {
+    const struct weft_backend *backend;
+    void *state;            /* the back end's */
+    uint32_t index;         /* within the back end */
+    uint16_t number;        /* what views carry: never 0, and the same whenever this device is opened */
+    bool is_lost;           /* opened before a fork, and this is the child */
+    uint64_t max_extent[3]; /* of a grid */
+    uint64_t reach[WEFT_MEMORY_KIND_COUNT]; /* for each kind, a bit for each device number */
+    weft_fault *fault;                      /* pinned; given to every kernel */
+    weft_device_info info;
+    weft_attachments attachments;
+
+    /* The core's. */
+    _Atomic(weft_program *) programs[WEFT_PROGRAM_BUCKET_COUNT];
+    _Atomic(const char *) fault_message; /* NULL, or fault_text once that is written */
+    char fault_text[768];
+    pthread_mutex_t lock; /* for preparing kernels, and for the two lists */
+    struct weft_signal *orphans;
+    struct weft_remains *remains;
+    _Atomic uint32_t references;
+};
+
+/* Undone by weft_device_close. An attachment must not retain its own device. */
+void weft_device_retain(weft_device *device);
+
+/* Whether kernels on `device` can use memory of this kind that the device numbered `owner` allocated. */
+static inline bool weft_device_reaches(const weft_device *device, uint32_t kind, uint32_t owner) {
+    return kind < WEFT_MEMORY_KIND_COUNT && owner < WEFT_DEVICE_NUMBER_COUNT &&
+           (device->reach[kind] >> owner & 1);
+}
+
+/* Straight from the driver, aligned to WEFT_RAW_ALIGNMENT. 0 bytes give NULL. */
+weft_status weft_device_allocate(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer);
+/* No queued work may be using it. Takes NULL. */
+void weft_device_free(weft_device *device, weft_memory_kind kind, void *pointer, size_t bytes);
+
+/* Makes every later wait on the device fail with this message. The first report wins. */
+void weft_device_report_fault(weft_device *device, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Fails if a fault was reported or a kernel's assertion failed. */
+weft_status weft_device_check_fault(weft_device *device);
+
+/* Fails if the device is lost. */
+weft_status weft_device_check_usable(const weft_device *device);
+
+#endif

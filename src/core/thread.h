@@ -1,0 +1,31 @@
+/* Threads, clocks and ways to wait. */
+#ifndef WEFT_CORE_THREAD_H
+#define WEFT_CORE_THREAD_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <weft/status.h>
+
+#define WEFT_FOREVER UINT64_MAX
+
+/* Starts a thread that leaves the process's signals to others. `name` has up to 15 characters. */
+weft_status weft_thread_start(const char *name, void *(*run)(void *), void *context, pthread_t *thread);
+
+/* The monotonic clock. */
+uint64_t weft_nanoseconds(void);
+
+/* Sleeps while `word` is `expected`, for at most `nanoseconds`. May return early. */
+void weft_futex_wait(_Atomic uint32_t *word, uint32_t expected, uint64_t nanoseconds);
+void weft_futex_wake(_Atomic uint32_t *word, int count);
+
+/* One turn of a spinning loop. */
+static inline void weft_spin_pause(void) {
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+#endif
