@@ -55,6 +55,7 @@ typedef struct weft_no_shared {
 #include "kernel/bits.h"
 #include "kernel/collective.h"
 #include "kernel/compact.h"
+#include "kernel/math.h"
 #include "kernel/debug.h"
 #include "kernel/ranges.h"
 
