@@ -20,7 +20,7 @@ typedef struct weft_fault {
     uint32_t claimed; /* set by the first lane to fail, which then writes the rest */
     uint32_t line;
     uint32_t text_length;
-    char text[WEFT_FAULT_TEXT_BYTES]; /* the file and the condition */
+    char text[WEFT_FAULT_TEXT_BYTES]; /* "FILE:LINE: CONDITION", ended by a zero */
 } weft_fault;
 
 #if WEFT_DETAIL_HAS_HOST_API
@@ -57,9 +57,9 @@ typedef void weft_cpu_entry(const void *arguments, const weft_cpu_launch *launch
                             uint64_t end);
 
 /*
- * A CPU target has an entry; the check device casts it to a type of its own. The others have a fatbin or
- * source text, with a zero byte at `data_end`, that all kernels of a file share. In it the kernel is called
- * weft_entry_NAME and takes its arguments by value, then a weft_fault pointer.
+ * A CPU target has an entry; the check device calls it once for each lane of a block. The others have a
+ * fatbin or source text, with a zero byte at `data_end`, that all kernels of a file share. In it the kernel
+ * is called weft_entry_NAME and takes its arguments by value, then a weft_fault pointer.
  */
 typedef struct weft_image {
     uint32_t target, isa;

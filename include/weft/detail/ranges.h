@@ -18,7 +18,7 @@
       y __attribute__((unused)) = (row)-z * weft_height_##x
 
 #ifndef WEFT_DETAIL_BODY_GUARD
-#define WEFT_DETAIL_BODY_GUARD
+#define WEFT_DETAIL_BODY_GUARD(name)
 #endif
 
 /* Runs LOOP over all points, and takes each apart. */
@@ -29,7 +29,7 @@
              x __attribute__((unused)) = weft_point_##x - weft_row_##x * weft_width_##x, \
              WEFT_DETAIL_ROW_COORDINATES(x, y, z, weft_row_##x), weft_inside_##x = 1;    \
          weft_inside_##x; weft_inside_##x = 0)                                           \
-    WEFT_DETAIL_BODY_GUARD
+    WEFT_DETAIL_BODY_GUARD(x)
 
 #ifdef WEFT_DETAIL_LANES_LOOPS_H /* lanes are threads */
 

@@ -16,6 +16,7 @@
 #elif defined(WEFT_TARGET_CHECK)
 #define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/check/file)
 #include "cpu/base.h"
+#include "check/hooks.h"
 #else /* serial, threads, the descriptor, and host code */
 #define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/cpu/file)
 #include "cpu/base.h"

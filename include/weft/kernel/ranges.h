@@ -1,7 +1,7 @@
 /**
  * Loops over two and three dimensions, with `x` varying fastest. Each spreads its range as the loop of one
- * dimension does, and takes `continue` but not `break`. The product of the extents must fit the index type:
- * weft_index, or for WEFT_LANES_2D and _3D the type of `width`.
+ * dimension does, and takes `continue` but neither `break` nor `return`. The product of the extents must fit
+ * the index type: weft_index, or for WEFT_LANES_2D and _3D the type of `width`.
  *
  *   WEFT_FOR_2D(block, x, y, width, height) { }        WEFT_FOR_3D(block, x, y, z, width, height, depth) { }
  *   WEFT_BLOCKS_2D(block, x, y, width, height) { }     WEFT_BLOCKS_3D(block, x, y, z, width, height, depth) {

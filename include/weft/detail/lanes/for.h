@@ -6,6 +6,7 @@
     WEFT_DETAIL_KEEP_ROLLED                                                                \
     for (weft_index i = weft_block_index(block) * (block).lanes + weft_detail_lane(block), \
                     weft_end_##i = (count);                                                \
-         i < weft_end_##i; i += weft_block_count(block) * (block).lanes)
+         i < weft_end_##i; i += weft_block_count(block) * (block).lanes)                   \
+    WEFT_DETAIL_LANE_BODY(block, i)
 
 #endif

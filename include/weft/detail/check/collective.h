@@ -1,0 +1,3 @@
+#include "../lanes/scratch.h"
+
+#include "../lanes/collective.h"

@@ -1,0 +1,3 @@
+#include "../lanes/scratch.h"
+
+#include "../lanes/compact.h"

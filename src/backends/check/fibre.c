@@ -1,0 +1,153 @@
+#include "fibre.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+
+/* As much as a CUDA thread can have. The guard is a whole page at every page size in use. */
+enum { STACK_BYTES = 512 * 1024, GUARD_BYTES = 64 * 1024, STAGGER_BYTES = 320, STAGGERS = 128 };
+
+/* AddressSanitizer must be told of each switch. These are weak, because it may come with the program alone.
+ */
+/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming) */
+#define SANITIZER_CALL __attribute__((weak, visibility("default"))) void
+SANITIZER_CALL __sanitizer_start_switch_fiber(void **fake_stack, const void *stack, size_t bytes);
+SANITIZER_CALL __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_stack, size_t *old_bytes);
+SANITIZER_CALL __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
+/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming) */
+
+static void announce_arrival(weft_fibre *fibre) {
+    if (__sanitizer_finish_switch_fiber)
+        __sanitizer_finish_switch_fiber(fibre->sanitizer.fake_stack, &fibre->sanitizer.caller_stack,
+                                        &fibre->sanitizer.caller_stack_bytes);
+}
+
+static void announce_departure(weft_fibre *fibre) {
+    if (__sanitizer_start_switch_fiber)
+        __sanitizer_start_switch_fiber(&fibre->sanitizer.fake_stack, fibre->sanitizer.caller_stack,
+                                       fibre->sanitizer.caller_stack_bytes);
+}
+
+static void run(weft_fibre *fibre) {
+    announce_arrival(fibre);
+    fibre->function(fibre->argument);
+    fibre->is_running = false;
+    announce_departure(fibre);
+}
+
+#if WEFT_OWN_SWITCH
+
+/* A context is a stack pointer, above which lie the callee-saved registers and the address to go on from. */
+typedef struct saved_frame {
+    uintptr_t r15, r14, r13, r12, rbx, rbp, resume_at;
+} saved_frame;
+
+__attribute__((visibility("hidden"))) void weft_fibre_switch(weft_fibre_context *from,
+                                                             weft_fibre_context *to);
+__attribute__((visibility("hidden"))) void weft_fibre_enter(void);
+
+/* weft_fibre_enter calls r12(rbx), and then switches from the context at r13 to that at r14. */
+__asm__(".pushsection .text\n"
+        ".globl weft_fibre_enter, weft_fibre_switch\n"
+        ".hidden weft_fibre_enter, weft_fibre_switch\n"
+        ".type weft_fibre_enter, @function\n"
+        ".type weft_fibre_switch, @function\n"
+        "weft_fibre_enter:\n"
+        "  .cfi_startproc\n"
+        "  .cfi_undefined rip\n"
+        "  mov %rbx, %rdi; call *%r12\n"
+        "  mov %r13, %rdi; mov %r14, %rsi\n"
+        "weft_fibre_switch:\n"
+        "  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+        "  mov %rsp, (%rdi); mov (%rsi), %rsp\n"
+        "  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+        "  ret\n"
+        "  .cfi_endproc\n"
+        ".popsection");
+
+static void make_context(weft_fibre *fibre) {
+    saved_frame *frame = (saved_frame *)(void *)(fibre->stack + fibre->stack_bytes) - 1;
+    *frame = (saved_frame){.r14 = (uintptr_t)&fibre->caller,
+                           .r13 = (uintptr_t)&fibre->own,
+                           .r12 = (uintptr_t)run,
+                           .rbx = (uintptr_t)fibre,
+                           .resume_at = (uintptr_t)weft_fibre_enter};
+    fibre->own = frame;
+}
+
+#else
+
+#define weft_fibre_switch swapcontext
+
+/* makecontext passes only ints. */
+static void run_halves(unsigned high, unsigned low) {
+    run((weft_fibre *)(uintptr_t)((uint64_t)high << 32 | low));
+}
+
+static void make_context(weft_fibre *fibre) {
+    const uint64_t address = (uintptr_t)fibre;
+    getcontext(&fibre->own);
+    fibre->own.uc_stack = (stack_t){.ss_sp = fibre->stack, .ss_size = fibre->stack_bytes};
+    fibre->own.uc_link = &fibre->caller;
+    makecontext(&fibre->own, (void (*)(void))run_halves, 2, (unsigned)(address >> 32), (unsigned)address);
+}
+
+#endif
+
+bool weft_fibre_init(weft_fibre *fibre, unsigned stagger) {
+    char *mapping =
+        mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED)
+        return false;
+    if (mprotect(mapping + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0) {
+        munmap(mapping, GUARD_BYTES + STACK_BYTES);
+        return false;
+    }
+    fibre->stack = mapping + GUARD_BYTES;
+    fibre->stack_bytes = STACK_BYTES - stagger % STAGGERS * STAGGER_BYTES;
+    return true;
+}
+
+static void drop_paused_call(weft_fibre *fibre) {
+    if (fibre->is_running && __asan_unpoison_memory_region)
+        __asan_unpoison_memory_region(fibre->stack, STACK_BYTES);
+}
+
+/* The sanitizer frees a fake stack only when its fibre leaves for good, so this acts such a visit out. */
+static void release_fake_stack(weft_fibre *fibre) {
+    if (!fibre->sanitizer.fake_stack)
+        return;
+    void *own_fake_stack = NULL;
+    __sanitizer_start_switch_fiber(&own_fake_stack, fibre->stack, fibre->stack_bytes);
+    announce_arrival(fibre);
+    __sanitizer_start_switch_fiber(NULL, fibre->sanitizer.caller_stack, fibre->sanitizer.caller_stack_bytes);
+    __sanitizer_finish_switch_fiber(own_fake_stack, NULL, NULL);
+}
+
+void weft_fibre_release(weft_fibre *fibre) {
+    drop_paused_call(fibre);
+    release_fake_stack(fibre);
+    munmap(fibre->stack - GUARD_BYTES, GUARD_BYTES + STACK_BYTES);
+}
+
+void weft_fibre_start(weft_fibre *fibre, void (*function)(void *), void *argument) {
+    drop_paused_call(fibre);
+    fibre->function = function;
+    fibre->argument = argument;
+    fibre->is_running = true;
+    make_context(fibre);
+}
+
+void weft_fibre_resume(weft_fibre *fibre) {
+    void *fake_stack = NULL;
+    if (__sanitizer_start_switch_fiber)
+        __sanitizer_start_switch_fiber(&fake_stack, fibre->stack, fibre->stack_bytes);
+    weft_fibre_switch(&fibre->caller, &fibre->own);
+    if (__sanitizer_finish_switch_fiber)
+        __sanitizer_finish_switch_fiber(fake_stack, NULL, NULL);
+}
+
+void weft_fibre_pause(weft_fibre *fibre) {
+    announce_departure(fibre);
+    weft_fibre_switch(&fibre->own, &fibre->caller);
+    announce_arrival(fibre);
+}
