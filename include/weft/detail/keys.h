@@ -30,7 +30,7 @@
 #endif
 
 #define WEFT_DETAIL_IS_FLOATING(type) ((type)1 / 2 > 0)
-#define WEFT_DETAIL_SIGN_BIT(key_type) ((key_type)1 << (8 * sizeof(key_type) - 1))
+#define WEFT_DETAIL_TOP_BIT(key_type) ((key_type)1 << (8 * sizeof(key_type) - 1))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
 
@@ -65,11 +65,11 @@
             type value;                                                                         \
             key_type bits;                                                                      \
         } number = {value};                                                                     \
-        const key_type sign = WEFT_DETAIL_SIGN_BIT(key_type);                                   \
+        const key_type sign = WEFT_DETAIL_TOP_BIT(key_type);                                    \
         return number.bits ^ (((key_type)0 - number.bits / sign) | sign);                       \
     }                                                                                           \
     WEFT_FUNCTION type WEFT_DETAIL_TYPED(weft_detail_from_key, type)(type like, key_type key) { \
-        const key_type sign = WEFT_DETAIL_SIGN_BIT(key_type);                                   \
+        const key_type sign = WEFT_DETAIL_TOP_BIT(key_type);                                    \
         const union {                                                                           \
             key_type bits;                                                                      \
             type value;                                                                         \
@@ -84,9 +84,9 @@
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-WEFT_DETAIL_DEFINE_INTEGER_KEY(int32_t, uint32_t, WEFT_DETAIL_SIGN_BIT(uint32_t))
+WEFT_DETAIL_DEFINE_INTEGER_KEY(int32_t, uint32_t, WEFT_DETAIL_TOP_BIT(uint32_t))
 WEFT_DETAIL_DEFINE_INTEGER_KEY(uint32_t, uint32_t, 0U)
-WEFT_DETAIL_DEFINE_INTEGER_KEY(int64_t, uint64_t, WEFT_DETAIL_SIGN_BIT(uint64_t))
+WEFT_DETAIL_DEFINE_INTEGER_KEY(int64_t, uint64_t, WEFT_DETAIL_TOP_BIT(uint64_t))
 WEFT_DETAIL_DEFINE_INTEGER_KEY(uint64_t, uint64_t, 0U)
 WEFT_DETAIL_DEFINE_FLOATING_KEY(float, uint32_t, 0xff800000U)
 WEFT_DETAIL_DEFINE_FLOATING_KEY(double, uint64_t, 0xfff0000000000000UL)
