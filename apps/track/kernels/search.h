@@ -1,0 +1,112 @@
+/** The search for one middle's seeds, by one block. */
+#ifndef TRACK_KERNELS_SEARCH_H
+#define TRACK_KERNELS_SEARCH_H
+
+#include "search_doublets.h"
+#include "search_ranking.h"
+
+/* Where the tops begin (`side` -1) or end (+1) whose slope is close enough to this bottom's at the least pT.
+ */
+WEFT_FUNCTION int32_t matching_tops_edge(const search *state, int32_t bottom, int32_t side) {
+    const float cot_theta = state->shared->bottom_cot[bottom], size = weft_abs(cot_theta);
+    const float secant_bound = weft_fma(0.4143F, smaller(size, 1), larger(size, 1)); /* of sqrt(1 + cot^2) */
+    const float edge = cot_theta + (float)side * (state->selection.widest_scattering * secant_bound);
+    return state->shared->bucket_first[bucket_of(state, edge) + (side > 0)];
+}
+
+WEFT_FUNCTION doublet bottom_of(const search *state, int32_t candidate) {
+    const int32_t bottom = state->lists.candidate_bottom[candidate];
+    const doublet partner = {state->shared->bottom_along[bottom], state->shared->bottom_across[bottom],
+                             state->shared->bottom_cot[bottom]};
+    return partner;
+}
+
+WEFT_FUNCTION doublet top_of(const search *state, int32_t candidate) {
+    const int32_t top = state->lists.candidate_top[candidate];
+    const doublet partner = {state->lists.top_along[top], state->lists.top_across[top],
+                             state->lists.top_cot[top]};
+    return partner;
+}
+
+WEFT_FUNCTION void add_triplets(search *state, int32_t count) {
+    const search_lists lists = state->lists;
+    WEFT_LANES(state->block, k, count) {
+        const int32_t candidate = lists.passed[k], triplet = state->triplet_count + k;
+        const conformal_line line = line_through(bottom_of(state, candidate), top_of(state, candidate));
+        const int32_t top_row = lists.top_row[lists.candidate_top[candidate]];
+        lists.triplet_bottom[triplet] = state->shared->bottom_row[lists.candidate_bottom[candidate]];
+        lists.triplet_top[triplet] = top_row;
+        lists.triplet_curvature[triplet] = curvature_of(line);
+        lists.triplet_top_radius[triplet] = weft_at(state->partners, radius, top_row);
+        lists.triplet_weight[triplet] = -impact_of(line, state->middle);
+    }
+    weft_barrier(state->block);
+    state->triplet_count += count;
+}
+
+/*
+ * Pairs the bottoms at hand with the tops. What does not fit is tried again after thinning the triplets, or
+ * with half as many bottoms. Fails only if one bottom's triplets do not fit, since they must be weighed
+ * together.
+ */
+WEFT_FUNCTION bool match_bottoms(search *state, int32_t bottom_count) {
+    const search_lists lists = state->lists;
+    for (int32_t first = 0, step = bottom_count; first < bottom_count;) {
+        const int32_t end = weft_min(first + step, bottom_count);
+        int32_t candidates = 0, passed = 0;
+        WEFT_EXPAND(state->block, bottom, first, end, matching_tops_edge(state, bottom, -1),
+                    matching_tops_edge(state, bottom, 1) - matching_tops_edge(state, bottom, -1),
+                    lists.candidate_bottom, lists.candidate_top, lists.candidate_capacity, candidates);
+        if (candidates <= lists.candidate_capacity) {
+            WEFT_COMPACT(state->block, candidate, 0, candidates,
+                         is_triplet(state->selection, state->middle, bottom_of(state, candidate),
+                                    top_of(state, candidate)),
+                         lists.passed, lists.triplet_capacity, passed);
+            if (state->triplet_count + passed > lists.triplet_capacity)
+                thin_triplets(state);
+            if (state->triplet_count + passed <= lists.triplet_capacity) {
+                add_triplets(state, passed);
+                first = end;
+                continue;
+            }
+        }
+        if (end - first == 1)
+            return false;
+        step = (end - first + 1) / 2;
+    }
+    return true;
+}
+
+/* Returns false, having sent nothing out, if the lists are too short for this middle. */
+WEFT_FUNCTION bool search_middle(search *state, int32_t row) {
+    const middles_const_view middles = state->middles;
+    const int32_t sector = weft_at(middles, sector, row);
+    state->middle = make_middle(weft_at(middles, x, row), weft_at(middles, y, row), weft_at(middles, z, row),
+                                weft_at(middles, radius, row));
+    find_slopes(state);
+    weft_barrier(state->block);
+    WEFT_LANES(state->block, window, 2 * RADIAL_BANDS) {
+        find_window(state, sector, window);
+    }
+    const int32_t inward_windows = open_windows(state, 0, RADIAL_BANDS, 0);
+    if (inward_windows == 0)
+        return true;
+    collect_tops(state, inward_windows, open_windows(state, RADIAL_BANDS, 2 * RADIAL_BANDS, inward_windows));
+    if (state->top_count == 0)
+        return true;
+    if (state->top_count > state->lists.top_capacity)
+        return false;
+    sort_tops(state);
+
+    state->triplet_count = state->ranked_count = 0;
+    bottom_cursor cursor = {0, inward_windows, 0, 0};
+    do {
+        if (!match_bottoms(state, collect_bottoms(state, &cursor)))
+            return false;
+    } while (cursor.next_open < cursor.end_open || cursor.row < cursor.end_row);
+    if (state->triplet_count > 0)
+        select_seeds(state, row);
+    return true;
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* The search with its lists in block-shared memory. It sets aside the middles for which they are too short.
+ */
+#define SEARCH_SPACE WEFT_SHARED
+#include "search.h"
+
+typedef struct middles_shared {
+    int32_t top_row[SEARCH_TOPS];
+    float top_along[SEARCH_TOPS], top_across[SEARCH_TOPS], top_cot[SEARCH_TOPS];
+    int32_t candidate_bottom[SEARCH_CANDIDATES], candidate_top[SEARCH_CANDIDATES];
+    int32_t passed[SEARCH_TRIPLETS], triplet_bottom[SEARCH_TRIPLETS], triplet_top[SEARCH_TRIPLETS];
+    float triplet_curvature[SEARCH_TRIPLETS], triplet_top_radius[SEARCH_TRIPLETS],
+        triplet_weight[SEARCH_TRIPLETS];
+    search_shared common;
+} middles_shared;
+
+WEFT_KERNEL_WITH(search_middles, block, arg, SEARCH_LANES, middles_shared, shared) {
+    const search_lists lists = {shared->top_row,
+                                shared->top_along,
+                                shared->top_across,
+                                shared->top_cot,
+                                shared->candidate_bottom,
+                                shared->candidate_top,
+                                shared->passed,
+                                shared->triplet_bottom,
+                                shared->triplet_top,
+                                shared->triplet_curvature,
+                                shared->triplet_top_radius,
+                                shared->triplet_weight,
+                                SEARCH_TOPS,
+                                SEARCH_CANDIDATES,
+                                SEARCH_TRIPLETS};
+    BEGIN_SEARCH(state, block, arg, &shared->common, lists);
+    WEFT_BLOCKS(block, middle, weft_rows(arg.middles)) {
+        if (search_middle(&state, (int32_t)middle))
+            continue;
+        WEFT_ONCE(block) {
+            /* One bottom has at most a triplet with every top, beside the best so far. */
+            const int32_t room = state.top_count + MOST_SEEDS_PER_MIDDLE;
+            weft_atomic_max(&weft_scalar(arg.crowded, room), room, WEFT_GRID, WEFT_RELAXED);
+            weft_at(arg.crowded, middle, weft_append(arg.crowded)) = (int32_t)middle;
+        }
+    }
+    empty_outbox(&state);
+}

@@ -1,0 +1,38 @@
+/** Sizes that change the speed and never the result. */
+#ifndef TRACK_KERNELS_TUNING_H
+#define TRACK_KERNELS_TUNING_H
+
+#include <weft/launch.h>
+
+enum {
+    CLUSTER_LANES = 256,
+    CLUSTER_CHUNK = 512, /* cells for a block, give or take the way to the next gap */
+    CLUSTER_LOOK_BACK = 8,
+    SECTOR_LANES = 512,
+    SECTOR_PIECE = 1024,
+
+    RADIAL_BANDS = 16,
+    Z_SLICES = 64,
+    ZONE_COUNT = RADIAL_BANDS * Z_SLICES,
+    ZONE_STRIDE = ZONE_COUNT + 16,
+
+    /* One warp searches one middle. Its block-shared memory decides how many a GPU runs at once. */
+    SEARCH_LANES = 32,
+    SEARCH_POINTS_PER_BLOCK = 4, /* about half of the points are middles */
+    SEARCH_TOPS = WEFT_TUNE(512, 192),
+    SEARCH_BOTTOMS = WEFT_TUNE(384, 96),
+    SEARCH_CANDIDATES = WEFT_TUNE(1024, 192),
+    SEARCH_TRIPLETS = WEFT_TUNE(256, 64),
+    SEARCH_BUCKETS = WEFT_TUNE(256, 128),
+    SEARCH_OUTBOX = WEFT_TUNE(256, 24),
+    /* Lists are padded to a multiple of this, so that a CPU's vector loops have no scalar tail. */
+    SEARCH_PADDING = WEFT_TUNE(16, 1),
+
+    RANK_GROUP = WEFT_TUNE(16, 4), /* weights compared between two looks at the count */
+
+    CROWDED_ARRAYS = 12, /* of 4-byte words, each as long as the room that the most crowded middle needs */
+    MOST_PHI_BINS = 4096,
+    MOST_SEEDS_PER_MIDDLE = 16,
+};
+
+#endif
