@@ -140,7 +140,8 @@ WEFT_API weft_status weft_table_run_until_fits(weft_queue *queue, weft_table *co
 /**
  * Prepares a jagged column for weft_push: the table gets `count` rows, and row i of the column is empty with
  * room for rooms[i] values. `rooms` is host memory, and is read before this returns. Rows and rooms that do
- * not fit overflow. New rows are empty in other jagged columns and uninitialised in columns. Queued.
+ * not fit overflow. New rows are empty in other jagged columns and uninitialised in columns. It works on
+ * `queue` or at once, as weft_table_reserve does.
  */
 WEFT_API weft_status weft_table_set_rooms(weft_queue *queue, weft_table *table, const char *jagged,
                                           const uint32_t *rooms, uint64_t count);

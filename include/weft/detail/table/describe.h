@@ -32,12 +32,13 @@ WEFT_DETAIL_NUMBERS(WEFT_DETAIL_SPECIALISE)
 #define WEFT_DETAIL_STATIC_ASSERT _Static_assert
 #endif
 
-#define WEFT_DETAIL_FIELD(role, type, name) \
-    {#name, #type, sizeof(type), __alignof__(type), role, WEFT_DETAIL_NUMBER(type) / 256, \
+/* Types turn into text at once: passed on, `bool` would expand in C and not in C++. */
+#define WEFT_DETAIL_FIELD(role, type, type_text, name) \
+    {#name, type_text, sizeof(type), __alignof__(type), role, WEFT_DETAIL_NUMBER(type) / 256, \
      WEFT_DETAIL_NUMBER(type) % 256},
-#define WEFT_DETAIL_SCALAR_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_SCALAR, type, name)
-#define WEFT_DETAIL_COLUMN_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_COLUMN, type, name)
-#define WEFT_DETAIL_JAGGED_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_JAGGED, type, name)
+#define WEFT_DETAIL_SCALAR_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_SCALAR, type, #type, name)
+#define WEFT_DETAIL_COLUMN_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_COLUMN, type, #type, name)
+#define WEFT_DETAIL_JAGGED_FIELD(type, name) WEFT_DETAIL_FIELD(WEFT_FIELD_JAGGED, type, #type, name)
 
 /*
  * The signature is Horner's rule over the fields: one pass opens the parentheses and a second closes them. Of a
@@ -47,11 +48,12 @@ WEFT_DETAIL_NUMBERS(WEFT_DETAIL_SPECIALISE)
     (((sizeof(text) * 131u + (unsigned char)(text)[0]) * 131u + (unsigned char)(text)[sizeof(text) / 2 - 1]) * 131u + \
      (unsigned char)(text)[sizeof(text) - 2])
 #define WEFT_DETAIL_OPEN(type, name) (
-#define WEFT_DETAIL_MIX(role, type, name) \
-    * 0x9e3779b97f4a7c15u + ((WEFT_DETAIL_LETTERS(#name) * 8191u + WEFT_DETAIL_LETTERS(#type)) * 8191u + sizeof(type)) * 4u + role)
-#define WEFT_DETAIL_MIX_SCALAR(type, name) WEFT_DETAIL_MIX(1u, type, name)
-#define WEFT_DETAIL_MIX_COLUMN(type, name) WEFT_DETAIL_MIX(2u, type, name)
-#define WEFT_DETAIL_MIX_JAGGED(type, name) WEFT_DETAIL_MIX(3u, type, name)
+#define WEFT_DETAIL_MIX(role, type, type_text, name) \
+    * 0x9e3779b97f4a7c15u + ((WEFT_DETAIL_LETTERS(#name) * 8191u + WEFT_DETAIL_LETTERS(type_text)) * 8191u + \
+                              sizeof(type)) * 4u + role)
+#define WEFT_DETAIL_MIX_SCALAR(type, name) WEFT_DETAIL_MIX(1u, type, #type, name)
+#define WEFT_DETAIL_MIX_COLUMN(type, name) WEFT_DETAIL_MIX(2u, type, #type, name)
+#define WEFT_DETAIL_MIX_JAGGED(type, name) WEFT_DETAIL_MIX(3u, type, #type, name)
 #define WEFT_DETAIL_SIGNATURE(FIELDS, layout) \
     (uint32_t)(FIELDS(WEFT_DETAIL_OPEN, WEFT_DETAIL_OPEN, WEFT_DETAIL_OPEN) (uint64_t)1 \
                FIELDS(WEFT_DETAIL_MIX_SCALAR, WEFT_DETAIL_MIX_COLUMN, WEFT_DETAIL_MIX_JAGGED) % 536870909u * 4u + layout)
