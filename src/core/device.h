@@ -6,13 +6,13 @@
 #include "core/command.h"
 
 #include <pthread.h>
+#include <weft/memory.h>
 
 enum {
     WEFT_MEMORY_KIND_COUNT = 4,
     WEFT_DEVICE_NUMBER_COUNT = 64,
     WEFT_RAW_ALIGNMENT = 256,
     WEFT_PROGRAM_BUCKET_COUNT = 256,
-    WEFT_LABEL_BYTES = 64,
 };
 
 struct weft_device {
