@@ -17,7 +17,10 @@ find_program(WEFT_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/c
 # Sets `result` to the options of `weft cc` that are the same for every file.
 function(_weft_tool_options result)
     # The build tool runs several of these at once.
-    set(options --cc=${CMAKE_C_COMPILER} --jobs=4)
+    set(options --jobs=4)
+    if(CMAKE_C_COMPILER)
+        list(APPEND options --cc=${CMAKE_C_COMPILER})
+    endif()
     if(WEFT_NVCC)
         list(APPEND options --nvcc=${WEFT_NVCC})
     else()

@@ -51,7 +51,7 @@ static bool compile(const cc_options *options, const toolchain *tools) {
     if (!plan.folder)
         return false;
     bool compiled = plan_make(&plan) && jobs_run(&plan.jobs, options->most_jobs, options->verbose) &&
-                    (!options->depfile || depfile_merge(options, &plan.depfiles)) &&
+                    (!options->depfile || depfile_merge(options, &plan.depfiles, &plan.generated_headers)) &&
                     publish(options->output, plan.merged_object);
     if (!options->keep_folder)
         remove_folder(plan.folder);

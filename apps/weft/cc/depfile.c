@@ -20,17 +20,20 @@ static const char *read_path(const char **text) {
     return path;
 }
 
-/* Paths become absolute, because a compiler cache may have made some of them relative. */
+/* Paths become absolute, as a compiler cache may have made some relative. */
+static void add_once(word_list *paths, const char *path) {
+    char absolute[PATH_MAX];
+    if (realpath(path, absolute) && !words_contain(paths, absolute))
+        words_add(paths, text_format("%s", absolute));
+}
+
 static bool collect(const char *part, word_list *paths) {
     char *rule = read_whole_file(part, NULL);
     if (!rule)
         return complain("cannot read '%s': %s", part, strerror(errno));
     const char *colon = strchr(rule, ':');
-    for (const char *next = colon ? colon + 1 : ""; *next;) {
-        char absolute[PATH_MAX];
-        if (realpath(read_path(&next), absolute) && !words_contain(paths, absolute))
-            words_add(paths, text_format("%s", absolute));
-    }
+    for (const char *next = colon ? colon + 1 : ""; *next;)
+        add_once(paths, read_path(&next));
     free(rule);
     return true;
 }
@@ -60,14 +63,18 @@ static void write_rules(FILE *stream, const cc_options *options, const word_list
     }
 }
 
-bool depfile_merge(const cc_options *options, const word_list *parts) {
+bool depfile_merge(const cc_options *options, const word_list *parts, const word_list *ignored) {
     word_list paths = {0};
+    for (size_t i = 0; i < ignored->count; i++)
+        add_once(&paths, ignored->items[i]);
+    size_t first = paths.count;
     for (size_t i = 0; i < parts->count; i++)
         if (!collect(parts->items[i], &paths))
             return false;
     atomic_file file;
     if (atomic_file_open(&file, options->depfile)) {
-        write_rules(file.stream, options, &paths);
+        write_rules(file.stream, options,
+                    &(word_list){.items = paths.items + first, .count = paths.count - first});
         if (atomic_file_commit(&file))
             return true;
     }

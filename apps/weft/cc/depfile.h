@@ -4,8 +4,7 @@
 
 #include "options.h"
 
-/* Writes the depfile that the options name, as the union of `parts`. False, after saying why, if it cannot.
- */
-bool depfile_merge(const cc_options *options, const word_list *parts);
+/* Writes the depfile that the options name, with the files listed in `parts` but not those `ignored`. */
+bool depfile_merge(const cc_options *options, const word_list *parts, const word_list *ignored);
 
 #endif

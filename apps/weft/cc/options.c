@@ -67,7 +67,7 @@ static const struct option long_options[] = {
 };
 
 /* A C compiler's longer flags, such as -isystem and -MF, are read as a letter and a value. */
-static const char short_options[] = "-:o:I:D:U:j:i:M:W:f:p:g::O::cwvh";
+static const char short_options[] = "-:o:I:D:U:j:i:M:W:m:s:f:p:g::O::cwvh";
 
 static bool is_one_of(const char *word, const char *names) {
     word_list list = words_split(names, ",");
@@ -138,7 +138,7 @@ static bool add_cpu_flag(cc_options *options, const char *flag) {
 
 /* `next` is the following word, or NULL. */
 static bool read_compiler_flag(cc_options *options, const char *flag, const char *next) {
-    if (is_one_of(flag, "-MD,-MMD,-MP,-pthread,-pipe")) {
+    if (is_one_of(flag, "-MD,-MMD,-MP,-pthread,-pipe,-std=c11,-std=gnu11")) {
         options->phony_headers |= strcmp(flag, "-MP") == 0;
         return true;
     }
@@ -204,7 +204,9 @@ static bool read_option(cc_options *options, int code, char **argv) {
         return set_most_jobs(options, optarg);
     case 'i':
     case 'M':
+    case 'm':
     case 'p':
+    case 's':
         return read_compiler_flag(options, text_format("-%c%s", code, optarg), argv[optind]);
     case 'W':
     case 'f':

@@ -11,7 +11,7 @@ typedef struct build_plan {
     const toolchain *tools;
     const char *folder; /* for everything that the jobs write */
     job_list jobs;
-    word_list objects, depfiles;
+    word_list objects, depfiles, generated_headers;
     const char *cpu_variants;    /* the body of WEFT_CPU_VARIANTS */
     word_list image_definitions; /* for the descriptor */
     unsigned image_jobs;

@@ -1,5 +1,8 @@
 #include "plan.h"
 
+#include "common/file.h"
+
+#include <errno.h>
 #include <string.h>
 
 static void add_architecture(word_list *command, const char *name) {
@@ -11,9 +14,70 @@ static void add_architecture(word_list *command, const char *name) {
         words_add(command, text_format("%scompute_%.*s", prefix, digits, name));
 }
 
+/* nvcc cuts its arguments at commas, and hands them to a shell in which these characters keep their meaning.
+ */
+static const char unsafe_characters[] = ",\"$`\\\n";
+
+static bool is_safe_path(const char *path) {
+    const char *unsafe = strpbrk(path, unsafe_characters);
+    return !unsafe || complain("nvcc cannot be given the path '%s', because of its '%c'", path, *unsafe);
+}
+
+static bool add_path(word_list *command, const char *flag, const char *path) {
+    words_add(command, flag, path);
+    return is_safe_path(path);
+}
+
+static bool is_macro_flag(const char *flag) {
+    return strcmp(flag, "-D") == 0 || strcmp(flag, "-U") == 0;
+}
+
+static bool macros_are_safe(const word_list *flags) {
+    for (size_t i = 0; i < flags->count; i += 2)
+        if (is_macro_flag(flags->items[i]) && strpbrk(flags->items[i + 1], unsafe_characters))
+            return false;
+    return true;
+}
+
+static const char *directive_for(const char *flag, const char *macro) {
+    int name_length = (int)strcspn(macro, "=");
+    if (strcmp(flag, "-U") == 0)
+        return text_format("#undef %s\n", macro);
+    return text_format("#undef %.*s\n#define %.*s %s\n", (int)strcspn(macro, "(="), macro, name_length, macro,
+                       macro[name_length] ? macro + name_length + 1 : "1");
+}
+
+static bool add_macros_as_header(build_plan *plan, word_list *command) {
+    const word_list *flags = &plan->options->preprocessor_flags;
+    const char *text = "";
+    for (size_t i = 0; i < flags->count; i += 2)
+        if (is_macro_flag(flags->items[i]))
+            text = text_format("%s%s", text, directive_for(flags->items[i], flags->items[i + 1]));
+    const char *header = plan_path(plan, "cuda_macros.h");
+    if (!write_whole_file(header, text, strlen(text)))
+        return complain("cannot write '%s': %s", header, strerror(errno));
+    words_add(&plan->generated_headers, header);
+    return add_path(command, "-include", header);
+}
+
+static bool add_inputs(build_plan *plan, word_list *command) {
+    const cc_options *options = plan->options;
+    const word_list *flags = &options->preprocessor_flags;
+    bool pass_macros = macros_are_safe(flags);
+    bool added = is_safe_path(options->source) && (pass_macros || add_macros_as_header(plan, command));
+    for (size_t i = 0; added && i < options->include_folders.count; i++)
+        added = add_path(command, "-I", options->include_folders.items[i]);
+    for (size_t i = 0; added && i < flags->count; i += 2)
+        if (pass_macros || !is_macro_flag(flags->items[i]))
+            added = add_path(command, flags->items[i], flags->items[i + 1]);
+    return added && add_path(command, "-I", plan->tools->include_folder);
+}
+
 bool plan_cuda(build_plan *plan) {
     const cc_options *options = plan->options;
     job *compilation = jobs_add(&plan->jobs, "compiling for cuda");
+    compilation->hint =
+        "nvcc reads kernels as C++, which has no restrict, _Generic or designators out of order";
     compilation->is_slow = true;
     word_list *command = &compilation->command;
     words_add_list(command, &options->launcher);
@@ -27,14 +91,12 @@ bool plan_cuda(build_plan *plan) {
         words_add(command, "--use_fast_math");
     else
         words_add(command, "-fmad=false", "-prec-div=true", "-prec-sqrt=true", "-ftz=false");
-    for (size_t i = 0; i < options->include_folders.count; i++)
-        words_add(command, "-I", options->include_folders.items[i]);
-    words_add(command, "-I", plan->tools->include_folder);
-    words_add_list(command, &options->preprocessor_flags);
+    if (words_contain(&options->cpu_flags, "-Werror"))
+        words_add(command, "--Werror=all-warnings");
     words_add_list(command, &options->cuda_flags);
 
     const char *image = plan_path(plan, "cuda.fatbin");
     plan_add_outputs(plan, compilation, image);
     plan_embed(plan, compilation, "WEFT_CUDA_IMAGE", image);
-    return true;
+    return is_safe_path(image) && add_inputs(plan, command);
 }
