@@ -51,7 +51,7 @@ function(_weft_add_program target folder name)
     cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SOURCES;KERNELS;LIBRARIES")
     add_executable(${target} ${arg_SOURCES})
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
-    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} BUILD_RPATH ${PROJECT_BINARY_DIR}/lib
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name}
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/${folder})
     if(arg_KERNELS)
         weft_add_kernels(${target} ${arg_KERNELS})
