@@ -1,0 +1,55 @@
+# A front end to CMake that first installs the packages that are missing. docs/installing.md has the details.
+#
+#   make            the libraries and programs, in build/lib and build/bin
+#   make run        reconstructs simulated events, or those in EVENTS=folder, on DEVICE=name (the best by default)
+#   make test       builds and runs the tests
+#   make install    into PREFIX (/usr/local by default)
+#   make package    a .deb and a tarball, in build/
+#   make clean
+
+BUILD ?= build
+PREFIX ?= /usr/local
+DEVICE ?= auto
+CMAKE_OPTIONS ?=
+CTEST_OPTIONS ?=
+
+simulated := $(BUILD)/simulated
+EVENTS ?= $(simulated)
+export EVENTS DEVICE PREFIX
+
+.PHONY: all run test install package clean configured
+.NOTPARALLEL:
+
+all: configured
+	cmake --build $(BUILD) --target weft_programs
+
+run: configured
+	cmake --build $(BUILD) --target weft-track
+ifeq ($(EVENTS),$(simulated))
+	$(BUILD)/bin/weft-track simulate --out $(simulated) --events 3 --pileup 200
+endif
+	$(BUILD)/bin/weft-track run "$$EVENTS" --device "$$DEVICE" --out $(BUILD)/seeds
+	$(BUILD)/bin/weft-track bench "$$EVENTS" --device "$$DEVICE" --seconds 2
+
+test: $(BUILD)/packages.test configured
+	cmake --build $(BUILD)
+	ctest --test-dir $(BUILD) --output-on-failure --parallel $$(nproc) $(CTEST_OPTIONS)
+
+install: configured
+	cmake --build $(BUILD) --target weft_installables
+	cmake --install $(BUILD) --prefix "$$PREFIX"
+
+package: $(BUILD)/packages.test configured
+	cmake --build $(BUILD) --target weft_installables
+	cd $(BUILD) && cpack
+
+clean:
+	[ ! -f $(BUILD)/CMakeCache.txt ] || rm -r $(BUILD)
+
+# CMake is run each time, so that it notices new options and new packages.
+configured: $(BUILD)/packages.build
+	CMAKE_GENERATOR=Ninja cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
+
+$(BUILD)/packages.%: scripts/packages.txt
+	@scripts/install-packages $*
+	@mkdir -p $(BUILD) && touch $@

@@ -1,0 +1,6 @@
+# Read by find_package(weft). Gives weft::weft, weft::weft_static, weft::command and weft_add_kernels().
+
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/weft-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/WeftKernels.cmake)
