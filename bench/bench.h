@@ -1,0 +1,95 @@
+/* What a group of weft-bench includes. docs/benchmarks.md says how cases are timed. */
+#ifndef WEFT_BENCH_BENCH_H
+#define WEFT_BENCH_BENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <weft/status.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The device being measured, and a queue on it. */
+extern struct weft_device *bench_device;
+extern struct weft_queue *bench_queue;
+
+/* Whether that device belongs to this back end, such as "cuda". */
+bool bench_device_is(const char *backend);
+
+/* BENCH_GROUP(name, "what it shows") { ... } defines a group. Its body sets cases up and calls bench_run. */
+#define BENCH_GROUP(name, summary)                                    \
+    static void bench_group_##name(void);                             \
+    __attribute__((constructor)) static void bench_add_##name(void) { \
+        bench_add_group(#name, summary, bench_group_##name);          \
+    }                                                                 \
+    static void bench_group_##name(void)
+
+void bench_add_group(const char *name, const char *summary, void (*run)(void));
+
+/* Does the work once, and waits for it. */
+typedef void bench_function(void *context);
+
+typedef struct bench_case {
+    const char *name;
+    bench_function *ours;
+    bench_function *baseline; /* NULL where this device or build has none */
+    const char *baseline_name;
+    bool (*check)(void *context); /* after the last call of either: whether the results are right */
+    bench_function *prepare;      /* optional: runs untimed before each call of either */
+    void *context;
+    double operations; /* figures are for one of this many in a call; 0 means 1 */
+    double bytes;      /* if set, figures are in GB/s, for this many bytes a call */
+    double target;     /* the greatest time ratio aimed for; 0 for none */
+} bench_case;
+
+/* Whether the command line picks this case. bench_run asks too; ask first to spare the setting up. */
+bool bench_wants(const char *name);
+
+/* Times the case and its baseline in turns, checks the result, and reports. */
+void bench_run(const bench_case *measured);
+
+/* Called from a timed function that has measured itself, replaces the time that the call took. */
+void bench_set_seconds(double seconds);
+
+/* `quick` under --quick, which tests that cases work; otherwise `full`. */
+size_t bench_size(size_t full, size_t quick);
+
+/* Says why something is not measured here. */
+void bench_skip(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Ends the program with a message. */
+void bench_fail(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
+
+/* Ends the program unless `call` gives WEFT_OK. */
+#define BENCH_OK(call) ((call) == WEFT_OK ? (void)0 : bench_fail("%s: %s", #call, weft_error_message()))
+
+/* Memory of bench_device, for bench_free, and of the host, for free(). Neither returns on failure. */
+void *bench_allocate(size_t bytes);
+void bench_free(void *pointer);
+void *bench_allocate_host(size_t bytes);
+
+/* A copy on bench_queue that is done when this returns. */
+void bench_copy(void *target, const void *source, size_t bytes);
+
+/* Waits for bench_queue. */
+void bench_wait(void);
+
+/* The threads that an OpenMP baseline should use: as many as the device has. */
+int bench_thread_count(void);
+
+/* Gives a baseline's inner function the instruction sets that kernels have. Sanitizers cannot run it. */
+#if defined(__x86_64__) && !defined(BENCH_SANITIZED) && !defined(__clang__) && __GNUC__ >= 12
+#define BENCH_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#elif defined(__x86_64__) && !defined(BENCH_SANITIZED)
+#define BENCH_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define BENCH_VECTORISED
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
