@@ -33,7 +33,7 @@ WEFT_API weft_status weft_free(weft_queue *queue, void *pointer);
 
 /**
  * The pool behind weft_allocate, which the device owns; NULL for bad arguments. It poisons what it hands out
- * if WEFT_POISON=1 was in the environment when the device was opened.
+ * on "check", and wherever WEFT_POISON=1 is in the environment.
  */
 WEFT_API weft_resource *weft_default_pool(weft_device *device, weft_memory_kind kind);
 

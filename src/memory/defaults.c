@@ -1,0 +1,104 @@
+/** What each device owns: a driver resource and a pool over it for each kind of memory. */
+#include "core/device.h"
+#include "core/error.h"
+#include "core/heap.h"
+#include "core/queue.h"
+#include "memory/resource.h"
+
+typedef struct device_memory {
+    weft_attachment attachment;
+    weft_resource *drivers[WEFT_MEMORY_KIND_COUNT], *pools[WEFT_MEMORY_KIND_COUNT];
+    weft_timeline_stock timelines;
+} device_memory;
+
+static const char attachment_key;
+
+static void detach(weft_attachment *attachment) {
+    device_memory *memory = (device_memory *)attachment;
+    for (int kind = 0; kind < WEFT_MEMORY_KIND_COUNT; kind++) {
+        weft_resource_delete(memory->pools[kind]);
+        weft_resource_delete(memory->drivers[kind]);
+    }
+    weft_timeline_stock_destroy(&memory->timelines);
+    weft_heap_free(memory);
+}
+
+static weft_status create_resources(weft_device *device, device_memory *memory) {
+    for (int kind = 0; kind < WEFT_MEMORY_KIND_COUNT; kind++) {
+        WEFT_TRY(weft_driver_resource_create(device, (weft_memory_kind)kind, &memory->drivers[kind]));
+        WEFT_TRY(weft_default_pool_create(memory->drivers[kind], &memory->pools[kind]));
+    }
+    return WEFT_OK;
+}
+
+static device_memory *attach(weft_device *device) {
+    device_memory *memory = weft_heap_allocate(sizeof *memory);
+    if (!memory)
+        return NULL;
+    memory->attachment = (weft_attachment){.key = &attachment_key, .detach = detach};
+    weft_timeline_stock_init(&memory->timelines);
+    weft_attachment *winner = NULL;
+    if (create_resources(device, memory) == WEFT_OK)
+        winner = weft_attachment_add(&device->attachments, &memory->attachment);
+    if (winner != &memory->attachment)
+        detach(&memory->attachment);
+    return (device_memory *)winner;
+}
+
+static device_memory *find(weft_device *device) {
+    return (device_memory *)weft_attachment_find(&device->attachments, &attachment_key);
+}
+
+weft_timeline_stock *weft_timeline_stock_of(weft_device *device) {
+    return &find(device)->timelines;
+}
+
+weft_status weft_memory_prepare(weft_device *device, weft_memory_kind kind) {
+    if (!device)
+        return weft_fail(WEFT_ERROR_ARGUMENT, "the device is NULL");
+    if ((unsigned)kind >= WEFT_MEMORY_KIND_COUNT)
+        return weft_fail(WEFT_ERROR_ARGUMENT, "%d is not a kind of memory", (int)kind);
+    return find(device) || attach(device) ? WEFT_OK : WEFT_ERROR_MEMORY;
+}
+
+weft_resource *weft_default_pool(weft_device *device, weft_memory_kind kind) {
+    return weft_memory_prepare(device, kind) == WEFT_OK ? find(device)->pools[kind] : NULL;
+}
+
+weft_resource *weft_driver_resource(weft_device *device, weft_memory_kind kind) {
+    return weft_memory_prepare(device, kind) == WEFT_OK ? find(device)->drivers[kind] : NULL;
+}
+
+uint64_t weft_driver_allocations(weft_device *device) {
+    const device_memory *memory = device ? find(device) : NULL;
+    uint64_t count = 0;
+    for (int kind = 0; memory && kind < WEFT_MEMORY_KIND_COUNT; kind++) {
+        weft_resource_info info = {.size = sizeof info};
+        (void)weft_resource_describe(memory->drivers[kind], &info);
+        count += info.upstream_allocations;
+    }
+    return count;
+}
+
+weft_status weft_allocate(weft_queue *queue, weft_memory_kind kind, size_t bytes, void **pointer) {
+    WEFT_REQUIRE(queue);
+    WEFT_TRY(weft_memory_prepare(queue->device, kind));
+    return weft_resource_allocate(find(queue->device)->pools[kind], queue, bytes, NULL, pointer);
+}
+
+weft_status weft_free(weft_queue *queue, void *pointer) {
+    WEFT_REQUIRE(queue);
+    if (!pointer)
+        return WEFT_OK;
+    if (queue->device->is_lost)
+        return weft_device_check_usable(queue->device);
+    const device_memory *memory = find(queue->device);
+    for (int kind = 0; memory && kind < WEFT_MEMORY_KIND_COUNT; kind++) {
+        weft_status status = weft_resource_free_on(memory->pools[kind], queue, pointer);
+        if (status != WEFT_ERROR_ARGUMENT)
+            return status;
+    }
+    return weft_fail(WEFT_ERROR_ARGUMENT,
+                     "%p is not a block of the default pools of %s, or has been freed already", pointer,
+                     weft_device_name(queue->device));
+}

@@ -1,0 +1,47 @@
+/** The resources at the bottom of a stack that ask the device's driver for each block. */
+#include "core/device.h"
+#include "memory/resource.h"
+
+#include <stdio.h>
+
+static size_t raw_bytes(const weft_memory_block *block) {
+    return block->capacity + block->alignment - WEFT_RAW_ALIGNMENT;
+}
+
+static weft_status obtain(weft_resource *resource, const weft_request *request, weft_memory_block *block) {
+    size_t bytes = raw_bytes(block);
+    weft_status status = weft_device_allocate(resource->device, resource->kind, bytes, &block->origin);
+    if (status == WEFT_ERROR_MEMORY) {
+        // The default pool may be sitting on the memory that another stack over this driver needs.
+        weft_resource_shed(weft_default_pool(resource->device, resource->kind), 0);
+        status = weft_device_allocate(resource->device, resource->kind, bytes, &block->origin);
+    }
+    if (status == WEFT_OK)
+        block->pointer = (char *)block->origin + weft_padding_before(block->origin, request->alignment);
+    return status;
+}
+
+static void give_back(weft_resource *resource, weft_memory_block *block) {
+    weft_device_free(resource->device, resource->kind, block->origin, raw_bytes(block));
+    weft_resource_forget(resource, block);
+}
+
+static const weft_resource_type driver_type = {
+    .obtain = obtain,
+    .give_back = give_back,
+    .awaits_marks = true,
+    .is_driver = true,
+};
+
+weft_status weft_driver_resource_create(weft_device *device, weft_memory_kind kind,
+                                        weft_resource **resource) {
+    char label[WEFT_LABEL_BYTES];
+    (void)snprintf(label, sizeof label, "%s driver", weft_memory_kind_name(kind));
+    weft_resource_description description = {.type = &driver_type,
+                                             .struct_bytes = sizeof(weft_resource),
+                                             .device = device,
+                                             .kind = kind,
+                                             .label = label,
+                                             .is_device_owned = true};
+    return weft_resource_new(&description, resource);
+}

@@ -1,0 +1,332 @@
+/** A resource's life, and the way of a block through it. */
+#include "memory/resource.h"
+
+#include "core/device.h"
+#include "core/error.h"
+#include "core/heap.h"
+#include "memory/contents.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void weft_label_copy(char target[WEFT_LABEL_BYTES], const char *source) {
+    size_t length = source ? strnlen(source, WEFT_LABEL_BYTES - 1) : 0;
+    while (length > 0 && ((unsigned char)source[length] & 0xC0) == 0x80)
+        length--;
+    if (length > 0)
+        memcpy(target, source, length);
+    target[length] = '\0';
+}
+
+weft_status weft_resource_new(const weft_resource_description *description, weft_resource **resource) {
+    weft_resource *made = weft_heap_allocate_lines(description->struct_bytes),
+                  *upstream = description->upstream;
+    if (!made)
+        return weft_fail(WEFT_ERROR_MEMORY, "out of host memory for the resource '%s'", description->label);
+    made->type = description->type;
+    made->upstream = upstream;
+    made->device = upstream ? upstream->device : description->device;
+    made->kind = upstream ? upstream->kind : description->kind;
+    made->is_device_owned = description->is_device_owned;
+    made->max_footprint = SIZE_MAX;
+    atomic_init(&made->references, 1);
+    pthread_mutex_init(&made->lock, NULL);
+    weft_ledger_init(&made->ledger);
+    weft_label_copy(made->label, description->label);
+    if (!made->is_device_owned) {
+        weft_device_retain(made->device);
+        if (upstream)
+            weft_resource_reference(upstream);
+    }
+    *resource = made;
+    return WEFT_OK;
+}
+
+static void take_back_live_blocks(weft_resource *resource) {
+    weft_memory_block *block = weft_ledger_next(&resource->ledger, NULL);
+    while (block) {
+        weft_memory_block *next = weft_ledger_next(&resource->ledger, block);
+        if (block->state == WEFT_BLOCK_LIVE)
+            weft_resource_put(resource, (weft_mark){0}, block->pointer);
+        block = next;
+    }
+}
+
+void weft_resource_delete(weft_resource *resource) {
+    if (!resource)
+        return;
+    weft_resource_await(resource);
+    if (resource->type->closing)
+        resource->type->closing(resource);
+    take_back_live_blocks(resource);
+    weft_resource_await(resource);
+    weft_resource_shed(resource, 0);
+    if (resource->type->destroy)
+        resource->type->destroy(resource);
+
+    while (resource->spare_records.oldest)
+        weft_heap_free(weft_block_list_pop(&resource->spare_records));
+    while (resource->spare_claims) {
+        weft_hold *claim = resource->spare_claims;
+        resource->spare_claims = claim->next;
+        weft_heap_free(claim);
+    }
+    weft_ledger_destroy(&resource->ledger);
+    pthread_mutex_destroy(&resource->lock);
+    if (!resource->is_device_owned) {
+        if (resource->upstream)
+            weft_resource_unreference(resource->upstream);
+        weft_device_close(resource->device);
+    }
+    weft_heap_free(resource);
+}
+
+void weft_resource_reference(weft_resource *resource) {
+    if (resource->is_device_owned)
+        weft_device_retain(resource->device);
+    else
+        atomic_fetch_add(&resource->references, 1);
+}
+
+void weft_resource_unreference(weft_resource *resource) {
+    if (resource->is_device_owned)
+        weft_device_close(resource->device);
+    else if (atomic_fetch_sub(&resource->references, 1) == 1)
+        weft_resource_delete(resource);
+}
+
+static void raise_peak(uint64_t *peak, uint64_t value) {
+    if (value > *peak)
+        *peak = value;
+}
+
+void weft_resource_make_live(weft_resource *resource, const weft_request *request, weft_memory_block *block) {
+    weft_resource_info *statistics = &resource->statistics;
+    block->state = WEFT_BLOCK_LIVE;
+    block->bytes = request->bytes;
+    block->is_retained = false;
+    block->serial = statistics->allocations++;
+    weft_label_copy(block->label, request->label);
+    statistics->live_blocks++;
+    statistics->live_bytes += request->bytes;
+    raise_peak(&statistics->peak_live_bytes, statistics->live_bytes);
+}
+
+static weft_memory_block *reuse(weft_resource *resource, const weft_request *request) {
+    if (!resource->type->reuse)
+        return NULL;
+    pthread_mutex_lock(&resource->lock);
+    weft_memory_block *block = resource->type->reuse(resource, request);
+    if (block)
+        weft_resource_make_live(resource, request, block);
+    pthread_mutex_unlock(&resource->lock);
+    return block;
+}
+
+static weft_status fail_past_limit(const weft_resource *resource, size_t bytes, uint64_t footprint) {
+    return weft_fail(WEFT_ERROR_MEMORY,
+                     "%zu more bytes do not fit in '%s': it holds %" PRIu64 " of at most %zu", bytes,
+                     resource->label, footprint, resource->max_footprint);
+}
+
+/** Counts `capacity` into the footprint before it is obtained, so that threads cannot pass the cap together.
+ */
+static weft_status reserve(weft_resource *resource, size_t capacity, weft_memory_block **record) {
+    pthread_mutex_lock(&resource->lock);
+    uint64_t footprint = resource->statistics.footprint;
+    bool fits = capacity <= resource->max_footprint - footprint;
+    if (fits) {
+        *record = resource->spare_records.oldest ? weft_block_list_pop(&resource->spare_records)
+                                                 : weft_heap_allocate(sizeof **record);
+        resource->statistics.footprint += *record ? capacity : 0;
+    }
+    pthread_mutex_unlock(&resource->lock);
+    if (!fits)
+        return fail_past_limit(resource, capacity, footprint);
+    if (!*record)
+        return weft_fail(WEFT_ERROR_MEMORY, "out of host memory for a block's record in '%s'",
+                         resource->label);
+    return WEFT_OK;
+}
+
+static weft_status obtain(weft_resource *resource, const weft_request *request, size_t capacity,
+                          weft_memory_block **obtained) {
+    weft_memory_block *block = NULL;
+    WEFT_TRY(reserve(resource, capacity, &block));
+    *block = (weft_memory_block){.capacity = capacity, .alignment = request->alignment};
+    weft_status status = resource->type->obtain(resource, request, block);
+
+    pthread_mutex_lock(&resource->lock);
+    if (status == WEFT_OK) {
+        resource->statistics.upstream_allocations++;
+        raise_peak(&resource->statistics.peak_footprint, resource->statistics.footprint);
+        weft_ledger_add(&resource->ledger, block);
+        weft_resource_make_live(resource, request, block);
+        *obtained = block;
+    } else {
+        resource->statistics.footprint -= capacity;
+        weft_block_list_append(&resource->spare_records, block);
+    }
+    pthread_mutex_unlock(&resource->lock);
+    return status;
+}
+
+/** Gives back what has awaited a mark that has now passed. */
+static void collect(weft_resource *resource) {
+    weft_block_list idle = {0};
+    const weft_timeline *busy = NULL;
+    pthread_mutex_lock(&resource->lock);
+    for (weft_memory_block *block = resource->awaiting.oldest, *next = NULL; block; block = next) {
+        next = block->next;
+        if (busy && block->mark.timeline == busy)
+            continue;
+        if (weft_mark_has_passed(block->mark))
+            weft_block_list_append(&idle, weft_block_list_remove(&resource->awaiting, block));
+        else
+            busy = block->mark.timeline;
+    }
+    pthread_mutex_unlock(&resource->lock);
+    while (idle.oldest)
+        resource->type->give_back(resource, weft_block_list_pop(&idle));
+}
+
+void weft_resource_shed(weft_resource *resource, size_t keep_bytes) {
+    collect(resource);
+    if (resource->type->trim)
+        resource->type->trim(resource, keep_bytes);
+}
+
+void weft_resource_await(weft_resource *resource) {
+    pthread_mutex_lock(&resource->lock);
+    weft_block_list awaiting = resource->awaiting;
+    resource->awaiting = (weft_block_list){0};
+    pthread_mutex_unlock(&resource->lock);
+    while (awaiting.oldest) {
+        weft_memory_block *block = weft_block_list_pop(&awaiting);
+        weft_mark_wait(block->mark);
+        resource->type->give_back(resource, block);
+    }
+    if (resource->type->await_cache)
+        resource->type->await_cache(resource);
+}
+
+/** Tries ever more costly ways to find room: dropping the idle cache, waiting for queues, and not rounding
+ * up. */
+static weft_status obtain_under_pressure(weft_resource *resource, const weft_request *request,
+                                         size_t capacity, weft_memory_block **block) {
+    weft_resource_shed(resource, 0);
+    weft_status status = obtain(resource, request, capacity, block);
+    if (status != WEFT_ERROR_MEMORY)
+        return status;
+    weft_resource_await(resource);
+    weft_device_release_holds(resource->device);
+    *block = reuse(resource, request);
+    if (*block)
+        return WEFT_OK;
+    weft_resource_shed(resource, 0);
+    status = obtain(resource, request, capacity, block);
+    if (status == WEFT_ERROR_MEMORY && capacity > request->bytes)
+        status = obtain(resource, request, request->bytes, block);
+    return status;
+}
+
+static weft_status grow(weft_resource *resource, const weft_request *request, weft_memory_block **block) {
+    const weft_resource_type *type = resource->type;
+    size_t capacity = type->capacity_for ? type->capacity_for(request->bytes) : request->bytes;
+    if (request->bytes > resource->max_footprint)
+        return weft_fail(WEFT_ERROR_MEMORY, "%zu bytes do not fit in '%s', which is limited to %zu",
+                         request->bytes, resource->label, resource->max_footprint);
+    if (type->awaits_marks)
+        collect(resource);
+    weft_status status = obtain(resource, request, capacity, block);
+    if (status == WEFT_ERROR_MEMORY && (type->awaits_marks || type->trim))
+        return obtain_under_pressure(resource, request, capacity, block);
+    return status;
+}
+
+weft_status weft_resource_take(weft_resource *resource, const weft_request *request,
+                               weft_memory_block **block) {
+    *block = reuse(resource, request);
+    if (!*block)
+        WEFT_TRY(grow(resource, request, block));
+    if (!resource->poisons)
+        return WEFT_OK;
+    weft_status status =
+        weft_contents_fill(resource, request->queue, (*block)->pointer, WEFT_POISON_BYTE, request->bytes);
+    if (status != WEFT_OK)
+        weft_resource_put(resource, (weft_mark){0}, (*block)->pointer);
+    return status;
+}
+
+static void retire_and_unlock(weft_resource *resource, weft_memory_block *block) {
+    const weft_resource_type *type = resource->type;
+    block->state = WEFT_BLOCK_FREE;
+    if (type->keep && type->keep(resource, block)) {
+        pthread_mutex_unlock(&resource->lock);
+        return;
+    }
+    weft_ledger_remove(&resource->ledger, block);
+    if (type->awaits_marks)
+        weft_block_list_append(&resource->awaiting, block);
+    pthread_mutex_unlock(&resource->lock);
+    if (type->awaits_marks)
+        collect(resource);
+    else
+        type->give_back(resource, block);
+}
+
+void weft_resource_put_and_unlock(weft_resource *resource, weft_memory_block *block) {
+    resource->statistics.live_blocks--;
+    resource->statistics.live_bytes -= block->bytes;
+    block->lender = NULL;
+    if (block->holds == 0) {
+        retire_and_unlock(resource, block);
+        return;
+    }
+    block->state = WEFT_BLOCK_HELD;
+    pthread_mutex_unlock(&resource->lock);
+}
+
+void weft_resource_drop_hold_and_unlock(weft_resource *resource, weft_memory_block *block) {
+    if (--block->holds == 0 && block->state == WEFT_BLOCK_HELD)
+        retire_and_unlock(resource, block);
+    else
+        pthread_mutex_unlock(&resource->lock);
+}
+
+bool weft_resource_put(weft_resource *resource, weft_mark mark, const void *pointer) {
+    pthread_mutex_lock(&resource->lock);
+    weft_memory_block *block = weft_ledger_find(&resource->ledger, pointer);
+    if (!block || block->state != WEFT_BLOCK_LIVE) {
+        pthread_mutex_unlock(&resource->lock);
+        return false;
+    }
+    // Without a new mark the old one stands: the owner before this one may still be at work.
+    if (mark.timeline)
+        block->mark = mark;
+    weft_resource_put_and_unlock(resource, block);
+    return true;
+}
+
+void weft_resource_forget(weft_resource *resource, weft_memory_block *block) {
+    pthread_mutex_lock(&resource->lock);
+    resource->statistics.footprint -= block->capacity;
+    resource->statistics.upstream_frees++;
+    weft_block_list_append(&resource->spare_records, block);
+    pthread_mutex_unlock(&resource->lock);
+}
+
+weft_status weft_resource_obtain_upstream(weft_resource *resource, const weft_request *request,
+                                          weft_memory_block *block) {
+    weft_request passed_on = *request;
+    weft_memory_block *source = NULL;
+    passed_on.bytes = block->capacity;
+    WEFT_TRY(weft_resource_take(resource->upstream, &passed_on, &source));
+    block->pointer = source->pointer;
+    return WEFT_OK;
+}
+
+void weft_resource_give_back_upstream(weft_resource *resource, weft_memory_block *block) {
+    weft_resource_put(resource->upstream, block->mark, block->pointer);
+    weft_resource_forget(resource, block);
+}
