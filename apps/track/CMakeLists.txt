@@ -1,0 +1,36 @@
+find_package(ZLIB)
+if(NOT ZLIB_FOUND)
+    message(STATUS "Weft: weft-track is left out, because zlib was not found")
+    return()
+endif()
+
+# Files, settings, scoring and the simulation: all that needs no device.
+file(GLOB host_sources CONFIGURE_DEPENDS base/*.c csv/*.c event/*.c simulate/*.c)
+add_library(track_host STATIC ${host_sources})
+target_link_libraries(track_host PUBLIC weft weft_common m PRIVATE ZLIB::ZLIB)
+
+if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/CMakeLists.txt)
+    return()
+endif()
+add_subdirectory(pipeline)
+
+file(GLOB command_sources CONFIGURE_DEPENDS commands/*.c report/*.c)
+add_library(track_commands STATIC ${command_sources} ranks/ranks.c)
+target_link_libraries(track_commands PUBLIC track_host track_pipeline PRIVATE ${CMAKE_DL_LIBS})
+set_source_files_properties(ranks/ranks.c PROPERTIES COMPILE_DEFINITIONS
+    "TRACK_INSTALLED_PLUGIN=\"${WEFT_LIBRARIES_FROM_PROGRAMS}/libweft-track-mpi.so\";TRACK_BUILT_PLUGIN=\"../lib/libweft-track-mpi.so\"")
+
+add_executable(weft-track main.c)
+target_link_libraries(weft-track PRIVATE track_commands)
+install(TARGETS weft-track)
+
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+    add_library(weft-track-mpi MODULE ranks/mpi.c)
+    target_link_libraries(weft-track-mpi PRIVATE MPI::MPI_C)
+    set_target_properties(weft-track-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    add_dependencies(weft-track weft-track-mpi)
+    install(TARGETS weft-track-mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+else()
+    message(STATUS "Weft: weft-track is built without MPI, which was not found")
+endif()

@@ -1,0 +1,54 @@
+#include "id_map.h"
+
+#include "array.h"
+#include "random.h"
+
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 1024, RUN_BITS = 3 };
+
+struct track_id_slot {
+    uint64_t id;
+    uint32_t row_plus_one; /* zero marks a free slot */
+};
+
+/* Ids often come in order: runs of neighbours stay together, which saves most cache misses. */
+static struct track_id_slot *slot_for(const track_id_map *map, uint64_t id) {
+    size_t at = (track_mix_bits(id >> RUN_BITS) << RUN_BITS) + id;
+    for (;; at += (1 << RUN_BITS) + 1) {
+        struct track_id_slot *slot = &map->slots[at & (map->capacity - 1)];
+        if (!slot->row_plus_one || slot->id == id)
+            return slot;
+    }
+}
+
+static bool grow(track_id_map *map) {
+    track_id_map larger = {.capacity = map->capacity ? 4 * map->capacity : FIRST_CAPACITY,
+                           .count = map->count};
+    larger.slots = track_allocate(larger.capacity, sizeof *larger.slots);
+    if (!larger.slots)
+        return false;
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->slots[i].row_plus_one)
+            *slot_for(&larger, map->slots[i].id) = map->slots[i];
+    free(map->slots);
+    *map = larger;
+    return true;
+}
+
+uint32_t track_id_map_find(const track_id_map *map, uint64_t id) {
+    return map->count ? slot_for(map, id)->row_plus_one - 1 : TRACK_NO_ROW;
+}
+
+bool track_id_map_add(track_id_map *map, uint64_t id, size_t row) {
+    if (2 * map->count >= map->capacity && !grow(map))
+        return false;
+    *slot_for(map, id) = (struct track_id_slot){.id = id, .row_plus_one = (uint32_t)row + 1};
+    map->count++;
+    return true;
+}
+
+void track_id_map_free(track_id_map *map) {
+    free(map->slots);
+    *map = (track_id_map){0};
+}

@@ -1,0 +1,27 @@
+/** The devices that --device names. */
+#ifndef TRACK_DEVICES_H
+#define TRACK_DEVICES_H
+
+#include "../pipeline/pipeline.h"
+#include "../ranks/plugin.h"
+
+enum { TRACK_MAX_DEVICES = 16, TRACK_DEVICE_NAMES_BYTES = 17 * TRACK_MAX_DEVICES };
+
+typedef struct track_device {
+    weft_device *handle;
+    weft_device_info info;
+    track_engine *engine;
+} track_device;
+
+/** Starts zeroed, and is to be closed even after a failure. */
+typedef struct track_devices {
+    track_device list[TRACK_MAX_DEVICES];
+    size_t count;
+    char names[TRACK_DEVICE_NAMES_BYTES]; /* with commas between */
+} track_devices;
+
+/** Where a name leaves open which GPU is meant, the ranks on a machine take its GPUs in turn. */
+bool track_devices_open(track_devices *devices, const char *names, track_place place);
+void track_devices_close(track_devices *devices);
+
+#endif

@@ -1,0 +1,195 @@
+#include "options.h"
+
+#include "../base/array.h"
+#include "../base/error.h"
+#include "../csv/fields.h"
+#include "../csv/value.h"
+#include "../simulate/simulate.h"
+
+#include <stdlib.h>
+
+enum { READERS = TRACK_RUN | TRACK_BENCH, ALL = READERS | TRACK_SIMULATE, FLAG_BYTES = 64 };
+
+typedef enum flag_kind { SWITCH, TEXT, WHOLE, REAL, STREAMS, SETTING } flag_kind;
+
+typedef struct flag {
+    const char *name, *value_name;
+    unsigned commands;
+    flag_kind kind;
+    size_t offset;
+    double least, most;
+    const char *help;
+} flag;
+
+#define FIELD(kind, name) kind, offsetof(track_options, name)
+
+static const flag flags[] = {
+    {"out", "DIR", TRACK_RUN, FIELD(TEXT, out), 0, 0,
+     "write spacepoints, seeds and settings here (default: only the summary)"},
+    {"out", "DIR", TRACK_BENCH, FIELD(TEXT, out), 0, 0, "save the settings here"},
+    {"out", "DIR", TRACK_SIMULATE, FIELD(TEXT, out), 0, 0, "write the detector and the events here"},
+    {"detector", "FILE", READERS, FIELD(TEXT, detector), 0, 0,
+     "default: detectors.csv[.gz] beside the events or one folder up"},
+    {"device", "NAME,...", READERS, FIELD(TEXT, device), 0, 0,
+     "as 'weft devices' lists them (default: auto)"},
+    {"from", "cells|hits", READERS, SETTING, 0, 0, 0, "default: cells where an event has them"},
+    {"volumes", "7,8,9|all", READERS, SETTING, 0, 0, 0, "the detector volumes to use (default: 7,8,9)"},
+    {"streams", "N", TRACK_RUN, FIELD(STREAMS, streams), 0, 0,
+     "events being reconstructed at once on each device"},
+    {"streams", "N,...", TRACK_BENCH, FIELD(STREAMS, streams), 0, 0,
+     "host threads for each device; a row for each count (default: 1)"},
+    {"jobs", "N", TRACK_RUN | TRACK_SIMULATE, FIELD(WHOLE, jobs), 1, TRACK_MAX_STREAMS,
+     "threads that work on files (default: one for each core)"},
+    {"resume", "", TRACK_RUN, FIELD(SWITCH, resume), 0, 0, "skip the events that are finished in --out"},
+    {"report", "FILE.html", TRACK_RUN, FIELD(TEXT, report), 0, 0,
+     "write a page with views, efficiency, resolution and times"},
+    {"seconds", "S", TRACK_BENCH, FIELD(REAL, seconds), 1e-3, 1e7, "time for each row (default: 2)"},
+    {"events", "N", TRACK_BENCH, FIELD(WHOLE, events), 1, 1e15,
+     "end each row after this many events instead"},
+    {"json", "FILE", TRACK_BENCH, FIELD(TEXT, json), 0, 0, "also write the rows as JSON"},
+    {"in-flight", "N", TRACK_BENCH, FIELD(WHOLE, in_flight), 1, TRACK_MAX_IN_FLIGHT,
+     "events in flight for each of several streams (default: 2 on a GPU, else 1)"},
+    {"soak", "", TRACK_BENCH, FIELD(SWITCH, soak), 0, 0,
+     "compare every result with the first, and show how memory grew"},
+    {"without-graphs", "", READERS, FIELD(SWITCH, engine.without_graphs), 0, 0,
+     "launch each kernel by itself, to see what graphs are worth"},
+    {"without-pools", "", READERS, FIELD(SWITCH, engine.without_pools), 0, 0,
+     "allocate afresh for each event, to see what pools are worth"},
+    {"events", "N", TRACK_SIMULATE, FIELD(WHOLE, events), 1, 999999999, "default: 1"},
+    {"pileup", "MU", TRACK_SIMULATE, FIELD(REAL, pileup), 0, TRACK_MAX_PILEUP,
+     "mean number of soft collisions in an event (default: 200)"},
+    {"seed", "S", TRACK_SIMULATE, FIELD(WHOLE, seed), 0, 0x1p64,
+     "the same seed gives the same events (default: 1)"},
+    {"field", "T", TRACK_SIMULATE, SETTING, 0, 0, 0, "default: 1.99724"},
+    {"drift-angles", "V:A,...", ALL, SETTING, 0, 0, 0,
+     "for each volume, in rad (default: 8:0.12,13:-0.12,17:-0.08)"},
+    {"settings", "FILE", ALL, FIELD(TEXT, settings_file), 0, 0,
+     "lines of 'name = value'; flags override them"},
+    {"help", "", ALL, FIELD(SWITCH, help), 0, 0, "show this"},
+    {"version", "", ALL, FIELD(SWITCH, version), 0, 0, "show the version"},
+};
+
+static const flag any_cut = {.kind = SETTING};
+
+static const flag *find_flag(track_command command, const char *name) {
+    for (size_t i = 0; i < TRACK_COUNT_OF(flags); i++)
+        if ((flags[i].commands & command) && strcmp(flags[i].name, name) == 0)
+            return &flags[i];
+    return (command & READERS) && track_is_setting(name) ? &any_cut : NULL;
+}
+
+static bool set_streams(track_options *options, const char *value) {
+    size_t most = options->command == TRACK_BENCH ? TRACK_MAX_STREAM_COUNTS : 1;
+    track_fields list = track_fields_of(track_span_of(value), ',');
+    options->stream_count = 0;
+    for (track_span item; track_fields_next(&list, &item); options->stream_count++) {
+        if (options->stream_count == most)
+            return TRACK_FAIL("--streams takes at most %zu here, not '%s'", most, value);
+        if (!track_read_whole("--streams", item, 1, TRACK_MAX_STREAMS,
+                              &options->streams[options->stream_count]))
+            return false;
+    }
+    return true;
+}
+
+/* `name` has its two dashes. */
+static bool set_flag(track_options *options, const flag *flag, const char *name, const char *value) {
+    void *field = (char *)options + flag->offset;
+    uint64_t most = flag->most < 0x1p64 ? (uint64_t)flag->most : UINT64_MAX;
+    if (flag->kind == SWITCH) {
+        *(bool *)field = true;
+        return !value || TRACK_FAIL("%s takes no value", name);
+    }
+    if (!value || !value[0] || strncmp(value, "--", 2) == 0)
+        return TRACK_FAIL("%s needs a value", name);
+    switch (flag->kind) {
+    case TEXT:
+        *(const char **)field = value;
+        return true;
+    case WHOLE:
+        return track_read_whole(name, track_span_of(value), (uint64_t)flag->least, most, field);
+    case REAL:
+        return track_read_real(name, track_span_of(value), flag->least, flag->most, field);
+    case STREAMS:
+        return set_streams(options, value);
+    default:
+        return track_settings_set(&options->settings, name + 2, value);
+    }
+}
+
+static bool parse_flag(track_options *options, int count, char **words, int *at) {
+    const char *word = strcmp(words[*at], "-h") == 0 ? "--help" : words[*at];
+    const char *equals = strchrnul(word, '='), *value = *equals ? equals + 1 : NULL;
+    char name[FLAG_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - word), word);
+    const flag *flag = word[1] == '-' ? find_flag(options->command, name + 2) : NULL;
+    if (!flag)
+        return TRACK_FAIL("unknown option %s; --help lists the options", name);
+    if (flag->kind != SWITCH && !value && *at + 1 < count)
+        value = words[++*at];
+    return set_flag(options, flag, name, value);
+}
+
+static bool parse_words(track_options *options, int count, char **words) {
+    bool takes_flags = true;
+    options->input_count = 0;
+    for (int at = 0; at < count; at++) {
+        if (takes_flags && strcmp(words[at], "--") == 0)
+            takes_flags = false;
+        else if (!takes_flags || words[at][0] != '-')
+            options->inputs[options->input_count++] = words[at];
+        else if (!parse_flag(options, count, words, &at))
+            return false;
+    }
+    return true;
+}
+
+static bool check_options(const track_options *options) {
+    if (options->command == TRACK_SIMULATE && options->input_count)
+        return TRACK_FAIL("simulate takes no input, but got '%s'", options->inputs[0]);
+    if (options->command != TRACK_SIMULATE && !options->input_count)
+        return TRACK_FAIL("name a folder of events, an event's prefix, or one of its files");
+    if ((options->command == TRACK_SIMULATE || options->resume) && !options->out)
+        return TRACK_FAIL("%s needs --out DIR", options->resume ? "--resume" : "simulate");
+    if (options->seconds > 0 && options->events)
+        return TRACK_FAIL("give --seconds or --events, not both");
+    return track_settings_check(&options->settings);
+}
+
+bool track_options_parse(track_options *options, track_command command, int count, char **words) {
+    *options = (track_options){.command = command,
+                               .inputs = track_allocate((size_t)count, sizeof *options->inputs),
+                               .device = "auto",
+                               .settings = track_default_settings(),
+                               .seed = 1,
+                               .pileup = TRACK_DEFAULT_PILEUP};
+    if (!options->inputs || !parse_words(options, count, words))
+        return false;
+    if (options->help || options->version)
+        return true;
+    /* The flags are taken again after the file, so that they override it wherever it was named. */
+    if (options->settings_file && !(track_settings_read(&options->settings, options->settings_file) &&
+                                    parse_words(options, count, words)))
+        return false;
+    return check_options(options);
+}
+
+void track_options_free(track_options *options) {
+    free(options->inputs);
+}
+
+void track_options_write_help(FILE *stream, track_command command) {
+    if (command & READERS)
+        fputs("INPUT is a folder of events, an event's prefix, or one of its files.\n", stream);
+    fputs("\nOptions:\n", stream);
+    for (size_t i = 0; i < TRACK_COUNT_OF(flags); i++) {
+        char usage[FLAG_BYTES];
+        snprintf(usage, sizeof usage, "%s %s", flags[i].name, flags[i].value_name);
+        if (flags[i].commands & command)
+            fprintf(stream, "  --%-21s %s\n", usage, flags[i].help);
+    }
+    if (command & READERS) {
+        fputs("\nCuts, with their defaults:\n", stream);
+        track_settings_write_help(stream);
+    }
+}

@@ -1,0 +1,108 @@
+#include "output.h"
+
+#include "../base/error.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char SETTINGS_NAME[] = "settings.txt";
+
+bool track_make_folder(const char *path) {
+    return make_folders(path) || TRACK_FAIL("%s: cannot make the folder: %s", path, strerror(errno));
+}
+
+static bool check_written(bool succeeded, const char *path) {
+    return succeeded || TRACK_FAIL("%s: cannot write it: %s", path, strerror(errno));
+}
+
+bool track_file_open(atomic_file *file, const char *path) {
+    return check_written(atomic_file_open(file, path), path);
+}
+
+bool track_file_commit(atomic_file *file, const char *path) {
+    return check_written(atomic_file_commit(file), path);
+}
+
+bool track_check_writable(const char *path) {
+    struct stat status;
+    /* Opening a pipe, and closing it again, would end its reader's input. */
+    if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
+        return true;
+    atomic_file file;
+    bool succeeded = track_file_open(&file, path);
+    atomic_file_discard(&file);
+    return succeeded;
+}
+
+/* For free(), or NULL. */
+static char *describe_settings(const track_session *session) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (stream) {
+        fprintf(stream,
+                "# Settings of weft-track, for --settings. The detector's checksum was %016" PRIx64 ".\n",
+                track_detector_checksum(&session->geometry.detector));
+        track_settings_write(stream, &session->options->settings);
+        if (fclose(stream) == 0)
+            return text;
+    }
+    free(text);
+    track_set_error("out of memory for the settings");
+    return NULL;
+}
+
+/* An unchanged file keeps its time, which says since when these settings have held. */
+static bool save_settings(const char *path, const char *text, bool may_change) {
+    char *saved = read_whole_file(path, NULL);
+    bool was_there = saved != NULL, is_same = saved && strcmp(saved, text) == 0;
+    free(saved);
+    if (was_there && !is_same && !may_change)
+        return TRACK_FAIL(
+            "%s: cannot resume with other settings or another detector; add '--settings %s' to go on as "
+            "before, or leave out --resume to start again",
+            path, path);
+    return is_same || check_written(write_whole_file(path, text, strlen(text)), path);
+}
+
+bool track_output_prepare(const track_session *session) {
+    const track_options *options = session->options;
+    char path[PATH_MAX];
+    if (!options->out)
+        return true;
+    if (!track_make_folder(options->out) || !track_format_path(path, "%s/%s", options->out, SETTINGS_NAME))
+        return false;
+    char *text = describe_settings(session);
+    bool succeeded = text && save_settings(path, text, !options->resume);
+    free(text);
+    return succeeded;
+}
+
+static bool is_newer(const char *path, struct timespec time) {
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           (status.st_mtim.tv_sec != time.tv_sec ? status.st_mtim.tv_sec > time.tv_sec
+                                                 : status.st_mtim.tv_nsec > time.tv_nsec);
+}
+
+static bool find_output(const char *folder, const char *prefix, const char *kind, struct stat *status) {
+    char path[PATH_MAX];
+    return track_format_path(path, "%s/%s-%s.csv", folder, track_event_name(prefix), kind) &&
+           stat(path, status) == 0 && S_ISREG(status->st_mode) && status->st_size > 0;
+}
+
+bool track_output_is_finished(const char *folder, const char *input_prefix) {
+    struct stat points, seeds;
+    char path[PATH_MAX];
+    if (!find_output(folder, input_prefix, "spacepoints", &points) ||
+        !find_output(folder, input_prefix, "seeds", &seeds) ||
+        !track_format_path(path, "%s/%s", folder, SETTINGS_NAME) || is_newer(path, seeds.st_mtim))
+        return false;
+    for (track_file_kind kind = TRACK_HITS; kind <= TRACK_CELLS; kind++)
+        if (!track_find_event_file(input_prefix, kind, path) || is_newer(path, seeds.st_mtim))
+            return false;
+    return true;
+}

@@ -1,0 +1,23 @@
+/** The output folder and the record in it of how its files were made. */
+#ifndef TRACK_OUTPUT_H
+#define TRACK_OUTPUT_H
+
+#include "common/file.h"
+#include "session.h"
+
+bool track_make_folder(const char *path);
+
+/** As atomic_file's own functions, with a message. */
+bool track_file_open(atomic_file *file, const char *path);
+bool track_file_commit(atomic_file *file, const char *path);
+
+/** Makes sure before the work starts that a file, if `path` is not NULL, can be written after it. */
+bool track_check_writable(const char *path);
+
+/** Makes the folder of --out, if any, and saves the settings there. For --resume, refuses to change them. */
+bool track_output_prepare(const track_session *session);
+
+/** Whether the event's files are there, and no older than its inputs and the saved settings. */
+bool track_output_is_finished(const char *folder, const char *input_prefix);
+
+#endif

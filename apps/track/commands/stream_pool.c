@@ -1,0 +1,122 @@
+#include "stream_pool.h"
+
+#include "../base/array.h"
+#include "../base/error.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* Files take far longer than a GPU does, so more streams would only cost memory. */
+enum { GPU_STREAMS = 4 };
+
+typedef struct slot {
+    track_input *input;
+    track_stream *stream;
+    bool is_busy;
+} slot;
+
+struct track_stream_pool {
+    pthread_mutex_t lock;
+    pthread_cond_t returned;
+    slot *slots;
+    size_t count, next;
+};
+
+static bool add_slot(track_stream_pool *pool, track_engine *engine) {
+    if (!TRACK_APPEND(pool->slots, pool->count, (slot){0}))
+        return false;
+    slot *added = &pool->slots[pool->count - 1];
+    return track_check(track_input_create(engine, &added->input)) &&
+           track_check(track_stream_create(engine, &added->stream));
+}
+
+/* The devices alternate, so that a few events already use them all. */
+static bool add_slots(track_stream_pool *pool, const track_devices *devices, size_t streams_per_device,
+                      size_t thread_count) {
+    for (size_t round = 0; round < thread_count; round++) {
+        for (const track_device *device = devices->list; device < devices->list + devices->count; device++) {
+            size_t standard = device->info.is_gpu ? GPU_STREAMS : thread_count;
+            if (round < (streams_per_device ? streams_per_device : standard) &&
+                !add_slot(pool, device->engine))
+                return false;
+        }
+    }
+    return true;
+}
+
+track_stream_pool *track_stream_pool_create(const track_devices *devices, size_t streams_per_device,
+                                            size_t thread_count) {
+    track_stream_pool *pool = track_allocate(1, sizeof *pool);
+    if (!pool)
+        return NULL;
+    *pool = (track_stream_pool){.lock = PTHREAD_MUTEX_INITIALIZER, .returned = PTHREAD_COND_INITIALIZER};
+    if (add_slots(pool, devices, streams_per_device, thread_count))
+        return pool;
+    track_stream_pool_destroy(pool);
+    return NULL;
+}
+
+void track_stream_pool_destroy(track_stream_pool *pool) {
+    if (!pool)
+        return;
+    for (size_t i = 0; i < pool->count; i++) {
+        track_stream_destroy(pool->slots[i].stream);
+        track_input_destroy(pool->slots[i].input);
+    }
+    free(pool->slots);
+    free(pool);
+}
+
+static slot *find_idle(track_stream_pool *pool) {
+    for (size_t tried = 0; tried < pool->count; tried++) {
+        slot *candidate = &pool->slots[pool->next++ % pool->count];
+        if (!candidate->is_busy)
+            return candidate;
+    }
+    return NULL;
+}
+
+static slot *borrow(track_stream_pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    slot *idle = find_idle(pool);
+    for (; !idle; idle = find_idle(pool))
+        pthread_cond_wait(&pool->returned, &pool->lock);
+    idle->is_busy = true;
+    pthread_mutex_unlock(&pool->lock);
+    return idle;
+}
+
+static void give_back(track_stream_pool *pool, slot *borrowed) {
+    pthread_mutex_lock(&pool->lock);
+    borrowed->is_busy = false;
+    pthread_cond_signal(&pool->returned);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+bool track_stream_pool_reconstruct(track_stream_pool *pool, const track_event *event, track_result *result) {
+    slot *mine = borrow(pool);
+    track_result borrowed = {0};
+    size_t seed_count = 0;
+    bool succeeded = track_check(track_input_set(mine->input, event)) &&
+                     track_check(track_stream_submit(mine->stream, mine->input, true)) &&
+                     track_check(track_stream_finish(mine->stream, &seed_count)) &&
+                     track_check(track_stream_result(mine->stream, &borrowed)) &&
+                     track_result_copy(result, &borrowed, event->cell_count);
+    give_back(pool, mine);
+    return succeeded;
+}
+
+bool track_result_copy(track_result *target, const track_result *source, size_t cell_count) {
+    *target = *source;
+    target->points = track_duplicate(source->points, source->point_count, sizeof *source->points);
+    target->seeds = track_duplicate(source->seeds, source->seed_count, sizeof *source->seeds);
+    target->cell_points = track_duplicate(source->cell_points, cell_count, sizeof *source->cell_points);
+    return target->points && target->seeds && target->cell_points;
+}
+
+void track_result_free(track_result *result) {
+    free(result->points);
+    free(result->seeds);
+    free(result->cell_points);
+    *result = (track_result){0};
+}

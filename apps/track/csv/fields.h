@@ -1,0 +1,18 @@
+/** Splits a line into fields. */
+#ifndef TRACK_FIELDS_H
+#define TRACK_FIELDS_H
+
+#include "text.h"
+
+typedef struct track_fields {
+    track_span rest;
+    char separator; /* a space stands for any run of blanks */
+    bool is_finished;
+    bool has_open_quote; /* the line ended inside a quoted field */
+} track_fields;
+
+track_fields track_fields_of(track_span line, char separator);
+/** The next field without its blanks and quotes, or false after the last. */
+bool track_fields_next(track_fields *fields, track_span *field);
+
+#endif

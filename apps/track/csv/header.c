@@ -1,0 +1,61 @@
+#include "header.h"
+
+#include "fields.h"
+
+#include <ctype.h>
+
+static bool is_word_gap(char character) {
+    return character == '_' || character == ' ' || character == '-';
+}
+
+/* "Hit ID" and "hitId" both name hit_id. */
+static bool has_name(track_span field, const char *name) {
+    for (const char *at = field.begin; at < field.end; at++, name++) {
+        if (*name == '_') {
+            name++;
+            at += is_word_gap(*at) && at + 1 < field.end;
+        }
+        if (!*name || tolower((unsigned char)*at) != *name)
+            return false;
+    }
+    return !*name;
+}
+
+static void note_field(track_header *header, size_t column) {
+    if (header->fields[column]) {
+        header->repeated_field = header->field_count;
+        header->repeated_column = column;
+    } else {
+        header->fields[column] = header->field_count;
+        header->found_count++;
+    }
+}
+
+static track_header match_with(char separator, track_span line, const track_column *columns,
+                               size_t column_count) {
+    track_header header = {.separator = separator};
+    track_fields fields = track_fields_of(line, separator);
+    for (track_span field; track_fields_next(&fields, &field);) {
+        header.field_count++;
+        if (field.begin < field.end)
+            header.named_count = header.field_count;
+        for (size_t column = 0; column < column_count; column++)
+            if (has_name(field, columns[column].name))
+                note_field(&header, column);
+    }
+    return header;
+}
+
+track_header track_header_match(track_span line, const track_column *columns, size_t column_count) {
+    /* NumPy writes the header as a comment. */
+    if (track_span_length(line) > 1 && line.begin[0] == '#' &&
+        (line.begin[1] == ' ' || isalpha((unsigned char)line.begin[1])))
+        line.begin++;
+    track_header best = {0};
+    for (const char *separator = ",;\t| "; *separator; separator++) {
+        track_header header = match_with(*separator, line, columns, column_count);
+        if (header.found_count > best.found_count)
+            best = header;
+    }
+    return best;
+}

@@ -1,0 +1,55 @@
+/** Numbers to and from text, exactly and whatever the locale. */
+#ifndef TRACK_NUMBER_H
+#define TRACK_NUMBER_H
+
+#include "text.h"
+
+#include <stdint.h>
+
+enum { TRACK_NUMBER_BYTES = 24, TRACK_EXACT_POWERS = 23 };
+
+/** The powers of ten that a double holds exactly. */
+extern const double track_powers_of_ten[TRACK_EXACT_POWERS];
+
+/**
+ * These return NULL, or what is wrong with the text, as the rest of a sentence about it. They take a point or
+ * a comma as the decimal mark, and store which in `mark` if they meet one.
+ */
+const char *track_parse_real(track_span text, char *mark, double *value);
+const char *track_parse_whole(track_span text, char *mark, uint64_t *value);
+
+/** These write at most TRACK_NUMBER_BYTES, with no terminator, and return the end. */
+char *track_format_whole(char *target, uint64_t value);
+/** With enough digits, and few more, to read back as the same float, directly or through a double. */
+char *track_format_float(char *target, float value);
+
+/* The plainest spellings, which nearly all fields have. These return the end, or NULL for anything else. */
+
+static inline const char *track_scan_digits(const char *at, uint64_t *value) {
+    uint64_t sum = *value;
+    for (; (unsigned char)(*at - '0') < 10; at++)
+        sum = 10 * sum + (uint64_t)(*at - '0');
+    *value = sum;
+    return at;
+}
+
+static inline const char *track_scan_whole(const char *begin, uint64_t *value) {
+    *value = 0;
+    const char *end = track_scan_digits(begin, value);
+    return end > begin && end - begin <= 19 ? end : NULL;
+}
+
+static inline const char *track_scan_real(const char *begin, char mark, double *value) {
+    bool is_negative = *begin == '-';
+    uint64_t digits = 0;
+    const char *first = begin + is_negative, *point = track_scan_digits(first, &digits);
+    const char *end = *point == mark && mark ? track_scan_digits(point + 1, &digits) : point;
+    if (point == first || end - first > 15)
+        return NULL;
+    /* Both operands are exact, so the quotient is correctly rounded. */
+    double size = (double)(int64_t)digits / track_powers_of_ten[end > point ? end - point - 1 : 0];
+    *value = is_negative ? -size : size;
+    return end;
+}
+
+#endif

@@ -1,0 +1,239 @@
+#include "reader.h"
+
+#include "../base/array.h"
+#include "../base/error.h"
+#include "fields.h"
+#include "header.h"
+#include "number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNUSED_FIELD = 0xFF, QUOTED_BYTES = 40, MAX_LINES_IN_ROW = 100 };
+
+struct track_csv {
+    const char *path;
+    track_text *text;
+    const track_column *columns;
+    size_t column_count, row_count;
+    track_header header;
+    uint8_t *field_columns; /* for each field its column, or UNUSED_FIELD */
+    char decimal_mark;      /* zero until a number has shown it */
+    char plain_mark;        /* the same, but zero too where it needs quotes */
+    bool is_header_a_comment;
+    track_value values[TRACK_MAX_COLUMNS];
+};
+
+static size_t line_number(const track_csv *csv) {
+    return track_text_line_number(csv->text);
+}
+
+void track_csv_locate_error(const track_csv *csv, size_t column) {
+    track_set_error("%s:%zu: column %zu (%s): %s", csv->path, line_number(csv), csv->header.fields[column],
+                    csv->columns[column].name, track_error_message());
+}
+
+static bool adopt_header(track_csv *csv, const track_header *header) {
+    csv->header = *header;
+    if (header->repeated_field)
+        return TRACK_REFUSE(csv, header->repeated_column, "column %zu has this name too; remove one",
+                            header->repeated_field);
+    free(csv->field_columns);
+    csv->field_columns = track_allocate(header->field_count, 1);
+    if (!csv->field_columns)
+        return false;
+    memset(csv->field_columns, UNUSED_FIELD, header->field_count);
+    for (size_t column = 0; column < csv->column_count; column++)
+        csv->field_columns[header->fields[column] - 1] = (uint8_t)column;
+    return true;
+}
+
+static bool refuse_header(const track_csv *csv, const track_header *closest, size_t line) {
+    char names[TRACK_MESSAGE_BYTES / 4] = "";
+    for (size_t column = 0, length = 0; column < csv->column_count; column++)
+        if (!closest->fields[column])
+            length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "",
+                                       csv->columns[column].name);
+    if (closest->found_count)
+        return TRACK_FAIL("%s:%zu: the header has no column %s", csv->path, line, names);
+    return TRACK_FAIL("%s:1: %s; a header with the columns %s is needed", csv->path,
+                      line_number(csv) == 1 ? "the file is empty" : "no line names the columns", names);
+}
+
+static bool find_header(track_csv *csv) {
+    track_header closest = {0};
+    size_t closest_line = 0;
+    while (line_number(csv) <= TRACK_MAX_TITLE_LINES) {
+        track_span line;
+        track_read read = track_text_next(csv->text, &line);
+        if (read == TRACK_READ_FAILED)
+            return false;
+        if (read == TRACK_READ_END)
+            break;
+        track_header header = track_header_match(line, csv->columns, csv->column_count);
+        csv->is_header_a_comment = *line.begin == '#';
+        if (header.found_count == csv->column_count)
+            return adopt_header(csv, &header);
+        if (header.found_count > closest.found_count) {
+            closest = header;
+            closest_line = line_number(csv);
+        }
+    }
+    return refuse_header(csv, &closest, closest_line);
+}
+
+static const char *skip_plain_field(const char *at, const char *end, char separator) {
+    for (; at < end && *at != separator; at++)
+        if (*at == '"' || *at == '#')
+            return NULL;
+    return at;
+}
+
+/* The fast path: bare numbers between single separators. Any other line is left to read_any_line. */
+static bool read_plain_row(track_csv *csv, track_span line) {
+    const char separator = csv->header.separator, *at = line.begin;
+    for (size_t field = 0;; at++) {
+        uint8_t column = csv->field_columns[field];
+        if (column == UNUSED_FIELD)
+            at = separator == ' ' ? NULL : skip_plain_field(at, line.end, separator);
+        else if (csv->columns[column].kind == TRACK_WHOLE)
+            at = track_scan_whole(at, &csv->values[column].whole);
+        else
+            at = track_scan_real(at, csv->plain_mark, &csv->values[column].real);
+        if (!at || ++field == csv->header.field_count)
+            return at == line.end;
+        if (*at != separator)
+            return false;
+    }
+}
+
+static bool read_value(track_csv *csv, size_t column, track_span field) {
+    track_value *value = &csv->values[column];
+    bool is_real = csv->columns[column].kind == TRACK_REAL;
+    char mark = csv->decimal_mark;
+    const char *fault = is_real ? track_parse_real(field, &mark, &value->real)
+                                : track_parse_whole(field, &mark, &value->whole);
+    if (!fault && is_real && fabs(value->real) > TRACK_MAX_REAL)
+        fault = "is too large";
+    if (!fault && csv->decimal_mark && mark != csv->decimal_mark)
+        fault =
+            "has another decimal mark than the numbers before it; use one mark, and no thousands separators";
+    size_t length = track_span_length(field);
+    if (fault)
+        return TRACK_REFUSE(csv, column, "'%.*s' %s", (int)(length < QUOTED_BYTES ? length : QUOTED_BYTES),
+                            field.begin, fault);
+    csv->decimal_mark = mark;
+    if (mark && mark != csv->header.separator)
+        csv->plain_mark = mark;
+    return true;
+}
+
+typedef struct line_shape {
+    size_t field_count, filled_count; /* the latter without empty fields at the end */
+    track_span fields[TRACK_MAX_COLUMNS];
+    bool has_open_quote;
+} line_shape;
+
+static line_shape split_line(const track_csv *csv, track_span line) {
+    line_shape shape = {0};
+    track_fields fields = track_fields_of(line, csv->header.separator);
+    for (track_span field; track_fields_next(&fields, &field); shape.field_count++) {
+        if (shape.field_count < csv->header.field_count &&
+            csv->field_columns[shape.field_count] != UNUSED_FIELD)
+            shape.fields[csv->field_columns[shape.field_count]] = field;
+        if (field.begin < field.end)
+            shape.filled_count = shape.field_count + 1;
+    }
+    shape.has_open_quote = fields.has_open_quote;
+    return shape;
+}
+
+/* Each further line splits the row again, so their number is bounded to keep the time linear. */
+static bool split_row(track_csv *csv, track_span line, line_shape *shape) {
+    size_t first_line = line_number(csv);
+    for (*shape = split_line(csv, line); shape->has_open_quote; *shape = split_line(csv, line)) {
+        bool may_go_on = line_number(csv) - first_line < MAX_LINES_IN_ROW;
+        track_read read = may_go_on ? track_text_extend(csv->text, &line) : TRACK_READ_END;
+        if (read == TRACK_READ_FAILED)
+            return false;
+        if (read == TRACK_READ_END)
+            return TRACK_FAIL("%s:%zu: column %zu: a quote is not closed", csv->path, first_line,
+                              shape->field_count);
+    }
+    return true;
+}
+
+static bool read_values(track_csv *csv, const line_shape *shape) {
+    size_t expected = csv->header.named_count;
+    if (shape->field_count < expected || shape->filled_count > csv->header.field_count)
+        return TRACK_FAIL("%s:%zu: column %zu: the row has %zu fields, but the header has %zu", csv->path,
+                          line_number(csv),
+                          (shape->field_count < expected ? shape->field_count : expected) + 1,
+                          shape->field_count, expected);
+    for (size_t column = 0; column < csv->column_count; column++)
+        if (!read_value(csv, column, shape->fields[column]))
+            return false;
+    return true;
+}
+
+typedef enum line_kind { LINE_REFUSED, LINE_SKIPPED, LINE_ROW } line_kind;
+
+/* A spreadsheet's #REF! or #N/A in the first column is a broken row, not a comment. */
+static bool is_comment(track_span line) {
+    static const char *const errors[] = {"#N/A", "#REF!", "#VALUE!", "#NUM!", "#NAME?", "#DIV/0!", "#NULL!"};
+    line = track_span_trim(line);
+    if (line.begin == line.end || *line.begin != '#')
+        return false;
+    for (size_t i = 0; i < TRACK_COUNT_OF(errors); i++)
+        if (track_span_length(line) >= strlen(errors[i]) &&
+            memcmp(line.begin, errors[i], strlen(errors[i])) == 0)
+            return false;
+    return true;
+}
+
+static line_kind read_any_line(track_csv *csv, track_span line) {
+    if (line.begin == line.end)
+        return LINE_SKIPPED;
+    /* What was taken for the header may have been a comment that lists the columns. */
+    if (csv->row_count == 0 && csv->is_header_a_comment && !is_comment(line)) {
+        track_header header = track_header_match(line, csv->columns, csv->column_count);
+        csv->is_header_a_comment = false;
+        if (header.found_count == csv->column_count)
+            return adopt_header(csv, &header) ? LINE_SKIPPED : LINE_REFUSED;
+    }
+    /* Under an unused first column, such as a colour or a label, a row may well start with '#'. */
+    if (is_comment(line) && (csv->field_columns[0] != UNUSED_FIELD ||
+                             split_line(csv, line).field_count != csv->header.field_count))
+        return LINE_SKIPPED;
+    line_shape shape;
+    if (!split_row(csv, line, &shape))
+        return LINE_REFUSED;
+    if (shape.filled_count == 0)
+        return LINE_SKIPPED;
+    return read_values(csv, &shape) ? LINE_ROW : LINE_REFUSED;
+}
+
+static bool read_rows(track_csv *csv, track_row_function *take_row, void *context) {
+    for (;;) {
+        track_span line;
+        track_read read = track_text_next(csv->text, &line);
+        if (read != TRACK_READ_ONE)
+            return read == TRACK_READ_END;
+        line_kind kind = read_plain_row(csv, line) ? LINE_ROW : read_any_line(csv, line);
+        if (kind == LINE_REFUSED || (kind == LINE_ROW && !take_row(context, csv, csv->values)))
+            return false;
+        csv->row_count += kind == LINE_ROW;
+    }
+}
+
+bool track_csv_read(const char *path, const track_column *columns, size_t column_count,
+                    track_row_function *take_row, void *context) {
+    track_csv csv = {
+        .path = path, .text = track_text_open(path), .columns = columns, .column_count = column_count};
+    bool succeeded = csv.text && find_header(&csv) && read_rows(&csv, take_row, context);
+    track_text_close(csv.text);
+    free(csv.field_columns);
+    return succeeded;
+}

@@ -1,0 +1,38 @@
+/** Reads named columns of numbers from CSV files as people have them; docs/tracking.md lists the forms. */
+#ifndef TRACK_READER_H
+#define TRACK_READER_H
+
+#include "text.h"
+
+#include <stdint.h>
+
+enum { TRACK_MAX_COLUMNS = 20, TRACK_MAX_TITLE_LINES = 1000 };
+
+typedef enum track_column_kind { TRACK_WHOLE, TRACK_REAL } track_column_kind;
+
+typedef struct track_column {
+    const char *name;
+    track_column_kind kind;
+} track_column;
+
+/** A real is finite, and at most TRACK_MAX_REAL in size so that sums and squares fit in a float. */
+typedef union track_value {
+    uint64_t whole;
+    double real;
+} track_value;
+#define TRACK_MAX_REAL 1e15
+
+typedef struct track_csv track_csv;
+
+/** Gets a row's values in the order of the columns asked for. Returns false to stop with an error. */
+typedef bool track_row_function(void *context, const track_csv *csv, const track_value *values);
+
+bool track_csv_read(const char *path, const track_column *columns, size_t column_count,
+                    track_row_function *take_row, void *context);
+
+/** Puts the file, the line and the column in front of the error message. */
+void track_csv_locate_error(const track_csv *csv, size_t column);
+#define TRACK_REFUSE(csv, column, ...) \
+    (track_set_error(__VA_ARGS__), track_csv_locate_error(csv, column), false)
+
+#endif

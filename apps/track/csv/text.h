@@ -1,0 +1,39 @@
+/** The lines of a text file: plain or gzipped, UTF-8 or UTF-16, with LF, CRLF or CR between lines. */
+#ifndef TRACK_TEXT_H
+#define TRACK_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { TRACK_MAX_LINE_BYTES = 65536, TRACK_MAX_LINES = 20000000, TRACK_MAX_TEXT_GIB = 4 };
+
+typedef struct track_text track_text;
+
+typedef struct track_span {
+    const char *begin, *end;
+} track_span;
+
+typedef enum track_read { TRACK_READ_FAILED, TRACK_READ_END, TRACK_READ_ONE } track_read;
+
+/** Borrows `path`. Returns NULL on failure. */
+track_text *track_text_open(const char *path);
+void track_text_close(track_text *text);
+
+/** The next line without its ending, valid until the next call. The byte at `line->end` is CR or LF. */
+track_read track_text_next(track_text *text, track_span *line);
+/** Adds the following line to the latest one, for a quoted field that has a line break in it. */
+track_read track_text_extend(track_text *text, track_span *line);
+/** The number of the latest line, from 1. */
+size_t track_text_line_number(const track_text *text);
+
+/** Finds out whether two files hold the same lines. */
+bool track_text_compare(const char *first_path, const char *second_path, bool *are_equal);
+
+/** Without blanks, including no-break spaces, at either end. */
+track_span track_span_trim(track_span span);
+
+static inline size_t track_span_length(track_span span) {
+    return (size_t)(span.end - span.begin);
+}
+
+#endif

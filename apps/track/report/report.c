@@ -1,0 +1,69 @@
+#include "report.h"
+
+#include "../commands/output.h"
+#include "common/escape.h"
+#include "sections.h"
+
+static const char head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<title>weft-track report</title>\n<style>\n"
+    ":root{color-scheme:light "
+    "dark;--ink:#1c2430;--soft:#5b6675;--line:#dfe3e8;--true:#0b62b8;--fake:#e0821a}\n"
+    "@media(prefers-color-scheme:dark){:root{--ink:#e3e8ef;--soft:#a3adba;--line:#333b46;--true:#62b0ff}}\n"
+    "body{font:15px/1.5 system-ui,sans-serif;color:var(--ink);max-width:1180px;margin:2em auto;padding:0 "
+    "1em}\n"
+    "h2{margin-top:1.8em;border-bottom:1px solid "
+    "var(--line);overflow-wrap:anywhere}h3{font-size:1em;margin:.4em 0}\n"
+    "th{text-align:left;font-weight:400;color:var(--soft);padding-right:1.5em;white-space:nowrap;vertical-"
+    "align:top}\n"
+    "td{font-variant-numeric:tabular-nums}pre{overflow:auto}label{margin-right:1.2em}\n"
+    ".figures{display:flex;flex-wrap:wrap;gap:1em;margin-top:.6em}figure{margin:0;min-width:0;flex:1 1 "
+    "480px}\n"
+    "figcaption{color:var(--soft);font-size:.88em}svg{width:100%;display:block}\n"
+    "text{font-size:13px;fill:var(--soft);text-anchor:middle}text.left{text-anchor:end}\n"
+    "path,rect{fill:none}.grid{stroke:var(--line)}.frame{stroke:var(--soft)}\n"
+    ".points{stroke:var(--soft);stroke-width:1.3;stroke-linecap:round}\n"
+    ".true{stroke:var(--true);stroke-width:.3}.fake{stroke:var(--fake);stroke-width:.3}\n"
+    ".key-true{color:var(--true)}.key-fake{color:var(--fake)}.key-points{color:var(--soft)}\n"
+    "#show-true:not(:checked)~div .true,#show-fake:not(:checked)~div .fake,\n"
+    "#show-points:not(:checked)~div .points{display:none}\n"
+    ".marker{stroke:var(--true);fill:var(--true)}.histogram{stroke:var(--true);fill:var(--true);fill-opacity:"
+    ".2}\n"
+    ".bars{width:100%}.bars td{text-align:right;white-space:nowrap;padding-right:.8em}.bars "
+    "td+td{width:60%}\n"
+    ".bars div{height:.8em;min-width:1px;background:var(--true)}\n"
+    "</style></head><body>\n<h1>weft-track report</h1>\n";
+
+static void write_summary_line(FILE *stream, const char *label, const char *text) {
+    fprintf(stream, "<tr><th>%s</th><td>", label);
+    write_html_text(stream, text);
+    fputs("</td></tr>\n", stream);
+}
+
+static bool write_page(FILE *stream, const track_session *session, const track_summary *summary,
+                       const track_sample *sample) {
+    fprintf(stream, "%s<table>\n", head);
+    track_summary_describe(summary, session->events.count, stream, write_summary_line);
+    fputs("</table>\n", stream);
+    if (sample->prefix)
+        track_report_views(stream, sample);
+    track_report_quality(stream, &summary->score);
+    if (summary->done && !track_report_times(stream, session, summary, sample))
+        return false;
+    fputs("<section><h2>Settings</h2><details><summary>weft-track " WEFT_PROGRAM_VERSION "</summary><pre>",
+          stream);
+    track_settings_write(stream, &session->options->settings);
+    fputs("</pre></details></section>\n</body></html>\n", stream);
+    return true;
+}
+
+bool track_report_write(const track_session *session, const track_summary *summary,
+                        const track_sample *sample) {
+    const char *path = session->options->report;
+    atomic_file file;
+    bool succeeded = track_file_open(&file, path) && write_page(file.stream, session, summary, sample) &&
+                     track_file_commit(&file, path);
+    atomic_file_discard(&file);
+    return succeeded;
+}

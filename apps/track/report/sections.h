@@ -1,0 +1,12 @@
+/** The parts of the report. */
+#ifndef TRACK_SECTIONS_H
+#define TRACK_SECTIONS_H
+
+#include "report.h"
+
+void track_report_views(FILE *stream, const track_sample *sample);
+void track_report_quality(FILE *stream, const track_score *score);
+bool track_report_times(FILE *stream, const track_session *session, const track_summary *summary,
+                        const track_sample *sample);
+
+#endif

@@ -1,0 +1,73 @@
+#include "sensor.h"
+
+#include <math.h>
+
+static const double THRESHOLD = 1e-4; /* mm of path */
+
+/* One coordinate of the line on which the charge arrives, in channels, as the depth goes from 0 to 1. */
+typedef struct channel_walk {
+    double start, span, next_border;
+    int channel;
+} channel_walk;
+
+static void aim_at_border(channel_walk *walk) {
+    walk->next_border =
+        walk->span != 0 ? (walk->channel + (walk->span > 0) - walk->start) / walk->span : INFINITY;
+}
+
+static channel_walk start_walk(double from, double to, double half_width, double pitch) {
+    channel_walk walk = {.start = (from + half_width) / pitch, .span = (to - from) / pitch};
+    walk.channel = (int)floor(walk.start);
+    aim_at_border(&walk);
+    return walk;
+}
+
+static bool is_inside(const channel_walk *walk, double half_width, double pitch) {
+    return walk->channel >= 0 && (uint32_t)walk->channel < track_channel_count(half_width, pitch);
+}
+
+/* The hit lies where its own cells put it, as in TrackML's files. */
+static bool add_hit(track_record *record, const track_module *module, uint32_t index, size_t first_deposit) {
+    double charge = 0, u = 0, v = 0;
+    for (size_t i = first_deposit; i < record->deposit_count; i++) {
+        const track_deposit *deposit = &record->deposits[i];
+        charge += deposit->value;
+        u += deposit->value * ((uint16_t)deposit->key + 0.5);
+        v += deposit->value * ((uint16_t)(deposit->key >> 16) + 0.5);
+    }
+    u = u / charge * module->pitch_u - module->half_u + module->half_thickness * tan(module->drift_angle);
+    v = v / charge * module->pitch_v - module->half_v;
+    float position[3];
+    for (int i = 0; i < 3; i++)
+        position[i] = (float)(module->centre[i] + module->u_axis[i] * u + module->v_axis[i] * v) + 0.0F;
+    return track_record_add_hit(
+        record, (track_hit){record->hit_count + 1, index, position[0], position[1], position[2]});
+}
+
+bool track_sensor_fire(track_record *record, const track_detector *detector, track_crossing crossing) {
+    const track_module *module = &detector->modules[crossing.module];
+    double half = module->half_thickness, drift = 2 * half * tan(module->drift_angle);
+    double path =
+        2 * half * sqrt(1 + crossing.u_slope * crossing.u_slope + crossing.v_slope * crossing.v_slope);
+    /* Charge from the far face drifts through the whole sensor, and that from the near face not at all. */
+    channel_walk u = start_walk(crossing.u - half * crossing.u_slope - drift,
+                                crossing.u + half * crossing.u_slope, module->half_u, module->pitch_u);
+    channel_walk v = start_walk(crossing.v - half * crossing.v_slope, crossing.v + half * crossing.v_slope,
+                                module->half_v, module->pitch_v);
+    size_t first_deposit = record->deposit_count;
+    for (double depth = 0; depth < 1;) {
+        channel_walk *first = u.next_border < v.next_border ? &u : &v;
+        double length = path * (fmin(first->next_border, 1) - depth);
+        if (length > THRESHOLD && is_inside(&u, module->half_u, module->pitch_u) &&
+            is_inside(&v, module->half_v, module->pitch_v)) {
+            uint64_t key = track_cell_key(crossing.module, (uint32_t)u.channel, (uint32_t)v.channel);
+            if (!track_record_add_deposit(record,
+                                          (track_deposit){key, (uint32_t)record->hit_count, (float)length}))
+                return false;
+        }
+        depth = first->next_border;
+        first->channel += first->span > 0 ? 1 : -1;
+        aim_at_border(first);
+    }
+    return record->deposit_count == first_deposit || add_hit(record, module, crossing.module, first_deposit);
+}
