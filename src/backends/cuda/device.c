@@ -1,0 +1,116 @@
+/* Devices, and the kernels that are loaded on them. */
+#include "backends/cuda/state.h"
+
+/* Grids that cover a range stop growing at this many times the blocks that the device can hold at once. */
+enum { MOST_WAVES = 32 };
+
+weft_status weft_cuda_count_devices(uint32_t *count) {
+    WEFT_TRY(weft_cuda_start());
+    int found = 0;
+    if (weft_cuda_check(NULL, weft_cuda.cuDeviceGetCount(&found), "counting devices") != WEFT_OK)
+        return WEFT_ERROR_UNAVAILABLE;
+    if (found == 0)
+        return weft_fail(WEFT_ERROR_UNAVAILABLE, "the CUDA driver finds no device");
+    *count = (uint32_t)found;
+    return WEFT_OK;
+}
+
+static uint32_t attribute_of(CUdevice handle, CUdevice_attribute attribute) {
+    int value = 0;
+    weft_cuda.cuDeviceGetAttribute(&value, attribute, handle);
+    return (uint32_t)value;
+}
+
+weft_status weft_cuda_describe(uint32_t index, weft_device_info *info) {
+    CUdevice handle = 0;
+    size_t bytes = 0;
+    CUresult result = weft_cuda.cuDeviceGet(&handle, (int)index);
+    if (result == CUDA_SUCCESS)
+        result = weft_cuda.cuDeviceGetName(info->description, (int)sizeof info->description - 1, handle);
+    if (result == CUDA_SUCCESS)
+        result = weft_cuda.cuDeviceTotalMem(&bytes, handle);
+    WEFT_TRY(weft_cuda_check(NULL, result, "describing a device"));
+    info->memory_bytes = bytes;
+    info->compute_units = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    info->is_gpu = true;
+    info->has_priorities = attribute_of(handle, CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED) != 0;
+    return WEFT_OK;
+}
+
+weft_status weft_cuda_open(weft_device *device) {
+    weft_cuda_device *state = weft_heap_allocate_lines(sizeof *state);
+    if (!state)
+        return WEFT_ERROR_MEMORY;
+    CUresult result = weft_cuda.cuDeviceGet(&state->handle, (int)device->index);
+    if (result == CUDA_SUCCESS)
+        result = weft_cuda.cuDevicePrimaryCtxRetain(&state->context, state->handle);
+    if (result != CUDA_SUCCESS) {
+        weft_heap_free(state);
+        return weft_cuda_fail(NULL, result, "opening a device");
+    }
+    pthread_mutex_init(&state->link_lock, NULL);
+    device->max_extent[0] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
+    device->max_extent[1] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y);
+    device->max_extent[2] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z);
+    device->state = state;
+    return WEFT_OK;
+}
+
+void weft_cuda_close(weft_device *device) {
+    weft_cuda_device *state = weft_cuda_device_of(device);
+    const weft_cuda_scope scope = weft_cuda_enter(device);
+    weft_cuda_free_links(device);
+    while (state->modules)
+        weft_cuda.cuModuleUnload(weft_module_take(&state->modules));
+    weft_cuda_leave(scope);
+    weft_cuda.cuDevicePrimaryCtxRelease(state->handle);
+    weft_heap_free(state);
+}
+
+static weft_status load_module(weft_device *device, const weft_kernel *kernel, const weft_image *image,
+                               void **handle) {
+    CUmodule module = NULL;
+    const CUresult result = weft_cuda.cuModuleLoadData(&module, image->data);
+    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
+        CUdevice gpu = weft_cuda_device_of(device)->handle;
+        return weft_fail(
+            WEFT_ERROR_UNAVAILABLE,
+            "%s has no code that %s can run with this driver: build it with --cuda-architectures=%u%u",
+            kernel->file, device->info.name, attribute_of(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+            attribute_of(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+    }
+    *handle = module;
+    return weft_cuda_check(device, result, "loading kernels");
+}
+
+static weft_status find_function(weft_device *device, weft_program *program) {
+    const weft_kernel *kernel = program->kernel;
+    void *module = NULL;
+    WEFT_TRY(weft_module_get(&weft_cuda_device_of(device)->modules, device, kernel, WEFT_IMAGE_CUDA,
+                             load_module, &module));
+    char *name = weft_module_entry_name(kernel);
+    if (!name)
+        return WEFT_ERROR_MEMORY;
+    CUfunction function = NULL;
+    int resident = 0;
+    CUresult result = weft_cuda.cuModuleGetFunction(&function, module, name);
+    weft_heap_free(name);
+    if (result == CUDA_SUCCESS)
+        result =
+            weft_cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, (int)kernel->lanes, 0);
+    WEFT_TRY(weft_cuda_check(device, result, "loading a kernel"));
+    if (resident == 0)
+        return weft_fail(WEFT_ERROR_RANGE, "a block of '%s', with %u lanes, does not fit on %s", kernel->name,
+                         kernel->lanes, device->info.name);
+    program->state = function;
+    program->max_cover_blocks = (uint64_t)resident * device->info.compute_units * MOST_WAVES;
+    program->max_item_blocks = program->max_cover_blocks;
+    return WEFT_OK;
+}
+
+weft_status weft_cuda_prepare(weft_device *device, weft_program *program) {
+    const weft_cuda_scope scope = weft_cuda_enter(device);
+    const weft_status status = find_function(device, program);
+    weft_cuda_leave(scope);
+    return status;
+}

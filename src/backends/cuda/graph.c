@@ -1,0 +1,280 @@
+/* CUDA graphs, built node by node and updated in place. */
+#include "backends/cuda/state.h"
+
+/* What a host node does. Launches that are pending keep theirs, so an update takes one that none is using. */
+typedef struct host_call {
+    struct host_call *next;
+    weft_command command;
+    _Atomic uint64_t pending_launches;
+} host_call;
+
+typedef struct cuda_node {
+    CUgraphNode handle;
+    bool is_placeholder; /* an empty node, for a copy or fill of no bytes */
+    bool is_disabled;
+    host_call *calls, *current_call;
+} cuda_node;
+
+typedef struct cuda_graph {
+    CUgraph definition; /* updates name its nodes */
+    CUgraphExec executable;
+    bool has_host_nodes, has_host_work;
+    weft_node node_count;
+    cuda_node nodes[];
+} cuda_graph;
+
+static CUDA_KERNEL_NODE_PARAMS describe_launch(const weft_launch_command *launch, void *parameters[2]) {
+    static const uint64_t one_block[] = {1, 1, 1};
+    const uint64_t *extent = launch->shape.block_count > 0 ? launch->shape.extent : one_block;
+    parameters[0] = (void *)launch->arguments;
+    parameters[1] = (void *)&launch->shape.fault;
+    return (CUDA_KERNEL_NODE_PARAMS){.func = launch->program->state,
+                                     .gridDimX = (unsigned)extent[0],
+                                     .gridDimY = (unsigned)extent[1],
+                                     .gridDimZ = (unsigned)extent[2],
+                                     .blockDimX = launch->program->kernel->lanes,
+                                     .blockDimY = 1,
+                                     .blockDimZ = 1,
+                                     .kernelParams = parameters};
+}
+
+static CUDA_MEMCPY3D describe_copy(const weft_copy_command *copy) {
+    return (CUDA_MEMCPY3D){.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                           .srcDevice = weft_cuda_address(copy->source),
+                           .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                           .dstDevice = weft_cuda_address(copy->target),
+                           .WidthInBytes = copy->bytes,
+                           .Height = 1,
+                           .Depth = 1};
+}
+
+static CUDA_MEMSET_NODE_PARAMS describe_fill(const weft_fill_command *fill) {
+    return (CUDA_MEMSET_NODE_PARAMS){.dst = weft_cuda_address(fill->target),
+                                     .value = fill->byte,
+                                     .elementSize = 1,
+                                     .width = fill->bytes,
+                                     .height = 1};
+}
+
+static void CUDA_CB run_host_call(void *context) {
+    host_call *call = context;
+    const weft_command command = call->command;
+    atomic_fetch_sub(&call->pending_launches, 1);
+    weft_host_task_run(&command);
+}
+
+static CUresult describe_host_call(cuda_node *node, const weft_command *command,
+                                   CUDA_HOST_NODE_PARAMS *description) {
+    host_call *call = node->calls;
+    while (call && call->pending_launches > 0)
+        call = call->next;
+    if (!call) {
+        call = weft_heap_allocate(sizeof *call);
+        if (!call)
+            return CUDA_ERROR_OUT_OF_MEMORY;
+        call->next = node->calls;
+        node->calls = call;
+    }
+    call->command = *command;
+    node->current_call = call;
+    *description = (CUDA_HOST_NODE_PARAMS){.fn = run_host_call, .userData = call};
+    return CUDA_SUCCESS;
+}
+
+static bool is_pageable(weft_device *device, const void *pointer) {
+    return weft_cuda_locate(device, pointer) == WEFT_MEMORY_HOST;
+}
+
+static bool runs_on_host(weft_device *device, const weft_command *command) {
+    if (command->kind == WEFT_COMMAND_COPY)
+        return is_pageable(device, command->copy.target) && is_pageable(device, command->copy.source);
+    if (command->kind == WEFT_COMMAND_FILL)
+        return is_pageable(device, command->fill.target);
+    return command->kind == WEFT_COMMAND_HOST;
+}
+
+static CUresult add_node(weft_device *device, cuda_graph *graph, cuda_node *node, const weft_command *command,
+                         const CUgraphNode *after, size_t count) {
+    CUgraphNode *handle = &node->handle;
+    CUgraph definition = graph->definition;
+    CUcontext context = weft_cuda_device_of(device)->context;
+    node->is_placeholder = command->kind != WEFT_COMMAND_LAUNCH && weft_command_is_empty(command);
+    if (node->is_placeholder)
+        return weft_cuda.cuGraphAddEmptyNode(handle, definition, after, count);
+    if (runs_on_host(device, command)) {
+        CUDA_HOST_NODE_PARAMS host;
+        const CUresult result = describe_host_call(node, command, &host);
+        graph->has_host_nodes = graph->has_host_work = true;
+        return result != CUDA_SUCCESS ? result
+                                      : weft_cuda.cuGraphAddHostNode(handle, definition, after, count, &host);
+    }
+    switch (command->kind) {
+    case WEFT_COMMAND_LAUNCH: {
+        void *parameters[2];
+        const CUDA_KERNEL_NODE_PARAMS launch = describe_launch(&command->launch, parameters);
+        return weft_cuda.cuGraphAddKernelNode(handle, definition, after, count, &launch);
+    }
+    case WEFT_COMMAND_COPY: {
+        const CUDA_MEMCPY3D copy = describe_copy(&command->copy);
+        graph->has_host_work |= is_pageable(device, command->copy.target);
+        return weft_cuda.cuGraphAddMemcpyNode(handle, definition, after, count, &copy, context);
+    }
+    case WEFT_COMMAND_FILL: {
+        const CUDA_MEMSET_NODE_PARAMS fill = describe_fill(&command->fill);
+        return weft_cuda.cuGraphAddMemsetNode(handle, definition, after, count, &fill, context);
+    }
+    case WEFT_COMMAND_RECORD:
+        return weft_cuda.cuGraphAddEventRecordNode(handle, definition, after, count,
+                                                   command->event.signal->state);
+    default:
+        return weft_cuda.cuGraphAddEventWaitNode(handle, definition, after, count,
+                                                 command->event.signal->state);
+    }
+}
+
+/* CUDA refuses a dependency that is given twice. */
+static size_t list_dependencies(const cuda_graph *graph, const weft_graph_node *node, CUgraphNode *handles) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < node->dependency_count; i++) {
+        CUgraphNode handle = graph->nodes[node->dependencies[i]].handle;
+        size_t seen = 0;
+        while (seen < count && handles[seen] != handle)
+            seen++;
+        if (seen == count)
+            handles[count++] = handle;
+    }
+    return count;
+}
+
+/* CUDA has no empty launch, copy or fill, but a disabled node keeps the order and does nothing. */
+static CUresult disable_if_empty(const cuda_graph *graph, cuda_node *node, const weft_command *command) {
+    const bool is_empty = weft_command_is_empty(command);
+    if (node->is_placeholder || node->is_disabled == is_empty)
+        return CUDA_SUCCESS;
+    node->is_disabled = is_empty;
+    return weft_cuda.cuGraphNodeSetEnabled(graph->executable, node->handle, !is_empty);
+}
+
+static CUresult instantiate(const weft_native_graph *source, cuda_graph *graph, CUgraphNode *scratch) {
+    CUresult result = weft_cuda.cuGraphCreate(&graph->definition, 0);
+    for (weft_node i = 0; i < graph->node_count && result == CUDA_SUCCESS; i++) {
+        const size_t count = list_dependencies(graph, &source->nodes[i], scratch);
+        result = add_node(source->device, graph, &graph->nodes[i], &source->nodes[i].command,
+                          count > 0 ? scratch : NULL, count);
+    }
+    if (result == CUDA_SUCCESS)
+        result = weft_cuda.cuGraphInstantiateWithFlags(&graph->executable, graph->definition, 0);
+    for (weft_node i = 0; i < graph->node_count && result == CUDA_SUCCESS; i++)
+        result = disable_if_empty(graph, &graph->nodes[i], &source->nodes[i].command);
+    return result;
+}
+
+weft_status weft_cuda_graph_build(weft_native_graph *graph) {
+    cuda_graph *state = weft_heap_allocate(sizeof *state + graph->node_count * sizeof(cuda_node));
+    CUgraphNode *scratch = state ? weft_heap_allocate_array(graph->node_count, sizeof(CUgraphNode)) : NULL;
+    if (!scratch) {
+        weft_heap_free(state);
+        return WEFT_ERROR_MEMORY;
+    }
+    state->node_count = graph->node_count;
+    const weft_cuda_scope scope = weft_cuda_enter(graph->device);
+    const weft_status status =
+        weft_cuda_finish(scope, instantiate(graph, state, scratch), "building a graph");
+    weft_heap_free(scratch);
+    atomic_fetch_add(&weft_cuda_device_of(graph->device)->host_work, state->has_host_work);
+    if (status == WEFT_OK)
+        graph->state = state;
+    else
+        weft_cuda_graph_destroy(graph->device, state);
+    return status;
+}
+
+static CUresult update_host_node(weft_device *device, const cuda_graph *graph, cuda_node *node,
+                                 const weft_command *command) {
+    if (!weft_command_is_empty(command) && !runs_on_host(device, command))
+        return CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;
+    CUDA_HOST_NODE_PARAMS host;
+    const CUresult result = describe_host_call(node, command, &host);
+    return result != CUDA_SUCCESS
+               ? result
+               : weft_cuda.cuGraphExecHostNodeSetParams(graph->executable, node->handle, &host);
+}
+
+static CUresult update_device_node(weft_device *device, CUgraphExec executable, CUgraphNode handle,
+                                   const weft_command *command) {
+    CUcontext context = weft_cuda_device_of(device)->context;
+    switch (command->kind) {
+    case WEFT_COMMAND_LAUNCH: {
+        void *parameters[2];
+        const CUDA_KERNEL_NODE_PARAMS launch = describe_launch(&command->launch, parameters);
+        return weft_cuda.cuGraphExecKernelNodeSetParams(executable, handle, &launch);
+    }
+    case WEFT_COMMAND_COPY: {
+        const CUDA_MEMCPY3D copy = describe_copy(&command->copy);
+        return weft_cuda.cuGraphExecMemcpyNodeSetParams(executable, handle, &copy, context);
+    }
+    case WEFT_COMMAND_FILL: {
+        const CUDA_MEMSET_NODE_PARAMS fill = describe_fill(&command->fill);
+        return weft_cuda.cuGraphExecMemsetNodeSetParams(executable, handle, &fill, context);
+    }
+    case WEFT_COMMAND_RECORD:
+        return weft_cuda.cuGraphExecEventRecordNodeSetEvent(executable, handle, command->event.signal->state);
+    default:
+        return weft_cuda.cuGraphExecEventWaitNodeSetEvent(executable, handle, command->event.signal->state);
+    }
+}
+
+static CUresult update_node(weft_device *device, const cuda_graph *graph, cuda_node *node,
+                            const weft_command *command) {
+    if (node->current_call)
+        return update_host_node(device, graph, node, command);
+    CUresult result = CUDA_SUCCESS;
+    if (!weft_command_is_empty(command))
+        result = node->is_placeholder ? CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE
+                                      : update_device_node(device, graph->executable, node->handle, command);
+    return result != CUDA_SUCCESS ? result : disable_if_empty(graph, node, command);
+}
+
+weft_status weft_cuda_graph_update(weft_native_graph *graph, weft_node node) {
+    cuda_graph *state = graph->state;
+    const weft_cuda_scope scope = weft_cuda_enter(graph->device);
+    return weft_cuda_finish(
+        scope, update_node(graph->device, state, &state->nodes[node], &graph->nodes[node].command),
+        "updating a graph");
+}
+
+static void count_pending_launch(const cuda_graph *graph, int change) {
+    for (weft_node i = 0; i < graph->node_count; i++) {
+        if (graph->nodes[i].current_call)
+            atomic_fetch_add(&graph->nodes[i].current_call->pending_launches, (uint64_t)change);
+    }
+}
+
+weft_status weft_cuda_graph_launch(weft_queue *queue, weft_native_graph *graph) {
+    const cuda_graph *state = graph->state;
+    if (state->has_host_nodes)
+        count_pending_launch(state, 1);
+    const weft_cuda_scope scope = weft_cuda_enter(queue->device);
+    const CUresult result = weft_cuda.cuGraphLaunch(state->executable, weft_cuda_stream_of(queue));
+    if (result != CUDA_SUCCESS)
+        count_pending_launch(state, -1);
+    return weft_cuda_finish(scope, result, "launching a graph");
+}
+
+void weft_cuda_graph_destroy(weft_device *device, void *state) {
+    cuda_graph *graph = state;
+    const weft_cuda_scope scope = weft_cuda_enter(device);
+    if (graph->executable)
+        weft_cuda.cuGraphExecDestroy(graph->executable);
+    if (graph->definition)
+        weft_cuda.cuGraphDestroy(graph->definition);
+    weft_cuda_leave(scope);
+    atomic_fetch_sub(&weft_cuda_device_of(device)->host_work, graph->has_host_work);
+    for (weft_node i = 0; i < graph->node_count; i++) {
+        for (host_call *call = graph->nodes[i].calls, *next = NULL; call; call = next) {
+            next = call->next;
+            weft_heap_free(call);
+        }
+    }
+    weft_heap_free(graph);
+}

@@ -1,0 +1,155 @@
+/* Host work in a stream's order. The stream writes a task's ticket to pinned memory, and waits for it to come
+ * back. */
+#include "backends/cuda/state.h"
+
+#include "core/thread.h"
+
+#include <time.h>
+
+enum { STAGING_BYTES = 1 << 20, SPIN_NANOSECONDS = 50000, LONGEST_NAP_NANOSECONDS = 1000000 };
+
+/* Pinned. Queues hand these on, because freeing pinned memory waits for the whole device. */
+struct weft_cuda_link {
+    weft_cuda_link *next;
+    uint32_t issued;
+    _Alignas(WEFT_CACHE_LINE) _Atomic uint32_t reached;
+    _Alignas(WEFT_CACHE_LINE) _Atomic uint32_t released;
+    _Alignas(WEFT_RAW_ALIGNMENT) char staging[STAGING_BYTES];
+};
+
+void weft_cuda_spare_link(weft_device *device, weft_cuda_link *link) {
+    weft_cuda_device *state = weft_cuda_device_of(device);
+    pthread_mutex_lock(&state->link_lock);
+    link->next = state->spare_links;
+    state->spare_links = link;
+    pthread_mutex_unlock(&state->link_lock);
+}
+
+static weft_cuda_link *take_spare_link(weft_device *device) {
+    weft_cuda_device *state = weft_cuda_device_of(device);
+    pthread_mutex_lock(&state->link_lock);
+    weft_cuda_link *link = state->spare_links;
+    if (link)
+        state->spare_links = link->next;
+    pthread_mutex_unlock(&state->link_lock);
+    return link;
+}
+
+void weft_cuda_free_links(weft_device *device) {
+    for (weft_cuda_link *link = take_spare_link(device); link; link = take_spare_link(device))
+        weft_cuda_free(device, WEFT_MEMORY_PINNED, link, sizeof *link);
+}
+
+static weft_status attach_link(weft_queue *queue) {
+    weft_cuda_queue *state = weft_cuda_queue_of(queue);
+    if (state->link)
+        return WEFT_OK;
+    void *block = take_spare_link(queue->device);
+    if (!block)
+        WEFT_TRY(weft_cuda_allocate(queue->device, WEFT_MEMORY_PINNED, sizeof(weft_cuda_link), &block));
+    weft_cuda_link *link = block, *none = NULL;
+    link->issued = 0;
+    link->reached = 0;
+    link->released = 0;
+    if (!atomic_compare_exchange_strong(&state->link, &none, link))
+        weft_cuda_spare_link(queue->device, link);
+    return WEFT_OK;
+}
+
+/* One call queues both steps, so that no other thread's command gets between them. */
+static weft_status shut_gate(weft_queue *queue, weft_host_task *task) {
+    weft_cuda_link *link = weft_cuda_queue_of(queue)->link;
+    task->ticket = link->issued + 1;
+    CUstreamBatchMemOpParams steps[] = {
+        {.writeValue = {.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32,
+                        .address = weft_cuda_address(&link->reached),
+                        .value = task->ticket}},
+        {.waitValue = {.operation = CU_STREAM_MEM_OP_WAIT_VALUE_32,
+                       .address = weft_cuda_address(&link->released),
+                       .value = task->ticket,
+                       .flags = CU_STREAM_WAIT_VALUE_GEQ}},
+    };
+    const weft_cuda_scope scope = weft_cuda_enter(queue->device);
+    WEFT_TRY(weft_cuda_finish(scope, weft_cuda.cuStreamBatchMemOp(weft_cuda_stream_of(queue), 2, steps, 0),
+                              "queuing work for the host"));
+    link->issued++;
+    atomic_fetch_add(&weft_cuda_device_of(queue->device)->host_work, 1);
+    return WEFT_OK;
+}
+
+/* Calls nothing in the driver, where another thread may hold a lock while it waits for this very task. */
+static bool await_gate(weft_queue *queue, weft_host_task *task) {
+    weft_cuda_queue *state = weft_cuda_queue_of(queue);
+    weft_cuda_link *link = state->link;
+    const uint64_t start = weft_nanoseconds();
+    while (link->reached != task->ticket) {
+        if (state->runner.is_stopping || queue->device->fault_message)
+            return false;
+        const uint64_t waited = weft_nanoseconds() - start;
+        const long nap = waited / 8 < LONGEST_NAP_NANOSECONDS ? (long)(waited / 8) : LONGEST_NAP_NANOSECONDS;
+        if (waited < SPIN_NANOSECONDS)
+            weft_spin_pause();
+        else
+            nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
+    }
+    return true;
+}
+
+static void open_gate(weft_queue *queue, weft_host_task *task) {
+    weft_cuda_link *link = weft_cuda_queue_of(queue)->link;
+    atomic_fetch_sub(&weft_cuda_device_of(queue->device)->host_work, 1);
+    link->released = task->ticket;
+}
+
+const weft_host_gate weft_cuda_host_gate = {.shut = shut_gate, .await = await_gate, .open = open_gate};
+
+weft_status weft_cuda_run_on_host(weft_queue *queue, const weft_command *command) {
+    WEFT_TRY(attach_link(queue));
+    return weft_host_runner_submit(&weft_cuda_queue_of(queue)->runner, command);
+}
+
+weft_status weft_cuda_call_host(weft_queue *queue, const weft_host_command *host) {
+    return weft_cuda_run_on_host(queue, &(weft_command){.kind = WEFT_COMMAND_HOST, .host = *host});
+}
+
+static weft_status copy_on_host(weft_queue *queue, void *target, const void *source, size_t bytes) {
+    return weft_cuda_run_on_host(queue,
+                                 &(weft_command){.kind = WEFT_COMMAND_COPY, .copy = {target, source, bytes}});
+}
+
+typedef weft_status copy_step(weft_queue *queue, void *target, const void *source, size_t bytes);
+
+static weft_status copy_in_stages(weft_queue *queue, const weft_copy_command *copy, copy_step *stage,
+                                  copy_step *unstage) {
+    WEFT_TRY(attach_link(queue));
+    weft_cuda_queue *state = weft_cuda_queue_of(queue);
+    weft_cuda_link *link = state->link;
+    weft_status status = WEFT_OK;
+    pthread_mutex_lock(&state->staging_lock);
+    for (size_t done = 0; done < copy->bytes && status == WEFT_OK; done += STAGING_BYTES) {
+        const size_t bytes = copy->bytes - done < STAGING_BYTES ? copy->bytes - done : STAGING_BYTES;
+        status = stage(queue, link->staging, (const char *)copy->source + done, bytes);
+        if (status == WEFT_OK)
+            status = unstage(queue, (char *)copy->target + done, link->staging, bytes);
+    }
+    pthread_mutex_unlock(&state->staging_lock);
+    return status;
+}
+
+/*
+ * The driver reads pageable memory when a copy is queued, and blocks the caller to write it. Behind host work
+ * the first would read stale data and the second could deadlock.
+ */
+weft_status weft_cuda_copy_behind_host(weft_queue *queue, const weft_copy_command *copy) {
+    const weft_memory_kind target = weft_cuda_locate(queue->device, copy->target);
+    const weft_memory_kind source = weft_cuda_locate(queue->device, copy->source);
+    const bool is_to_host = target == WEFT_MEMORY_HOST || target == WEFT_MEMORY_PINNED;
+    const bool is_from_host = source == WEFT_MEMORY_HOST || source == WEFT_MEMORY_PINNED;
+    if (is_to_host && is_from_host)
+        return copy_on_host(queue, copy->target, copy->source, copy->bytes);
+    if (source == WEFT_MEMORY_HOST)
+        return copy_in_stages(queue, copy, copy_on_host, weft_cuda_transfer);
+    if (target == WEFT_MEMORY_HOST)
+        return copy_in_stages(queue, copy, weft_cuda_transfer, copy_on_host);
+    return weft_cuda_transfer(queue, copy->target, copy->source, copy->bytes);
+}

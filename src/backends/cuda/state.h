@@ -1,0 +1,113 @@
+/* What the cuda back end keeps for a device and a queue, and its slots. */
+#ifndef WEFT_BACKENDS_CUDA_STATE_H
+#define WEFT_BACKENDS_CUDA_STATE_H
+
+#include "backends/cuda/driver.h"
+#include "backends/gpu/host_runner.h"
+#include "backends/gpu/module.h"
+#include "core/heap.h"
+
+typedef struct weft_cuda_link weft_cuda_link;
+
+typedef struct weft_cuda_device {
+    CUcontext context; /* the primary one */
+    CUdevice handle;
+    weft_module *modules;
+
+    /* Host work that may yet touch pageable memory: tasks that are pending, and graphs that have some. */
+    _Alignas(WEFT_CACHE_LINE) _Atomic uint64_t host_work;
+    _Atomic uint64_t managed_bytes;
+    pthread_mutex_t link_lock;
+    weft_cuda_link *spare_links;
+} weft_cuda_device;
+
+typedef struct weft_cuda_queue {
+    CUstream stream;
+    weft_host_runner runner;
+    _Atomic(weft_cuda_link *) link; /* made for the first host task */
+    pthread_mutex_t staging_lock;
+} weft_cuda_queue;
+
+static inline weft_cuda_device *weft_cuda_device_of(const weft_device *device) {
+    return device->state;
+}
+
+static inline weft_cuda_queue *weft_cuda_queue_of(const weft_queue *queue) {
+    return queue->state;
+}
+
+static inline CUstream weft_cuda_stream_of(const weft_queue *queue) {
+    return weft_cuda_queue_of(queue)->stream;
+}
+
+/* A stretch of calls in a device's context, after which the thread has the context that it had before. */
+typedef struct weft_cuda_scope {
+    weft_device *device;
+    bool has_pushed;
+} weft_cuda_scope;
+
+static inline weft_cuda_scope weft_cuda_enter(weft_device *device) {
+    CUcontext current = NULL, wanted = weft_cuda_device_of(device)->context;
+    weft_cuda.cuCtxGetCurrent(&current);
+    return (weft_cuda_scope){device, current != wanted && weft_cuda.cuCtxPushCurrent(wanted) == CUDA_SUCCESS};
+}
+
+static inline void weft_cuda_leave(weft_cuda_scope scope) {
+    CUcontext popped = NULL;
+    if (scope.has_pushed)
+        weft_cuda.cuCtxPopCurrent(&popped);
+}
+
+/* Leaves, and checks the result of the last call. */
+static inline weft_status weft_cuda_finish(weft_cuda_scope scope, CUresult result, const char *action) {
+    weft_cuda_leave(scope);
+    return weft_cuda_check(scope.device, result, action);
+}
+
+/* device.c */
+weft_status weft_cuda_count_devices(uint32_t *count);
+weft_status weft_cuda_describe(uint32_t index, weft_device_info *info);
+weft_status weft_cuda_open(weft_device *device);
+void weft_cuda_close(weft_device *device);
+weft_status weft_cuda_prepare(weft_device *device, weft_program *program);
+
+/* memory.c */
+weft_status weft_cuda_allocate(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer);
+void weft_cuda_free(weft_device *device, weft_memory_kind kind, void *pointer, size_t bytes);
+weft_memory_kind weft_cuda_locate(weft_device *device, const void *pointer);
+
+/* queue.c */
+weft_status weft_cuda_queue_create(weft_queue *queue);
+void weft_cuda_queue_destroy(weft_queue *queue);
+weft_status weft_cuda_queue_wait(weft_queue *queue);
+weft_status weft_cuda_queue_query(weft_queue *queue, bool *is_idle);
+weft_status weft_cuda_launch(weft_queue *queue, const weft_launch_command *launch);
+weft_status weft_cuda_copy(weft_queue *queue, const weft_copy_command *copy);
+weft_status weft_cuda_fill(weft_queue *queue, const weft_fill_command *fill);
+weft_status weft_cuda_transfer(weft_queue *queue, void *target, const void *source, size_t bytes);
+
+/* host.c */
+extern const weft_host_gate weft_cuda_host_gate;
+weft_status weft_cuda_run_on_host(weft_queue *queue, const weft_command *command);
+weft_status weft_cuda_call_host(weft_queue *queue, const weft_host_command *host);
+weft_status weft_cuda_copy_behind_host(weft_queue *queue, const weft_copy_command *copy);
+void weft_cuda_spare_link(weft_device *device, weft_cuda_link *link);
+void weft_cuda_free_links(weft_device *device);
+
+/* signal.c */
+weft_status weft_cuda_signal_create(weft_signal *signal);
+void weft_cuda_signal_destroy(weft_signal *signal);
+weft_status weft_cuda_signal_record(weft_queue *queue, weft_signal *signal);
+weft_status weft_cuda_signal_query(weft_signal *signal, bool *is_complete);
+weft_status weft_cuda_signal_wait(weft_signal *signal);
+weft_status weft_cuda_signal_elapsed(weft_signal *start, weft_signal *stop, double *seconds);
+weft_status weft_cuda_wait_signal(weft_queue *queue, weft_signal *signal);
+weft_status weft_cuda_wait_foreign_signal(weft_queue *queue, weft_signal *signal);
+
+/* graph.c */
+weft_status weft_cuda_graph_build(weft_native_graph *graph);
+weft_status weft_cuda_graph_update(weft_native_graph *graph, weft_node node);
+weft_status weft_cuda_graph_launch(weft_queue *queue, weft_native_graph *graph);
+void weft_cuda_graph_destroy(weft_device *device, void *state);
+
+#endif

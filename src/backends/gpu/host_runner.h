@@ -1,0 +1,49 @@
+/*
+ * A thread that does a GPU queue's work on the host, in order. Drivers call back on one thread for all
+ * queues, where a function that blocks would stall the others, or deadlock with them.
+ */
+#ifndef WEFT_BACKENDS_GPU_HOST_RUNNER_H
+#define WEFT_BACKENDS_GPU_HOST_RUNNER_H
+
+#include "core/backend.h"
+
+typedef struct weft_host_task {
+    struct weft_host_task *next;
+    weft_command command; /* a host function, a copy or fill of host memory, or a wait for a signal */
+
+    /* The back end's. */
+    uint32_t ticket;
+    void *reached, *released;
+} weft_host_task;
+
+typedef struct weft_host_gate {
+    /* Queues what holds the device's queue at this point. */
+    weft_status (*shut)(weft_queue *queue, weft_host_task *task);
+    /* Blocks until the device has come to it. False if it never will, and the task is then skipped. */
+    bool (*await)(weft_queue *queue, weft_host_task *task);
+    void (*open)(weft_queue *queue, weft_host_task *task);
+} weft_host_gate;
+
+typedef struct weft_host_runner {
+    weft_queue *queue;
+    const weft_host_gate *gate;
+    pthread_mutex_t submit_lock; /* keeps the tasks in the order of their gates */
+    bool is_started;
+    pthread_t thread;
+
+    pthread_mutex_t list_lock;
+    pthread_cond_t has_news;
+    weft_host_task *first, *last;
+    _Atomic bool is_stopping;
+} weft_host_runner;
+
+/* The thread starts with the first task. */
+void weft_host_runner_init(weft_host_runner *runner, weft_queue *queue, const weft_host_gate *gate);
+void weft_host_runner_finish(weft_host_runner *runner);
+
+weft_status weft_host_runner_submit(weft_host_runner *runner, const weft_command *command);
+
+/* Does a task's command on the calling thread. */
+void weft_host_task_run(const weft_command *command);
+
+#endif
