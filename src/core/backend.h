@@ -61,6 +61,8 @@ typedef struct weft_backend {
     weft_status (*copy)(weft_queue *queue, const weft_copy_command *copy);
     weft_status (*fill)(weft_queue *queue, const weft_fill_command *fill);
     weft_status (*call_host)(weft_queue *queue, const weft_host_command *host);
+    /* Optional. Gets what call_host needs, so that a replay cannot fail halfway for the lack of it. */
+    weft_status (*reserve_host_calls)(weft_queue *queue);
 
     /* Optional. A signal may be pending when it is destroyed, unless the back end has retained it. */
     weft_status (*signal_create)(weft_signal *signal);

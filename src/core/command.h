@@ -54,6 +54,7 @@ typedef struct weft_host_command {
 
 /* How a back end calls a host function, so that the core can refuse waits made from it. */
 void weft_host_command_run(const weft_host_command *command);
+bool weft_is_in_host_function(void);
 
 /* Only graphs hold these. `signal` is what the event stands for in the coming launch. */
 typedef struct weft_event_command {

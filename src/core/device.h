@@ -4,6 +4,7 @@
 
 #include "core/attachment.h"
 #include "core/command.h"
+#include "core/error.h"
 
 #include <pthread.h>
 #include <weft/memory.h>
@@ -31,9 +32,9 @@ struct weft_device {
     _Atomic(weft_program *) programs[WEFT_PROGRAM_BUCKET_COUNT];
     _Atomic(const char *) fault_message; /* NULL, or fault_text once that is written */
     char fault_text[768];
-    pthread_mutex_t lock; /* for preparing kernels, and for the two lists */
-    struct weft_signal *orphans;
-    struct weft_remains *remains;
+    pthread_mutex_t lock; /* for preparing kernels */
+    _Atomic(struct weft_signal *) orphans;
+    _Atomic(struct weft_remains *) remains;
     _Atomic uint32_t references;
 };
 
@@ -58,7 +59,14 @@ void weft_device_report_fault(weft_device *device, const char *format, ...)
 /* Fails if a fault was reported or a kernel's assertion failed. */
 weft_status weft_device_check_fault(weft_device *device);
 
-/* Fails if the device is lost. */
-weft_status weft_device_check_usable(const weft_device *device);
+static inline weft_status weft_device_check_usable(const weft_device *device) {
+    if (device->is_lost)
+        return weft_fail(WEFT_ERROR_STATE, "'%s' was opened before a fork: open it again in the child",
+                         device->info.name);
+    return WEFT_OK;
+}
+
+/* The device with this number, if it is open. The caller must know that it stays so. */
+weft_device *weft_device_with_number(uint32_t number);
 
 #endif

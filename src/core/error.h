@@ -30,4 +30,7 @@ static inline weft_status weft_error_pass(weft_status status) {
  */
 weft_status weft_options_read(void *full, size_t full_bytes, const void *given);
 
+/* The other way: fills in as much of `given` as its size says it has. */
+weft_status weft_options_write(void *given, const void *full, size_t full_bytes);
+
 #endif

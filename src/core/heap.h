@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { WEFT_CACHE_LINE = 64 };
+/* Processors fetch lines in pairs, so data that different threads write is kept a pair apart. */
+enum { WEFT_CACHE_LINE = 64, WEFT_LINE_PAIR = 128 };
 
 /* On failure these return NULL with the error message set: return WEFT_ERROR_MEMORY. 0 bytes succeed. */
 

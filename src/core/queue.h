@@ -24,6 +24,7 @@ struct weft_queue {
     _Atomic uint32_t references;
     weft_event *marker, *probe;
     pthread_mutex_t probe_lock; /* keeps the queue from being destroyed while it is polled */
+    bool is_destroyed;
 };
 
 /* weft_queue_create over a native queue, which stays the caller's. */

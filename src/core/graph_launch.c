@@ -1,0 +1,215 @@
+/* Launching a graph: as the back end's own if it has them, and otherwise by replaying the commands. */
+#include "core/event.h"
+#include "core/graph.h"
+#include "core/submit.h"
+#include "core/unordered.h"
+
+static weft_command *command_at(weft_graph *graph, weft_node node) {
+    return &graph->native.nodes[node].command;
+}
+
+/* The first node from `node` on that is of this kind of event node, or the count. */
+static weft_node next_of_kind(weft_graph *graph, weft_node node, weft_command_kind kind) {
+    if (!graph->has_event_nodes)
+        return graph->native.node_count;
+    while (node < graph->native.node_count && command_at(graph, node)->kind != kind)
+        node++;
+    return node;
+}
+
+#define FOR_NODES(graph, node, kind)                                                     \
+    for (weft_node node = next_of_kind(graph, 0, kind); node < graph->native.node_count; \
+         node = next_of_kind(graph, node + 1, kind))
+
+static void release_bound(weft_graph *graph, weft_command_kind kind) {
+    FOR_NODES(graph, node, kind) {
+        if (graph->storage[node].bound)
+            weft_signal_release(graph->storage[node].bound);
+        graph->storage[node].bound = NULL;
+    }
+}
+
+static weft_status hold_spare_signal(weft_graph *graph, weft_node node) {
+    const weft_event_command *record = &command_at(graph, node)->event;
+    weft_signal *signal = NULL;
+    WEFT_TRY(weft_event_find_spare(record->event, record->signal, &signal));
+    weft_signal_retain(signal);
+    graph->storage[node].bound = signal;
+    return WEFT_OK;
+}
+
+/* Gets the memory and threads that a replay needs, so that it does not stop halfway for the lack of them. */
+static weft_status reserve_for_replay(weft_queue *queue, weft_graph *graph) {
+    if (graph->has_host_nodes && queue->device->backend->reserve_host_calls)
+        WEFT_TRY(queue->device->backend->reserve_host_calls(queue));
+    weft_status status = WEFT_OK;
+    FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
+        weft_event *event = command_at(graph, node)->event.event;
+        pthread_mutex_lock(&event->lock);
+        if (status == WEFT_OK)
+            status = hold_spare_signal(graph, node);
+        pthread_mutex_unlock(&event->lock);
+    }
+    release_bound(graph, WEFT_COMMAND_RECORD);
+    return status;
+}
+
+/* The order of recording respects every edge, so one in-order queue can run all branches. */
+static weft_status replay(weft_queue *queue, weft_graph *graph) {
+    WEFT_TRY(reserve_for_replay(queue, graph));
+    for (weft_node node = 0; node < graph->native.node_count; node++) {
+        const weft_command *command = command_at(graph, node);
+        if (command->kind == WEFT_COMMAND_RECORD)
+            WEFT_TRY(weft_event_record_now(queue, command->event.event));
+        else if (command->kind == WEFT_COMMAND_WAIT)
+            WEFT_TRY(weft_queue_wait_signal(queue, graph->storage[node].bound));
+        else
+            WEFT_TRY(weft_queue_execute(queue, command));
+    }
+    return WEFT_OK;
+}
+
+static void set_signal(weft_graph *graph, weft_node node, weft_signal *signal) {
+    if (command_at(graph, node)->event.signal == signal)
+        return;
+    command_at(graph, node)->event.signal = signal;
+    graph->has_changes = graph->storage[node].is_changed = true;
+}
+
+/* A native graph cannot wait for another device, so the queue does that ahead of the whole graph. */
+static weft_status set_waits(weft_queue *queue, weft_graph *graph) {
+    FOR_NODES(graph, node, WEFT_COMMAND_WAIT) {
+        weft_signal *signal = graph->storage[node].bound;
+        if (signal->device != queue->device) {
+            if (!graph->placeholder)
+                WEFT_TRY(weft_event_create(queue->device, NULL, &graph->placeholder));
+            WEFT_TRY(weft_queue_wait_signal(queue, signal));
+            signal = graph->placeholder->current;
+        }
+        set_signal(graph, node, signal);
+    }
+    return WEFT_OK;
+}
+
+static weft_status bring_up_to_date(weft_graph *graph) {
+    const weft_backend *backend = graph->native.device->backend;
+    for (weft_node node = 0; graph->has_changes && node < graph->native.node_count; node++) {
+        if (graph->storage[node].is_changed && !graph->needs_build)
+            graph->needs_build = backend->graph_update(&graph->native, node) != WEFT_OK;
+        graph->storage[node].is_changed = false;
+    }
+    graph->has_changes = false;
+    if (!graph->needs_build)
+        return WEFT_OK;
+    WEFT_TRY(weft_graph_retire_native(graph));
+    WEFT_TRY(backend->graph_build(&graph->native));
+    graph->needs_build = false;
+    graph->build_count++;
+    return WEFT_OK;
+}
+
+/* Visits each recorded event once, by rising address, so that two graphs cannot lock each other out. */
+static void for_recorded_events(weft_graph *graph, int (*visit)(pthread_mutex_t *)) {
+    for (uintptr_t last = 0;;) {
+        weft_event *lowest = NULL;
+        FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
+            weft_event *event = command_at(graph, node)->event.event;
+            if ((uintptr_t)event > last && (!lowest || (uintptr_t)event < (uintptr_t)lowest))
+                lowest = event;
+        }
+        if (!lowest)
+            return;
+        visit(&lowest->lock);
+        last = (uintptr_t)lowest;
+    }
+}
+
+static weft_status launch_with_events_locked(weft_queue *queue, weft_graph *graph) {
+    uint64_t mark = weft_queue_mark(queue);
+    FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
+        WEFT_TRY(hold_spare_signal(graph, node));
+        set_signal(graph, node, graph->storage[node].bound);
+    }
+    WEFT_TRY(bring_up_to_date(graph));
+    WEFT_TRY(queue->device->backend->graph_launch(queue, &graph->native));
+    weft_queue_count_command(queue);
+    FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
+        weft_event_commit(command_at(graph, node)->event.event, graph->storage[node].bound, queue, mark);
+    }
+    return WEFT_OK;
+}
+
+static weft_status launch_native(weft_queue *queue, weft_graph *graph) {
+    WEFT_TRY(set_waits(queue, graph));
+    /* Here, not under the events' locks: it may release memory, and so run other layers' code. */
+    if (graph->needs_build)
+        WEFT_TRY(weft_graph_retire_native(graph));
+    for_recorded_events(graph, pthread_mutex_lock);
+    weft_status status = launch_with_events_locked(queue, graph);
+    release_bound(graph, WEFT_COMMAND_RECORD);
+    for_recorded_events(graph, pthread_mutex_unlock);
+    return status;
+}
+
+/* Launches share the graph's scratch memory, so each must follow the last. */
+static weft_status follow_last_launch(weft_queue *queue, weft_graph *graph) {
+    weft_signal *signal = NULL;
+    if (graph->launch_queue && graph->launch_queue != queue)
+        WEFT_TRY(weft_queue_signal_mark(graph->launch_queue, graph->launch_mark, &signal));
+    if (!signal)
+        return WEFT_OK;
+    weft_status status = weft_queue_wait_signal(queue, signal);
+    weft_signal_release(signal);
+    weft_device_close(queue->device);
+    return status;
+}
+
+static void note_launch(weft_queue *queue, weft_graph *graph) {
+    if (graph->launch_queue != queue) {
+        weft_queue_retain(queue);
+        weft_queue_release(graph->launch_queue);
+        graph->launch_queue = queue;
+    }
+    graph->launch_mark = weft_queue_mark(queue);
+}
+
+/* Whoever wants each kernel's own time needs the commands one by one. */
+static bool must_replay(const weft_queue *queue, const weft_graph *graph) {
+    return !queue->device->backend->graph_launch || queue->stopwatch || graph->native.node_count == 0;
+}
+
+static weft_status launch_in_order(weft_queue *queue, weft_graph *graph) {
+    WEFT_TRY(follow_last_launch(queue, graph));
+    FOR_NODES(graph, node, WEFT_COMMAND_WAIT) {
+        graph->storage[node].bound = weft_event_hold(command_at(graph, node)->event.event);
+    }
+    weft_status status = must_replay(queue, graph) ? replay(queue, graph) : launch_native(queue, graph);
+    release_bound(graph, WEFT_COMMAND_WAIT);
+    note_launch(queue, graph);
+    if (!queue->device->backend->graph_launch) {
+        graph->build_count += graph->needs_build;
+        graph->needs_build = false;
+    }
+    return status;
+}
+
+weft_status weft_graph_launch(weft_queue *queue, weft_graph *graph) {
+    WEFT_REQUIRE(queue);
+    WEFT_REQUIRE(graph);
+    WEFT_TRY(weft_graph_check_ready(graph));
+    WEFT_TRY(weft_queue_refuse_recording(queue, "the launch of a graph"));
+    if (queue->device != graph->native.device)
+        return weft_fail(WEFT_ERROR_ARGUMENT,
+                         "the graph '%s' is of the device '%s', and cannot be launched on '%s'", graph->label,
+                         graph->native.device->info.name, queue->device->info.name);
+    FOR_NODES(graph, node, WEFT_COMMAND_WAIT) {
+        WEFT_TRY(weft_device_check_usable(command_at(graph, node)->event.event->device));
+    }
+    if (!queue->unordered)
+        return launch_in_order(queue, graph);
+    weft_queue *lane = NULL;
+    WEFT_TRY(weft_lane_acquire(queue, &lane));
+    weft_status status = launch_in_order(lane, graph);
+    weft_lane_release(queue);
+    return status;
+}

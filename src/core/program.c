@@ -1,0 +1,132 @@
+#include "core/program.h"
+
+#include "core/heap.h"
+
+#include <inttypes.h>
+
+/* Enough to fill a device many times over, for a back end that does not know better. */
+enum { DEFAULT_BLOCKS_PER_UNIT = 16 };
+
+static uintptr_t number_kernel(const weft_kernel *kernel) {
+    static _Atomic uintptr_t last_number;
+    void **slot = &kernel->cache->slots[WEFT_KERNEL_NUMBER_SLOT];
+    void *known = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    if (known)
+        return (uintptr_t)known;
+    void *fresh = (void *)(atomic_fetch_add(&last_number, 1) + 1);
+    bool is_first =
+        __atomic_compare_exchange_n(slot, &known, fresh, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return (uintptr_t)(is_first ? fresh : known);
+}
+
+static weft_status check_descriptor(const weft_kernel *kernel) {
+    if (kernel->version != WEFT_KERNEL_VERSION)
+        return weft_fail(WEFT_ERROR_ARGUMENT,
+                         "a kernel's descriptor has version %u, and this library reads %d", kernel->version,
+                         WEFT_KERNEL_VERSION);
+    if (!kernel->cache || !kernel->name || !kernel->lanes || (kernel->parameter_count && !kernel->parameters))
+        return weft_fail(WEFT_ERROR_ARGUMENT, "a kernel's descriptor is incomplete: make it with weft cc");
+    if (kernel->argument_bytes > WEFT_MAX_ARGUMENT_BYTES)
+        return weft_fail(WEFT_ERROR_RANGE, "kernel '%s' takes %u bytes of arguments, and the limit is %d",
+                         kernel->name, kernel->argument_bytes, WEFT_MAX_ARGUMENT_BYTES);
+    return WEFT_OK;
+}
+
+static void list_views(weft_program *program) {
+    for (uint32_t i = 0; i < program->kernel->parameter_count; i++) {
+        const weft_parameter *parameter = &program->kernel->parameters()[i];
+        if (parameter->kind == WEFT_PARAMETER_VIEW)
+            program->views[program->view_count++] =
+                (struct weft_program_view){parameter->offset, parameter->signature, parameter};
+    }
+}
+
+static weft_status add_program(weft_device *device, const weft_kernel *kernel, const weft_program **added) {
+    weft_program *program =
+        weft_heap_allocate_lines(sizeof *program + kernel->parameter_count * sizeof *program->views);
+    if (!program)
+        return WEFT_ERROR_MEMORY;
+    uint64_t units = device->info.compute_units ? device->info.compute_units : 1;
+    program->kernel = kernel;
+    program->kernel_number = number_kernel(kernel);
+    program->items_per_block = kernel->lanes;
+    program->max_cover_blocks = program->max_item_blocks = units * DEFAULT_BLOCKS_PER_UNIT;
+    list_views(program);
+    weft_status status = device->backend->prepare(device, program);
+    if (status != WEFT_OK) {
+        weft_heap_free(program);
+        return status;
+    }
+    _Atomic(weft_program *) *bucket = &device->programs[program->kernel_number % WEFT_PROGRAM_BUCKET_COUNT];
+    program->next = atomic_load(bucket);
+    atomic_store(bucket, program);
+    *added = program;
+    return WEFT_OK;
+}
+
+weft_status weft_program_prepare(weft_device *device, const weft_kernel *kernel,
+                                 const weft_program **program) {
+    WEFT_TRY(weft_device_check_usable(device));
+    WEFT_TRY(check_descriptor(kernel));
+    pthread_mutex_lock(&device->lock);
+    *program = weft_program_find(device, kernel);
+    weft_status status = *program ? WEFT_OK : add_program(device, kernel, program);
+    pthread_mutex_unlock(&device->lock);
+    return status;
+}
+
+void weft_device_free_programs(weft_device *device) {
+    for (size_t i = 0; i < WEFT_PROGRAM_BUCKET_COUNT; i++) {
+        for (weft_program *program = device->programs[i], *next = NULL; program; program = next) {
+            next = program->next;
+            if (device->backend->unprepare)
+                device->backend->unprepare(device, program);
+            weft_heap_free(program);
+        }
+    }
+}
+
+weft_status weft_program_refuse_view(const weft_device *device, const weft_program *program, uint32_t index,
+                                     const void *arguments) {
+    const weft_parameter *parameter = program->views[index].parameter;
+    const char *kernel = program->kernel->name;
+    weft_view_base view;
+    memcpy(&view, (const char *)arguments + parameter->offset, sizeof view);
+    if (!view.header)
+        return weft_fail(WEFT_ERROR_ARGUMENT,
+                         "kernel '%s': the view '%s' was left out, or is not of a table '%s' in its layout",
+                         kernel, parameter->name, parameter->type);
+    if (view.signature != parameter->signature)
+        return weft_fail(
+            WEFT_ERROR_ARGUMENT,
+            "kernel '%s' was built with another layout or schema of table '%s' than its view '%s'", kernel,
+            parameter->type, parameter->name);
+    return weft_fail(WEFT_ERROR_ARGUMENT,
+                     "kernel '%s': the view '%s' of table '%s' is in %s memory%s, which '%s' cannot reach",
+                     kernel, parameter->name, parameter->type,
+                     weft_memory_kind_name((weft_memory_kind)view.memory),
+                     view.device == device->number ? "" : " of another device", device->info.name);
+}
+
+weft_status weft_program_refuse_grid(const weft_device *device, const weft_program *program,
+                                     const weft_grid *grid) {
+    if (grid->kind != WEFT_GRID_EXACT)
+        return weft_fail(WEFT_ERROR_ARGUMENT,
+                         "kernel '%s': make its grid with weft_blocks, weft_cover or weft_cover_blocks",
+                         program->kernel->name);
+    return weft_fail(
+        WEFT_ERROR_RANGE,
+        "kernel '%s': a grid of %" PRIu64 " x %" PRIu64 " x %" PRIu64 " blocks is too large for '%s'",
+        program->kernel->name, grid->extent[0], grid->extent[1], grid->extent[2], device->info.name);
+}
+
+weft_status weft_program_refuse_size(const weft_program *program, size_t argument_bytes) {
+    char tables[WEFT_MESSAGE_BYTES / 2] = "";
+    for (size_t i = 0, used = 0; i < program->view_count && used < sizeof tables; i++)
+        used += (size_t)snprintf(tables + used, sizeof tables - used, "%s table '%s'",
+                                 i ? " or" : ", or another layout of", program->views[i].parameter->type);
+    return weft_fail(
+        WEFT_ERROR_ARGUMENT,
+        "kernel '%s' takes %u bytes of arguments, not %zu: it was built with another declaration%s",
+        program->kernel->name, program->kernel->argument_bytes, argument_bytes, tables);
+}

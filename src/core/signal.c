@@ -1,0 +1,86 @@
+/* Waiting for signals, on the host and on queues. */
+#include "core/event.h"
+#include "core/submit.h"
+#include "core/thread.h"
+
+#include <sched.h>
+
+/* A poller yields at first, then naps for an eighth of the time that it has waited, within these bounds. */
+enum { EAGER_NANOSECONDS = 100000, SHORTEST_NAP_NANOSECONDS = 10000, LONGEST_NAP_NANOSECONDS = 1000000 };
+
+weft_status weft_signal_query(weft_signal *signal, bool *is_complete) {
+    *is_complete = !signal->queue;
+    if (*is_complete)
+        return WEFT_OK;
+    WEFT_TRY(signal->device->backend->signal_query(signal, is_complete));
+    if (*is_complete)
+        weft_queue_note_passed(signal->queue, signal->mark);
+    return WEFT_OK;
+}
+
+static void pause_between_polls(weft_wait_mode mode, uint64_t waited, uint64_t left) {
+    if (mode == WEFT_WAIT_SPIN || (mode == WEFT_WAIT_DEFAULT && waited < EAGER_NANOSECONDS)) {
+        sched_yield();
+        return;
+    }
+    uint64_t nap = waited / 8 + SHORTEST_NAP_NANOSECONDS;
+    if (nap > LONGEST_NAP_NANOSECONDS)
+        nap = LONGEST_NAP_NANOSECONDS;
+    _Atomic uint32_t never_woken = 0;
+    weft_futex_wait(&never_woken, 0, nap < left ? nap : left);
+}
+
+weft_status weft_signal_poll_for(weft_signal *signal, uint64_t nanoseconds, bool *is_complete) {
+    for (uint64_t start = weft_nanoseconds();;) {
+        uint64_t waited = weft_nanoseconds() - start;
+        WEFT_TRY(weft_signal_query(signal, is_complete));
+        if (*is_complete || waited >= nanoseconds)
+            return WEFT_OK;
+        pause_between_polls(signal->wait_mode, waited, nanoseconds - waited);
+    }
+}
+
+weft_status weft_signal_wait(weft_signal *signal) {
+    bool is_complete = false;
+    if (!signal->queue || !signal->device->backend->signal_wait)
+        return weft_signal_poll_for(signal, WEFT_FOREVER, &is_complete);
+    WEFT_TRY(signal->device->backend->signal_wait(signal));
+    weft_queue_note_passed(signal->queue, signal->mark);
+    return WEFT_OK;
+}
+
+/* If the wait fails, the queue goes on: the fault is the other device's to report. */
+static void wait_and_release(void *signal) {
+    weft_signal_wait(signal);
+    weft_signal_release(signal);
+}
+
+weft_status weft_queue_wait_on_host(weft_queue *queue, weft_signal *signal) {
+    weft_signal_retain(signal);
+    weft_status status =
+        queue->device->backend->call_host(queue, &(weft_host_command){wait_and_release, signal});
+    if (status != WEFT_OK)
+        weft_signal_release(signal);
+    return status;
+}
+
+/* The signal may outlive its event, so the queue keeps the signal's device open. */
+static weft_status wait_for_foreign(weft_queue *queue, weft_signal *signal) {
+    uint64_t bit = UINT64_C(1) << signal->device->number;
+    if (!(atomic_fetch_or(&queue->foreign_devices, bit) & bit))
+        weft_device_retain(signal->device);
+    const weft_backend *backend = queue->device->backend;
+    return backend->wait_foreign_signal ? backend->wait_foreign_signal(queue, signal)
+                                        : weft_queue_wait_on_host(queue, signal);
+}
+
+weft_status weft_queue_wait_signal(weft_queue *queue, weft_signal *signal) {
+    if (!signal->queue || signal->device->backend->is_synchronous)
+        return WEFT_OK;
+    if (signal->device == queue->device)
+        WEFT_TRY(queue->device->backend->wait_signal(queue, signal));
+    else
+        WEFT_TRY(wait_for_foreign(queue, signal));
+    weft_queue_count_command(queue);
+    return WEFT_OK;
+}

@@ -1,0 +1,52 @@
+#include "core/thread.h"
+
+#include "core/error.h"
+#include "core/heap.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
+/* A thread inherits its maker's mask. The signals that its own code can cause stay open. */
+static void block_outside_signals(sigset_t *previous) {
+    static const int own[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+        sigdelset(&blocked, own[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, previous);
+}
+
+weft_status weft_thread_start(const char *name, void *(*run)(void *), void *context, pthread_t *thread) {
+    sigset_t previous;
+    block_outside_signals(&previous);
+    int error = weft_injection_strikes() ? EAGAIN : pthread_create(thread, NULL, run, context);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (error)
+        return weft_fail(WEFT_ERROR_SYSTEM, "cannot start the thread '%s': %s", name, strerror(error));
+    pthread_setname_np(*thread, name);
+    return WEFT_OK;
+}
+
+uint64_t weft_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+void weft_futex_wait(_Atomic uint32_t *word, uint32_t expected, uint64_t nanoseconds) {
+    struct timespec limit = {(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
+                             (long)(nanoseconds % NANOSECONDS_PER_SECOND)};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, nanoseconds == WEFT_FOREVER ? NULL : &limit, NULL,
+            0);
+}
+
+void weft_futex_wake(_Atomic uint32_t *word, int count) {
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count, NULL, NULL, 0);
+}

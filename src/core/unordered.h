@@ -1,0 +1,34 @@
+/*
+ * An unordered queue deals its commands out to lanes, which are in-order queues. Its own back-end queue, the
+ * trunk, takes only records and waits: it follows the lanes at a barrier, and they follow it afterwards.
+ */
+#ifndef WEFT_CORE_UNORDERED_H
+#define WEFT_CORE_UNORDERED_H
+
+#include "core/queue.h"
+
+typedef struct weft_unordered weft_unordered;
+
+weft_status weft_unordered_create(const weft_queue *queue, weft_unordered **unordered);
+/* These two take NULL. */
+void weft_unordered_destroy(weft_unordered *unordered);
+void weft_unordered_drain(weft_unordered *unordered);
+
+weft_status weft_unordered_query(weft_unordered *unordered, bool *is_idle);
+
+/* Gives the lane for the next command, and keeps other threads out until it is released. */
+weft_status weft_lane_acquire(weft_queue *queue, weft_queue **lane);
+void weft_lane_release(weft_queue *queue);
+
+weft_status weft_lanes_join(weft_queue *queue);
+
+/* Puts all earlier commands, and what is on the trunk, before all later ones. Nothing on an in-order queue.
+ */
+static inline weft_status weft_unordered_join(weft_queue *queue) {
+    return queue->unordered ? weft_lanes_join(queue) : WEFT_OK;
+}
+
+/* Sets the stopwatch of a queue and of any lanes that it has. */
+void weft_queue_set_stopwatch(weft_queue *queue, weft_stopwatch *stopwatch);
+
+#endif
