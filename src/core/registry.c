@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak weft_opencl_backend
-
 /* Each back end has a fixed range of device numbers, so a view's number says what can reach it. */
 typedef struct family {
     const char *name;
@@ -46,8 +44,6 @@ static weft_status find_family(const char *name, size_t length, const family **f
 }
 
 static weft_status count_devices(const family *family, uint32_t *count) {
-    if (!family->backend)
-        return weft_fail(WEFT_ERROR_UNAVAILABLE, "%s is not in this build", family->name);
     WEFT_TRY(family->backend->count_devices(count));
     if (*count > family->max_count)
         *count = family->max_count;

@@ -104,13 +104,14 @@ static void plan_opencl(build_plan *plan) {
     if (!plan->tools->clang)
         return;
     job *checking = jobs_add(&plan->jobs, "checking the OpenCL form with clang");
-    checking->hint =
-        "OpenCL C reserves names such as 'local' and 'dot', and its pointers need WEFT_GLOBAL or "
-        "WEFT_SHARED; --targets can leave OpenCL out";
+    checking->hint = "in OpenCL C pointers need WEFT_GLOBAL or WEFT_SHARED, and there is no C library; "
+                     "--targets can leave OpenCL out";
     checking->needs = jobs_bit(&plan->jobs, preprocessing);
     checking->may_fail = true;
-    words_add(&checking->command, plan->tools->clang, "-x", "cl", "-cl-std=CL1.2", "-target", "spir64",
-              "-Xclang", "-finclude-default-header", "-fsyntax-only", "-w", image);
+    words_add(&checking->command, plan->tools->clang, "-x", "cl", "-cl-std=CL3.0", "-target", "spir64",
+              "-Xclang",
+              "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue",
+              "-fsyntax-only", "-w", image);
 }
 
 /* Never through the launcher: a compiler cache cannot see that an embedded file has changed. */

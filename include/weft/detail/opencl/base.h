@@ -1,17 +1,26 @@
-/* Types and qualifiers, for OpenCL C. */
+/*
+ * Types and qualifiers, for OpenCL C. The text is preprocessed twice: by `weft cc`, which resolves includes,
+ * and by the device's compiler.
+ */
 #ifndef WEFT_DETAIL_OPENCL_BASE_H
 #define WEFT_DETAIL_OPENCL_BASE_H
 
-typedef char int8_t;
-typedef uchar uint8_t;
-typedef short int16_t;
-typedef ushort uint16_t;
-typedef int int32_t;
-typedef uint uint32_t;
-typedef long int64_t;
-typedef ulong uint64_t;
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#ifndef WEFT_FAST_MATH
+#pragma OPENCL FP_CONTRACT OFF
+#endif
+
+#include "names.h"
+#include "standard/stddef.h"
+#include "standard/stdint.h"
+
+/* Starts a directive that is left for the device's compiler. */
+#define WEFT_DETAIL_ON_DEVICE #
 
 #define WEFT_FUNCTION static inline __attribute__((always_inline, unused))
+#define WEFT_DETAIL_OVERLOAD WEFT_FUNCTION __attribute__((overloadable))
 #define WEFT_GLOBAL __global
 #define WEFT_SHARED __local
 #define WEFT_CONSTANT static __constant

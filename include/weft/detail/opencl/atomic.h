@@ -1,0 +1,82 @@
+/* Atomics and fences. The device's dialect gives those on integers, and the rest are built on them. */
+#ifndef WEFT_DETAIL_OPENCL_ATOMIC_H
+#define WEFT_DETAIL_OPENCL_ATOMIC_H
+
+#define WEFT_DETAIL_EACH_INTEGER(DEFINE, space) \
+    DEFINE(space, int) DEFINE(space, uint) DEFINE(space, long) DEFINE(space, ulong)
+#define WEFT_DETAIL_EACH_FLOATING(DEFINE, space) DEFINE(space, float, int) DEFINE(space, double, long)
+
+WEFT_FUNCTION int weft_detail_acquiring_half(int order) {
+    return order == WEFT_RELEASE ? WEFT_RELAXED : order == WEFT_ACQ_REL ? WEFT_ACQUIRE : order;
+}
+
+/* Replaces the number `old` by `replacement`, an expression of it and of `value`. */
+#define WEFT_DETAIL_UPDATE_BY_EXCHANGE(space, type, bits, name, replacement)                                 \
+    WEFT_DETAIL_OVERLOAD type name(space type *pointer, type value, int scope, int order) {                  \
+        bits seen = weft_load((space bits *)pointer, scope, WEFT_RELAXED);                                   \
+        type old;                                                                                            \
+        do {                                                                                                 \
+            old = as_##type(seen);                                                                           \
+            seen = weft_compare_exchange((space bits *)pointer, seen, as_##bits(replacement), scope, order); \
+        } while (seen != as_##bits(old));                                                                    \
+        return old;                                                                                          \
+    }
+
+#define WEFT_DETAIL_ADD_BY_EXCHANGE(space, type, bits) \
+    WEFT_DETAIL_UPDATE_BY_EXCHANGE(space, type, bits, weft_fetch_add, old + value)
+
+/* clang-format off */
+WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_NVIDIA
+#include "atomic_nvidia.h"
+WEFT_DETAIL_ON_DEVICE else
+#include "atomic_standard.h"
+WEFT_DETAIL_ON_DEVICE endif
+
+#define WEFT_DETAIL_INTEGER_SUBTRACT(space, type) \
+    WEFT_DETAIL_OVERLOAD type weft_fetch_subtract(space type *pointer, type value, int scope, int order) { \
+        return weft_fetch_add(pointer, (type)(0 - (ulong)value), scope, order); \
+    }
+/* clang-format on */
+
+/* Whether `value` replaces `old`, when `low` is the one of them that has to be lower. */
+#define WEFT_DETAIL_WINS(bits, low, high) \
+    (value == value &&                    \
+     (old != old || (low) < (high) || ((low) == (high) && as_##bits(low) < as_##bits(high))))
+
+#define WEFT_DETAIL_FLOATING_ATOMICS(space, type, bits)                                                    \
+    WEFT_DETAIL_OVERLOAD type weft_load(const space type *pointer, int scope, int order) {                 \
+        return as_##type(weft_load((const space bits *)pointer, scope, order));                            \
+    }                                                                                                      \
+    WEFT_DETAIL_OVERLOAD void weft_store(space type *pointer, type value, int scope, int order) {          \
+        weft_store((space bits *)pointer, as_##bits(value), scope, order);                                 \
+    }                                                                                                      \
+    WEFT_DETAIL_OVERLOAD type weft_compare_exchange(space type *pointer, type expected, type desired,      \
+                                                    int scope, int order) {                                \
+        return as_##type(weft_compare_exchange((space bits *)pointer, as_##bits(expected),                 \
+                                               as_##bits(desired), scope, order));                         \
+    }                                                                                                      \
+    WEFT_DETAIL_OVERLOAD type weft_fetch_exchange(space type *pointer, type value, int scope, int order) { \
+        return as_##type(weft_fetch_exchange((space bits *)pointer, as_##bits(value), scope, order));      \
+    }                                                                                                      \
+    WEFT_DETAIL_OVERLOAD type weft_fetch_subtract(space type *pointer, type value, int scope, int order) { \
+        return weft_fetch_add(pointer, -value, scope, order);                                              \
+    }                                                                                                      \
+    WEFT_DETAIL_UPDATE_BY_EXCHANGE(space, type, bits, weft_fetch_min,                                      \
+                                   WEFT_DETAIL_WINS(bits, value, old) ? value : old)                       \
+    WEFT_DETAIL_UPDATE_BY_EXCHANGE(space, type, bits, weft_fetch_max,                                      \
+                                   WEFT_DETAIL_WINS(bits, old, value) ? value : old)
+
+    WEFT_DETAIL_EACH_INTEGER(WEFT_DETAIL_INTEGER_SUBTRACT, __global)
+        WEFT_DETAIL_EACH_INTEGER(WEFT_DETAIL_INTEGER_SUBTRACT, __local)
+            WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_ADD_BY_EXCHANGE, __local)
+                WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_FLOATING_ATOMICS, __global)
+                    WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_FLOATING_ATOMICS, __local)
+
+#define WEFT_TARGET_LOAD(pointer, scope, order) weft_load(pointer, scope, order)
+#define WEFT_TARGET_STORE(pointer, value, scope, order) weft_store(pointer, value, scope, order)
+#define WEFT_TARGET_UPDATE(function, pointer, value, scope, order) function(pointer, value, scope, order)
+#define WEFT_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, scope, order) \
+    weft_compare_exchange(pointer, expected, desired, scope, order)
+#define WEFT_TARGET_FENCE(scope, order) weft_detail_fence(scope, order)
+
+#endif

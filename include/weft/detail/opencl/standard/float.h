@@ -1,0 +1,1 @@
+/* OpenCL C has the FLT_ and DBL_ limits built in. */

@@ -1,0 +1,1 @@
+/* OpenCL C has the limits of its integer types built in. */

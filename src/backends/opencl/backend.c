@@ -1,0 +1,56 @@
+/* OpenCL 3.0 devices with shared virtual memory. The core replays their graphs. */
+#include "core/backend.h"
+
+#if WEFT_HAVE_OPENCL
+
+#include "backends/opencl/state.h"
+
+static void *device_handle(const weft_device *device) {
+    return weft_opencl_device_of(device)->context;
+}
+
+static void *queue_handle(const weft_queue *queue) {
+    return weft_opencl_queue_of(queue)->handle;
+}
+
+const weft_backend weft_opencl_backend = {
+    .name = "opencl",
+    .count_devices = weft_opencl_count_devices,
+    .describe = weft_opencl_describe,
+    .open = weft_opencl_open,
+    .close = weft_opencl_close,
+    .allocate = weft_opencl_allocate,
+    .free = weft_opencl_free,
+    .locate = weft_opencl_locate,
+    .prepare = weft_opencl_prepare,
+    .unprepare = weft_opencl_unprepare,
+    .queue_create = weft_opencl_queue_create,
+    .queue_destroy = weft_opencl_queue_destroy,
+    .queue_wait = weft_opencl_queue_wait,
+    .queue_query = weft_opencl_queue_query,
+    .launch = weft_opencl_launch,
+    .copy = weft_opencl_copy,
+    .fill = weft_opencl_fill,
+    .call_host = weft_opencl_call_host,
+    .reserve_host_calls = weft_opencl_reserve_host_calls,
+    .signal_destroy = weft_opencl_signal_destroy,
+    .signal_record = weft_opencl_signal_record,
+    .signal_query = weft_opencl_signal_query,
+    .signal_wait = weft_opencl_signal_wait,
+    .signal_elapsed = weft_opencl_signal_elapsed,
+    .wait_signal = weft_opencl_wait_signal,
+    .wait_foreign_signal = weft_opencl_wait_foreign_signal,
+    .device_handle = device_handle,
+    .queue_handle = queue_handle,
+};
+
+#else
+
+static weft_status count_no_devices(uint32_t *count) {
+    *count = 0;
+    return weft_fail(WEFT_ERROR_UNAVAILABLE, "OpenCL was left out of this build, which found no CL/cl.h");
+}
+
+const weft_backend weft_opencl_backend = {.name = "opencl", .count_devices = count_no_devices};
+
+#endif

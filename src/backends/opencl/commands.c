@@ -1,0 +1,96 @@
+/* Launches, copies, fills and host functions. */
+#include "backends/opencl/state.h"
+
+static cl_int enqueue_kernel(weft_device *device, cl_command_queue queue, const weft_launch_command *launch,
+                             cl_event *event) {
+    weft_opencl_kernel *state = launch->program->state;
+    const weft_kernel *kernel = launch->program->kernel;
+    const uint64_t *extent = launch->shape.extent;
+    const size_t all_lanes[] = {extent[0] * kernel->lanes, extent[1], extent[2]};
+    const size_t block_lanes[] = {kernel->lanes, 1, 1};
+    pthread_mutex_lock(&state->lock);
+    cl_int result = weft_opencl_declare_memory(device, state);
+    if (result == CL_SUCCESS)
+        result = weft_opencl.clSetKernelArg(state->handle, 0, kernel->argument_bytes, launch->arguments);
+    if (result == CL_SUCCESS)
+        result = weft_opencl.clSetKernelArg(state->handle, 1, sizeof(cl_ulong), &launch->shape.fault);
+    if (result == CL_SUCCESS)
+        result = weft_opencl.clEnqueueNDRangeKernel(queue, state->handle, 3, NULL, all_lanes, block_lanes, 0,
+                                                    NULL, event);
+    pthread_mutex_unlock(&state->lock);
+    return result;
+}
+
+weft_status weft_opencl_launch(weft_queue *queue, const weft_launch_command *launch) {
+    cl_event event = NULL;
+    const cl_int result = enqueue_kernel(queue->device, weft_opencl_begin_command(queue), launch, &event);
+    return weft_opencl_end_command(queue, result, event, "launching a kernel");
+}
+
+static weft_status run_on_host(weft_queue *queue, weft_command command) {
+    return weft_host_runner_submit(&weft_opencl_queue_of(queue)->runner, &command);
+}
+
+weft_status weft_opencl_copy(weft_queue *queue, const weft_copy_command *copy) {
+    cl_event event = NULL;
+    const cl_int result = weft_opencl.clEnqueueSVMMemcpy(
+        weft_opencl_begin_command(queue), CL_FALSE, copy->target, copy->source, copy->bytes, 0, NULL, &event);
+    return weft_opencl_end_command(queue, result, event, "copying");
+}
+
+/* OpenCL fills only shared virtual memory. */
+weft_status weft_opencl_fill(weft_queue *queue, const weft_fill_command *fill) {
+    const weft_memory_kind kind = weft_opencl_locate(queue->device, fill->target);
+    if (kind == WEFT_MEMORY_HOST ||
+        (kind == WEFT_MEMORY_PINNED && weft_opencl_device_of(queue->device)->hardware->is_nvidia))
+        return run_on_host(queue, (weft_command){.kind = WEFT_COMMAND_FILL, .fill = *fill});
+    cl_event event = NULL;
+    const cl_int result = weft_opencl.clEnqueueSVMMemFill(weft_opencl_begin_command(queue), fill->target,
+                                                          &fill->byte, 1, fill->bytes, 0, NULL, &event);
+    return weft_opencl_end_command(queue, result, event, "filling");
+}
+
+weft_status weft_opencl_reserve_host_calls(weft_queue *queue) {
+    return weft_host_runner_start(&weft_opencl_queue_of(queue)->runner);
+}
+
+weft_status weft_opencl_call_host(weft_queue *queue, const weft_host_command *host) {
+    return run_on_host(queue, (weft_command){.kind = WEFT_COMMAND_HOST, .host = *host});
+}
+
+/* A marker tells the host that the queue has come this far, and a barrier holds it until the host says so. */
+static weft_status shut_gate(weft_queue *queue, weft_host_task *task) {
+    cl_int result = CL_SUCCESS;
+    cl_event reached = NULL, barrier = NULL;
+    cl_event released = weft_opencl.clCreateUserEvent(weft_opencl_device_of(queue->device)->context, &result);
+    WEFT_TRY(weft_opencl_check(queue->device, result, "queuing work for the host"));
+    cl_command_queue handle = weft_opencl_begin_command(queue);
+    result = weft_opencl.clEnqueueMarkerWithWaitList(handle, 0, NULL, &reached);
+    /* The marker must start without what follows it. */
+    weft_opencl.clFlush(handle);
+    if (result == CL_SUCCESS)
+        result = weft_opencl.clEnqueueBarrierWithWaitList(handle, 1, &released, &barrier);
+    task->reached = reached;
+    task->released = released;
+    if (result != CL_SUCCESS) {
+        weft_opencl.clReleaseEvent(released);
+        if (reached)
+            weft_opencl.clReleaseEvent(reached);
+    }
+    return weft_opencl_end_command(queue, result, barrier, "queuing work for the host");
+}
+
+static bool await_gate(weft_queue *queue, weft_host_task *task) {
+    cl_event reached = task->reached;
+    const cl_int result = weft_opencl.clWaitForEvents(1, &reached);
+    weft_opencl.clReleaseEvent(reached);
+    return weft_opencl_check_work(queue->device, result) == WEFT_OK;
+}
+
+static void open_gate(weft_queue *queue, weft_host_task *task) {
+    (void)queue;
+    weft_opencl.clSetUserEventStatus(task->released, CL_COMPLETE);
+    weft_opencl.clReleaseEvent(task->released);
+}
+
+const weft_host_gate weft_opencl_host_gate = {.shut = shut_gate, .await = await_gate, .open = open_gate};

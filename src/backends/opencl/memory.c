@@ -1,0 +1,161 @@
+/* Shared virtual memory, and the list of it that OpenCL does not keep for us. */
+#include "backends/opencl/state.h"
+
+#include <string.h>
+
+typedef struct weft_opencl_block {
+    char *start; /* as the driver gave it, which may be less aligned than Weft promises */
+    size_t bytes;
+    weft_memory_kind kind;
+    cl_mem buffer; /* if it is a mapped buffer, and not shared virtual memory */
+} memory_block;
+
+/* NVIDIA has no fine-grained memory, but its kernels reach a mapped host buffer at the host's address. */
+static void map_host_buffer(const weft_opencl_device *state, memory_block *block) {
+    block->buffer = weft_opencl.clCreateBuffer(state->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                               block->bytes, NULL, NULL);
+    if (!block->buffer)
+        return;
+    block->start =
+        weft_opencl.clEnqueueMapBuffer(state->mapping_queue, block->buffer, CL_TRUE,
+                                       CL_MAP_WRITE_INVALIDATE_REGION, 0, block->bytes, 0, NULL, NULL, NULL);
+    if (!block->start)
+        weft_opencl.clReleaseMemObject(block->buffer);
+}
+
+static void obtain(const weft_opencl_device *state, memory_block *block) {
+    const bool is_nvidia = state->hardware->is_nvidia;
+    if (is_nvidia && block->kind == WEFT_MEMORY_PINNED) {
+        map_host_buffer(state, block);
+        return;
+    }
+    const bool is_fine = !is_nvidia && block->kind != WEFT_MEMORY_DEVICE;
+    const cl_svm_mem_flags flags = CL_MEM_READ_WRITE | (is_fine ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0);
+    block->start = weft_opencl.clSVMAlloc(state->context, flags, block->bytes, 0);
+}
+
+static void give_back(const weft_opencl_device *state, const memory_block *block) {
+    if (!block->buffer) {
+        weft_opencl.clSVMFree(state->context, block->start);
+        return;
+    }
+    weft_opencl.clEnqueueUnmapMemObject(state->mapping_queue, block->buffer, block->start, 0, NULL, NULL);
+    weft_opencl.clFinish(state->mapping_queue);
+    weft_opencl.clReleaseMemObject(block->buffer);
+}
+
+/* The number of blocks that start at or before `pointer`. */
+static size_t count_up_to(const weft_opencl_device *state, const void *pointer) {
+    size_t low = 0, high = state->block_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if ((uintptr_t)state->blocks[middle].start <= (uintptr_t)pointer)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static weft_status enlist(weft_opencl_device *state, const memory_block *block) {
+    if (state->block_count == state->block_capacity) {
+        const size_t capacity = 2 * state->block_capacity + 16;
+        memory_block *blocks = weft_heap_resize(state->blocks, capacity, sizeof *blocks);
+        if (!blocks)
+            return WEFT_ERROR_MEMORY;
+        state->blocks = blocks;
+        state->block_capacity = capacity;
+    }
+    const size_t place = count_up_to(state, block->start);
+    memmove(&state->blocks[place + 1], &state->blocks[place], (state->block_count++ - place) * sizeof *block);
+    state->blocks[place] = *block;
+    state->memory_version++;
+    return WEFT_OK;
+}
+
+/* Drivers grant shared virtual memory far beyond the device's, and fail or hang only when it is touched. */
+static bool reserve(const weft_device *device, const memory_block *block) {
+    weft_opencl_device *state = weft_opencl_device_of(device);
+    if (atomic_fetch_add(&state->shared_bytes, block->bytes) + block->bytes <= device->info.memory_bytes)
+        return true;
+    atomic_fetch_sub(&state->shared_bytes, block->bytes);
+    return false;
+}
+
+weft_status weft_opencl_allocate(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer) {
+    weft_opencl_device *state = weft_opencl_device_of(device);
+    memory_block block = {.bytes = bytes + WEFT_RAW_ALIGNMENT, .kind = kind};
+    const bool is_reserved = bytes < device->info.memory_bytes && reserve(device, &block);
+    if (is_reserved)
+        obtain(state, &block);
+    weft_status status = WEFT_OK;
+    if (block.start) {
+        pthread_mutex_lock(&state->memory_lock);
+        status = enlist(state, &block);
+        pthread_mutex_unlock(&state->memory_lock);
+    } else {
+        status =
+            weft_fail(WEFT_ERROR_MEMORY, "%s is out of memory: it has no room for %zu bytes of %s memory",
+                      device->info.name, bytes, weft_memory_kind_name(kind));
+    }
+    if (status == WEFT_OK) {
+        *pointer = block.start + (0 - (uintptr_t)block.start) % WEFT_RAW_ALIGNMENT;
+        return WEFT_OK;
+    }
+    if (block.start)
+        give_back(state, &block);
+    if (is_reserved)
+        atomic_fetch_sub(&state->shared_bytes, block.bytes);
+    return status;
+}
+
+void weft_opencl_free(weft_device *device, weft_memory_kind kind, void *pointer, size_t bytes) {
+    (void)kind;
+    (void)bytes;
+    weft_opencl_device *state = weft_opencl_device_of(device);
+    pthread_mutex_lock(&state->memory_lock);
+    const size_t place = count_up_to(state, pointer) - 1;
+    const memory_block block = state->blocks[place];
+    memmove(&state->blocks[place], &state->blocks[place + 1], (--state->block_count - place) * sizeof block);
+    state->memory_version++;
+    pthread_mutex_unlock(&state->memory_lock);
+    give_back(state, &block);
+    atomic_fetch_sub(&state->shared_bytes, block.bytes);
+}
+
+weft_memory_kind weft_opencl_locate(weft_device *device, const void *pointer) {
+    weft_opencl_device *state = weft_opencl_device_of(device);
+    weft_memory_kind kind = WEFT_MEMORY_HOST;
+    pthread_mutex_lock(&state->memory_lock);
+    const size_t count = count_up_to(state, pointer);
+    if (count > 0 &&
+        (uintptr_t)pointer - (uintptr_t)state->blocks[count - 1].start < state->blocks[count - 1].bytes)
+        kind = state->blocks[count - 1].kind;
+    pthread_mutex_unlock(&state->memory_lock);
+    return kind;
+}
+
+static cl_int declare_blocks(const weft_opencl_device *state, cl_kernel kernel) {
+    void **starts = weft_heap_allocate_array(state->block_count, sizeof(void *));
+    if (!starts)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < state->block_count; i++)
+        starts[i] = state->blocks[i].start;
+    const cl_int result = weft_opencl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                          state->block_count * sizeof(void *), starts);
+    weft_heap_free(starts);
+    return result;
+}
+
+/* On NVIDIA all of the context's memory is always within reach. */
+cl_int weft_opencl_declare_memory(weft_device *device, weft_opencl_kernel *kernel) {
+    weft_opencl_device *state = weft_opencl_device_of(device);
+    if (state->hardware->is_nvidia || kernel->memory_version == state->memory_version)
+        return CL_SUCCESS;
+    pthread_mutex_lock(&state->memory_lock);
+    const cl_int result = declare_blocks(state, kernel->handle);
+    if (result == CL_SUCCESS)
+        kernel->memory_version = state->memory_version;
+    pthread_mutex_unlock(&state->memory_lock);
+    return result;
+}

@@ -1,0 +1,171 @@
+/* Builds a file's kernels from their embedded source, or takes them from the cache. */
+#include "backends/opencl/cache.h"
+#include "backends/opencl/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Grids that cover a range stop growing at this many blocks for each compute unit. */
+enum { MOST_BLOCKS_PER_UNIT = 256 };
+
+/* Rewrites the C preprocessor's `# 12 "file" 2`, which not every compiler takes, as `#line 12 "file"`. */
+static char *copy_line(char *target, const char *line, size_t length) {
+    if (length > 2 && line[0] == '#' && line[1] == ' ' && line[2] >= '0' && line[2] <= '9') {
+        const char *quote = memrchr(line, '"', length);
+        if (line[2] == '0' || !quote)
+            return target;
+        target = stpcpy(target, "#line");
+        length = (size_t)(quote - line++);
+    }
+    target = mempcpy(target, line, length);
+    *target = '\n';
+    return target + 1;
+}
+
+static char *portable_source(const weft_image *image) {
+    /* A marker grows by 4 bytes, and is longer than that. */
+    char *source = weft_heap_allocate_array((size_t)(image->data_end - image->data) + 1, 2);
+    char *end = source;
+    for (const char *line = (const char *)image->data; source && *line;) {
+        const size_t length = strcspn(line, "\n");
+        end = copy_line(end, line, length);
+        line += length + (line[length] != 0);
+    }
+    return source;
+}
+
+static weft_status fail_with_log(weft_device *device, const weft_kernel *kernel, cl_program program) {
+    cl_device_id handle = weft_opencl_device_of(device)->hardware->handle;
+    size_t bytes = 0;
+    weft_opencl.clGetProgramBuildInfo(program, handle, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = weft_heap_allocate(bytes + 1);
+    if (!log)
+        return WEFT_ERROR_MEMORY;
+    weft_opencl.clGetProgramBuildInfo(program, handle, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    const char *first = strstr(log, "error");
+    while (first && first > log && first[-1] != '\n')
+        first--;
+    weft_error_set("%s could not build %s: %s", device->info.name, kernel->file, first ? first : log);
+    weft_heap_free(log);
+    return WEFT_ERROR_DEVICE;
+}
+
+static cl_int build(const weft_opencl_device *state, cl_program program) {
+    return weft_opencl.clBuildProgram(program, 1, &state->hardware->handle, state->hardware->options, NULL,
+                                      NULL);
+}
+
+static weft_status build_from_source(weft_device *device, const weft_kernel *kernel, const weft_image *image,
+                                     cl_program *program) {
+    const weft_opencl_device *state = weft_opencl_device_of(device);
+    char *source = portable_source(image);
+    if (!source)
+        return WEFT_ERROR_MEMORY;
+    cl_int result = CL_SUCCESS;
+    *program =
+        weft_opencl.clCreateProgramWithSource(state->context, 1, &(const char *){source}, NULL, &result);
+    weft_heap_free(source);
+    WEFT_TRY(weft_opencl_check(device, result, "loading kernels"));
+    result = build(state, *program);
+    const weft_status status = result == CL_BUILD_PROGRAM_FAILURE
+                                   ? fail_with_log(device, kernel, *program)
+                                   : weft_opencl_check(device, result, "building kernels");
+    if (status != WEFT_OK)
+        weft_opencl.clReleaseProgram(*program);
+    return status;
+}
+
+static cl_program build_from_cache(const weft_opencl_device *state, weft_cache_key key) {
+    size_t bytes = 0;
+    unsigned char *binary = weft_cache_read(key, &bytes);
+    if (!binary)
+        return NULL;
+    cl_program program = weft_opencl.clCreateProgramWithBinary(
+        state->context, 1, &state->hardware->handle, &bytes, &(const unsigned char *){binary}, NULL, NULL);
+    weft_heap_free(binary);
+    if (program && build(state, program) != CL_SUCCESS) {
+        weft_opencl.clReleaseProgram(program);
+        return NULL;
+    }
+    return program;
+}
+
+static void store_in_cache(cl_program program, weft_cache_key key) {
+    size_t bytes = 0;
+    if (weft_opencl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) !=
+            CL_SUCCESS ||
+        bytes == 0)
+        return;
+    unsigned char *binary = weft_heap_allocate(bytes);
+    if (binary && weft_opencl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) ==
+                      CL_SUCCESS)
+        weft_cache_write(key, binary, bytes);
+    weft_heap_free(binary);
+}
+
+static weft_status load_module(weft_device *device, const weft_kernel *kernel, const weft_image *image,
+                               void **handle) {
+    const weft_opencl_device *state = weft_opencl_device_of(device);
+    const weft_cache_key key = weft_cache_make_key(state->hardware->identity, state->hardware->options,
+                                                   image->data, (size_t)(image->data_end - image->data));
+    cl_program program = build_from_cache(state, key);
+    if (!program) {
+        WEFT_TRY(build_from_source(device, kernel, image, &program));
+        if (weft_cache_is_on())
+            store_in_cache(program, key);
+    }
+    *handle = program;
+    return WEFT_OK;
+}
+
+static weft_status check_limits(const weft_device *device, const weft_kernel *kernel) {
+    const struct {
+        cl_device_info property;
+        size_t needed;
+        const char *what;
+    } limits[] = {
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, kernel->lanes, "lanes"},
+        {CL_DEVICE_LOCAL_MEM_SIZE, kernel->shared_bytes, "bytes of block-shared memory"},
+        {CL_DEVICE_MAX_PARAMETER_SIZE, kernel->argument_bytes + sizeof(cl_ulong), "bytes of arguments"},
+    };
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+        const size_t most =
+            weft_opencl_number(weft_opencl_device_of(device)->hardware->handle, limits[i].property);
+        if (limits[i].needed > most)
+            return weft_fail(WEFT_ERROR_RANGE, "'%s' needs %zu %s, and %s allows %zu", kernel->name,
+                             limits[i].needed, limits[i].what, device->info.name, most);
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_opencl_prepare(weft_device *device, weft_program *program) {
+    WEFT_TRY(check_limits(device, program->kernel));
+    void *module = NULL;
+    WEFT_TRY(weft_module_get(&weft_opencl_device_of(device)->modules, device, program->kernel,
+                             WEFT_IMAGE_OPENCL, load_module, &module));
+    weft_opencl_kernel *state = weft_heap_allocate(sizeof *state);
+    char *name = state ? weft_module_entry_name(program->kernel) : NULL;
+    if (!name) {
+        weft_heap_free(state);
+        return WEFT_ERROR_MEMORY;
+    }
+    cl_int result = CL_SUCCESS;
+    state->handle = weft_opencl.clCreateKernel(module, name, &result);
+    weft_heap_free(name);
+    if (result != CL_SUCCESS) {
+        weft_heap_free(state);
+        return weft_opencl_check(device, result, "loading a kernel");
+    }
+    pthread_mutex_init(&state->lock, NULL);
+    program->state = state;
+    program->max_cover_blocks = (uint64_t)device->info.compute_units * MOST_BLOCKS_PER_UNIT;
+    program->max_item_blocks = program->max_cover_blocks;
+    return WEFT_OK;
+}
+
+void weft_opencl_unprepare(weft_device *device, weft_program *program) {
+    (void)device;
+    weft_opencl_kernel *state = program->state;
+    weft_opencl.clReleaseKernel(state->handle);
+    weft_heap_free(state);
+}
