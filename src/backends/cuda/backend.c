@@ -5,6 +5,14 @@
 
 #include "backends/cuda/state.h"
 
+static void *device_handle(const weft_device *device) {
+    return weft_cuda_device_of(device)->context;
+}
+
+static void *queue_handle(const weft_queue *queue) {
+    return weft_cuda_stream_of(queue);
+}
+
 const weft_backend weft_cuda_backend = {
     .name = "cuda",
     .count_devices = weft_cuda_count_devices,
@@ -23,6 +31,7 @@ const weft_backend weft_cuda_backend = {
     .copy = weft_cuda_copy,
     .fill = weft_cuda_fill,
     .call_host = weft_cuda_call_host,
+    .reserve_host_calls = weft_cuda_reserve_host_calls,
     .signal_create = weft_cuda_signal_create,
     .signal_destroy = weft_cuda_signal_destroy,
     .signal_record = weft_cuda_signal_record,
@@ -35,6 +44,8 @@ const weft_backend weft_cuda_backend = {
     .graph_update = weft_cuda_graph_update,
     .graph_launch = weft_cuda_graph_launch,
     .graph_destroy = weft_cuda_graph_destroy,
+    .device_handle = device_handle,
+    .queue_handle = queue_handle,
 };
 
 #else

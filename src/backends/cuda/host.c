@@ -103,6 +103,11 @@ static void open_gate(weft_queue *queue, weft_host_task *task) {
 
 const weft_host_gate weft_cuda_host_gate = {.shut = shut_gate, .await = await_gate, .open = open_gate};
 
+weft_status weft_cuda_reserve_host_calls(weft_queue *queue) {
+    WEFT_TRY(attach_link(queue));
+    return weft_host_runner_start(&weft_cuda_queue_of(queue)->runner);
+}
+
 weft_status weft_cuda_run_on_host(weft_queue *queue, const weft_command *command) {
     WEFT_TRY(attach_link(queue));
     return weft_host_runner_submit(&weft_cuda_queue_of(queue)->runner, command);

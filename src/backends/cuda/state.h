@@ -89,6 +89,7 @@ weft_status weft_cuda_transfer(weft_queue *queue, void *target, const void *sour
 /* host.c */
 extern const weft_host_gate weft_cuda_host_gate;
 weft_status weft_cuda_run_on_host(weft_queue *queue, const weft_command *command);
+weft_status weft_cuda_reserve_host_calls(weft_queue *queue);
 weft_status weft_cuda_call_host(weft_queue *queue, const weft_host_command *host);
 weft_status weft_cuda_copy_behind_host(weft_queue *queue, const weft_copy_command *copy);
 void weft_cuda_spare_link(weft_device *device, weft_cuda_link *link);

@@ -59,10 +59,16 @@ void weft_host_runner_finish(weft_host_runner *runner) {
     pthread_join(runner->thread, NULL);
 }
 
+weft_status weft_host_runner_start(weft_host_runner *runner) {
+    pthread_mutex_lock(&runner->submit_lock);
+    const weft_status status =
+        runner->is_started ? WEFT_OK : weft_thread_start("weft-host", run_tasks, runner, &runner->thread);
+    runner->is_started = status == WEFT_OK;
+    pthread_mutex_unlock(&runner->submit_lock);
+    return status;
+}
+
 static weft_status append_task(weft_host_runner *runner, weft_host_task *task) {
-    if (!runner->is_started)
-        WEFT_TRY(weft_thread_start("weft-host", run_tasks, runner, &runner->thread));
-    runner->is_started = true;
     WEFT_TRY(runner->gate->shut(runner->queue, task));
     if (task->command.kind == WEFT_COMMAND_WAIT)
         weft_signal_retain(task->command.event.signal);
@@ -75,6 +81,7 @@ static weft_status append_task(weft_host_runner *runner, weft_host_task *task) {
 }
 
 weft_status weft_host_runner_submit(weft_host_runner *runner, const weft_command *command) {
+    WEFT_TRY(weft_host_runner_start(runner));
     weft_host_task *task = weft_heap_allocate(sizeof *task);
     if (!task)
         return WEFT_ERROR_MEMORY;

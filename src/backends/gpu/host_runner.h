@@ -41,6 +41,8 @@ typedef struct weft_host_runner {
 void weft_host_runner_init(weft_host_runner *runner, weft_queue *queue, const weft_host_gate *gate);
 void weft_host_runner_finish(weft_host_runner *runner);
 
+/* Starts it now, so that a later task cannot fail for that. */
+weft_status weft_host_runner_start(weft_host_runner *runner);
 weft_status weft_host_runner_submit(weft_host_runner *runner, const weft_command *command);
 
 /* Does a task's command on the calling thread. */

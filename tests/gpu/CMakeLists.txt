@@ -1,0 +1,35 @@
+add_library(gpu_test_kernels STATIC)
+set_target_properties(gpu_test_kernels PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(gpu_test_kernels PUBLIC weft)
+weft_add_kernels(gpu_test_kernels kernels.kernel.c)
+
+weft_add_test(gpu_host_work LABEL events SOURCES host_work.c LIBRARIES gpu_test_kernels DEVICES cuda opencl)
+weft_add_test(gpu_portability LABEL interop SOURCES portability.c LIBRARIES gpu_test_kernels)
+weft_add_test(gpu_fault LABEL faults SOURCES fault.c LIBRARIES gpu_test_kernels DEVICES cuda opencl)
+weft_add_test(gpu_exhaustion LABEL faults SOURCES exhaustion.c LIBRARIES gpu_test_kernels DEVICES cuda opencl)
+# It leaves no memory for others.
+set_tests_properties(gpu_exhaustion.cuda PROPERTIES RUN_SERIAL ON)
+
+weft_add_test(opencl_programs LABEL interop SOURCES opencl_programs.c DEVICES opencl)
+
+weft_add_test(gpu_process LABEL interop SOURCES process.c LIBRARIES gpu_test_kernels Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(test_gpu_process PRIVATE WEFT_COMMAND="$<TARGET_FILE:weft_command>"
+                                                    C_COMPILER="${CMAKE_C_COMPILER}")
+add_dependencies(test_gpu_process weft_command)
+
+weft_has_kernels_for(cuda has_cuda_kernels)
+if(has_cuda_kernels AND WEFT_CUDA_INCLUDE_DIR)
+    find_library(WEFT_CUDA_RUNTIME cudart_static HINTS ${WEFT_CUDA_INCLUDE_DIR}/../lib64 ${WEFT_CUDA_INCLUDE_DIR}/../lib)
+endif()
+if(has_cuda_kernels AND WEFT_CUDA_RUNTIME)
+    # With nvcc's default architecture, whose PTX the driver compiles for any later GPU.
+    add_custom_command(
+        OUTPUT cub_sum.o
+        COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${WEFT_NVCC} -std=c++17 -Xcompiler -fPIC
+                -c ${CMAKE_CURRENT_SOURCE_DIR}/cub_sum.cu -o cub_sum.o
+        DEPENDS cub_sum.cu cub_sum.h
+        VERBATIM)
+    weft_add_test(cuda_runtime LABEL interop SOURCES cuda_runtime.c ${CMAKE_CURRENT_BINARY_DIR}/cub_sum.o DEVICES cuda
+                  LIBRARIES gpu_test_kernels ${WEFT_CUDA_RUNTIME} stdc++ rt Threads::Threads ${CMAKE_DL_LIBS})
+    target_include_directories(test_cuda_runtime SYSTEM PRIVATE ${WEFT_CUDA_INCLUDE_DIR})
+endif()
