@@ -1,0 +1,1 @@
+weft_add_example(histogram SOURCES main.c KERNELS histogram.kernel.c)

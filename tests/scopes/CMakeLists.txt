@@ -1,0 +1,25 @@
+foreach(name atomics collectives lists language assertion)
+    weft_add_test(scopes_${name} LABEL scopes SOURCES ${name}.c KERNELS ${name}.kernel.c)
+endforeach()
+weft_add_test(scopes_litmus LABEL scopes SOURCES litmus.c KERNELS litmus.kernel.c DEVICES threads cuda)
+
+# A fault stays with a device, so this program opens its own for each test.
+weft_has_kernels_for(check has_check)
+if(has_check)
+    weft_add_test(scopes_planted LABEL scopes SOURCES planted.c NO_DEVICE)
+    weft_add_kernels(test_scopes_planted planted.kernel.c OPTIONS --targets=check)
+endif()
+
+# The CPU's vector forms of the collectives differ by instruction set, and a machine would run only its best.
+foreach(isa baseline avx2)
+    foreach(name collectives lists)
+        weft_add_command_test(scopes_${name}_${isa} LABEL scopes DEVICES serial ENVIRONMENT WEFT_ISA=${isa}
+                              COMMAND $<TARGET_FILE:test_scopes_${name}> serial)
+    endforeach()
+endforeach()
+
+foreach(part serial threads widened ptx refusals)
+    weft_add_command_test(scopes_code_${part} LABEL scopes NO_DEVICE
+                          COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/code.sh ${part} $<TARGET_FILE:weft-cc>
+                                  ${CMAKE_C_COMPILER} ${WEFT_NVCC})
+endforeach()

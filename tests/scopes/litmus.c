@@ -1,0 +1,152 @@
+/*
+ * A forbidden outcome always fails. A control must show the reordering once its sides have run in step for
+ * long enough; on a machine too busy to run them at the same time it is skipped.
+ */
+#include "litmus.h"
+#include "transfer.h"
+
+static const char *const rival_names[] = {"two lanes", "two blocks", "two launches", "device and host"};
+
+typedef struct score {
+    uint64_t bouts, in_step, reordered;
+} score;
+
+/* A poll takes about a nanosecond on a CPU, and half a microsecond on a GPU. */
+enum {
+    CPU_PATIENCE = IS_SANITIZED ? 1 << 17 : 1 << 22,
+    GPU_PATIENCE = 1 << 17,
+    HOST_PATIENCE_WITH_GPU = 1 << 26,
+    FEW_BOUTS = 4000
+};
+
+/* A fair trial is this many bouts in step. */
+enum { FAIR_TRIAL = 100000, MOST_CONTROL_MATCHES = 40, ORDERED_MATCHES = 3 };
+
+static bool is_on_gpu(void) {
+    return test_device_is("cuda");
+}
+
+/* The host's side is the same kernel, on the serial device. */
+static void launch_second_side(litmus_arguments match) {
+    weft_device *device = NULL;
+    weft_queue *queue = NULL;
+    assert_ok(weft_device_open(match.rivals == DEVICE_AND_HOST ? "serial" : test_device_name, &device));
+    assert_ok(weft_queue_create(device, NULL, &queue));
+    assert_ok(weft_launch(test_queue, &litmus_kernel, weft_blocks(1), &match, sizeof match));
+    match.side = 1;
+    if (match.rivals == DEVICE_AND_HOST && is_on_gpu())
+        match.patience = HOST_PATIENCE_WITH_GPU;
+    assert_ok(weft_launch(queue, &litmus_kernel, weft_blocks(1), &match, sizeof match));
+    assert_ok(weft_queue_wait(queue));
+    weft_queue_destroy(queue);
+    weft_device_close(device);
+}
+
+static void add_outcomes(score *total, const arena *ring, litmus_arguments match) {
+    for (uint32_t bout = 0; bout < match.bouts; bout++) {
+        const uint32_t first = ring->outcomes[0][bout], second = ring->outcomes[1][bout];
+        assert_true(first >= READ_ZERO && second >= READ_ZERO);
+        total->reordered += match.pattern == STORE_BUFFERING ? first == READ_ZERO && second == READ_ZERO
+                                                             : second == READ_FLAG_WITHOUT_DATA;
+    }
+    total->bouts += match.bouts;
+    total->in_step +=
+        ring->bouts_in_step[0] < ring->bouts_in_step[1] ? ring->bouts_in_step[0] : ring->bouts_in_step[1];
+}
+
+static void play_match(score *total, enum pattern pattern, enum means means, enum rivals rivals) {
+    static arena result;
+    void *ring = NULL;
+    assert_ok(weft_allocate(test_queue, rivals == DEVICE_AND_HOST ? WEFT_MEMORY_PINNED : WEFT_MEMORY_DEVICE,
+                            sizeof result, &ring));
+    assert_ok(weft_fill(test_queue, ring, 0, sizeof result));
+    assert_ok(weft_queue_wait(test_queue));
+    const litmus_arguments match = {.ring = ring,
+                                    .pattern = pattern,
+                                    .means = means,
+                                    .rivals = rivals,
+                                    .bouts = is_on_gpu() || IS_SANITIZED ? FEW_BOUTS : MOST_BOUTS,
+                                    .patience = is_on_gpu() ? GPU_PATIENCE : CPU_PATIENCE};
+    if (rivals == TWO_LANES || rivals == TWO_BLOCKS)
+        assert_ok(weft_launch(test_queue, &litmus_kernel, weft_blocks(rivals == TWO_BLOCKS ? 2 : 1), &match,
+                              sizeof match));
+    else
+        launch_second_side(match);
+    take_back(&result, ring, sizeof result);
+    add_outcomes(total, &result, match);
+}
+
+static void print_score(const char *label, enum rivals rivals, score total) {
+    print_message("%s, %s: %lu bouts, %lu in step, %lu reordered\n", rival_names[rivals], label, total.bouts,
+                  total.in_step, total.reordered);
+}
+
+static void expect_order(enum pattern pattern) {
+    for (enum rivals rivals = TWO_LANES; rivals <= DEVICE_AND_HOST; rivals++) {
+        for (enum means means = BY_FENCES; means < UNORDERED; means++) {
+            score total = {0};
+            for (int i = 0; i < ORDERED_MATCHES; i++)
+                play_match(&total, pattern, means, rivals);
+            print_score(means == BY_FENCES ? "fences" : "orders", rivals, total);
+            assert_int_equal(total.reordered, 0);
+        }
+    }
+}
+
+static void expect_reordering(enum pattern pattern, enum rivals rivals) {
+    score total = {0};
+    for (int i = 0; i < MOST_CONTROL_MATCHES && total.reordered == 0; i++)
+        play_match(&total, pattern, UNORDERED, rivals);
+    print_score("control", rivals, total);
+    if (total.reordered == 0 && total.in_step < FAIR_TRIAL)
+        skip_test("the two sides seldom ran at the same time");
+    assert_int_not_equal(total.reordered, 0);
+}
+
+static void expect_store_buffering(enum rivals rivals) {
+    if (IS_SANITIZED && !is_on_gpu())
+        skip_test("a sanitizer's code between the store and the load hides the reordering");
+    expect_reordering(STORE_BUFFERING, rivals);
+}
+
+static void expect_stale_message(enum rivals rivals) {
+    if (!is_on_gpu())
+        skip_test("x86 keeps stores in order, and loads too, with no fence");
+    expect_reordering(MESSAGE_PASSING, rivals);
+}
+
+TEST(a_message_is_never_behind_its_flag) {
+    expect_order(MESSAGE_PASSING);
+}
+
+TEST(two_stores_are_never_both_missed) {
+    expect_order(STORE_BUFFERING);
+}
+
+TEST(unordered_blocks_miss_both_stores) {
+    expect_store_buffering(TWO_BLOCKS);
+}
+
+TEST(unordered_launches_miss_both_stores) {
+    expect_store_buffering(TWO_LAUNCHES);
+}
+
+TEST(an_unordered_device_and_host_miss_both_stores) {
+    expect_store_buffering(DEVICE_AND_HOST);
+}
+
+TEST(unordered_blocks_read_a_stale_message) {
+    expect_stale_message(TWO_BLOCKS);
+}
+
+TEST(unordered_launches_read_a_stale_message) {
+    expect_stale_message(TWO_LAUNCHES);
+}
+
+TEST_MAIN(cmocka_unit_test(a_message_is_never_behind_its_flag),
+          cmocka_unit_test(two_stores_are_never_both_missed),
+          cmocka_unit_test(unordered_blocks_miss_both_stores),
+          cmocka_unit_test(unordered_launches_miss_both_stores),
+          cmocka_unit_test(an_unordered_device_and_host_miss_both_stores),
+          cmocka_unit_test(unordered_blocks_read_a_stale_message),
+          cmocka_unit_test(unordered_launches_read_a_stale_message))

@@ -1,0 +1,48 @@
+/* Moves test data to and from the device under test. */
+#ifndef WEFT_TESTS_SCOPES_TRANSFER_H
+#define WEFT_TESTS_SCOPES_TRANSFER_H
+
+#include "support/test.h"
+#include <weft/weft.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define IS_SANITIZED true
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define IS_SANITIZED true
+#endif
+#endif
+#ifndef IS_SANITIZED
+#define IS_SANITIZED false
+#endif
+
+static inline void *device_zeros(size_t bytes) {
+    void *memory = NULL;
+    assert_ok(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, bytes, &memory));
+    assert_ok(weft_fill(test_queue, memory, 0, bytes));
+    return memory;
+}
+
+static inline void *device_copy_of(const void *host, size_t bytes) {
+    void *memory = NULL;
+    assert_ok(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, bytes, &memory));
+    assert_ok(weft_copy(test_queue, memory, host, bytes));
+    assert_ok(weft_queue_wait(test_queue));
+    return memory;
+}
+
+/* Copies the memory back and frees it. */
+static inline void take_back(void *host, void *memory, size_t bytes) {
+    assert_ok(weft_copy(test_queue, host, memory, bytes));
+    assert_ok(weft_free(test_queue, memory));
+    assert_ok(weft_queue_wait(test_queue));
+}
+
+static inline uint64_t next_random(uint64_t *state) {
+    *state = *state * UINT64_C(6364136223846793005) + 1;
+    return *state ^ *state >> 29;
+}
+
+#endif
