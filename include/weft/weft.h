@@ -6,6 +6,7 @@
 #include "event.h"
 #include "graph.h"
 #include "launch.h"
+#include "memory.h"
 #include "native.h"
 #include "queue.h"
 #include "schema.h"
