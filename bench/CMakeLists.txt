@@ -17,6 +17,10 @@ if(WEFT_BENCH_GROUPS)
     list(FILTER files INCLUDE REGEX "^(${chosen})/")
 endif()
 
+if(NOT TARGET track_oracle)
+    list(FILTER files EXCLUDE REGEX "^track/")
+endif()
+
 # Moves the files that match `pattern` to `result`.
 macro(take_files result pattern)
     set(${result} ${files})
@@ -30,6 +34,9 @@ take_files(cuda_sources "\\.cu$")
 
 add_executable(weft-bench ${files})
 target_link_libraries(weft-bench PRIVATE weft_bench_harness Threads::Threads)
+if(TARGET track_oracle)
+    target_link_libraries(weft-bench PRIVATE track_oracle track_host)
+endif()
 set_target_properties(weft-bench PROPERTIES LINKER_LANGUAGE C)
 weft_add_kernels(weft-bench ${kernels})
 # Baselines get the optimisation that kernels get.

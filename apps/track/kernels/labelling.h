@@ -43,7 +43,6 @@ WEFT_FUNCTION int32_t next_gap(cells_const_view cells, int32_t cell, int32_t end
 WEFT_FUNCTION void link_nearby(cells_const_view cells, labels_view labels, int32_t cell) {
     int32_t parent = cell, above = 0, right = 0, neighbours = 0;
     uint32_t distance = 0;
-#pragma GCC unroll 16
     for (int32_t back = 1; back <= CLUSTER_LOOK_BACK; back++) {
         distance = distance_past(cells, cell, cell - back);
         parent = is_neighbour(distance) ? cell - back : parent;

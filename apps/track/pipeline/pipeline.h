@@ -36,7 +36,7 @@ void track_stream_destroy(track_stream *stream);
 weft_status track_stream_submit(track_stream *stream, const track_input *input, bool with_points);
 /** Waits until the seeds are in host memory. If a table was too small, grows it and runs the event again. */
 weft_status track_stream_finish(track_stream *stream, size_t *seed_count);
-/** The finished event, which was submitted `with_points`. Borrowed until the next submit. */
+/** The finished event, which was submitted `with_points`. Borrowed until the next call. */
 weft_status track_stream_result(track_stream *stream, track_result *result);
 /** The device memory that the stream's tables hold. */
 size_t track_stream_device_bytes(const track_stream *stream);

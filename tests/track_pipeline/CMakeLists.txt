@@ -1,0 +1,10 @@
+if(NOT TARGET track_oracle)
+    return()
+endif()
+
+add_library(track_fixture STATIC fixture.c)
+target_link_libraries(track_fixture PUBLIC track_oracle track_host weft_test_support)
+
+foreach(part clusters search rules)
+    weft_add_test(track_${part} LABEL track SOURCES test_${part}.c LIBRARIES track_fixture)
+endforeach()
