@@ -4,6 +4,7 @@
 #include "../base/error.h"
 #include "../csv/reader.h"
 #include "paths.h"
+#include "rounding.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@ typedef struct event_reader {
     const track_settings *settings;
     track_id_map hit_rows, particle_rows;
     bool *hit_has_truth;
+    track_rounding rounding;
     /* The hit of the latest cell, whose rows tend to come together. */
     uint64_t hit_id;
     uint32_t hit, channel_counts[2];
@@ -98,11 +100,6 @@ static const track_column particle_columns[] = {
     {"particle_id", TRACK_WHOLE}, {"vx", TRACK_REAL}, {"vy", TRACK_REAL}, {"vz", TRACK_REAL},
     {"px", TRACK_REAL},           {"py", TRACK_REAL}, {"pz", TRACK_REAL}};
 
-/* What to add to a complaint about an id that is too long for a spreadsheet's 15 digits. */
-static const char *rounding_hint(uint64_t id) {
-    return id >= 1000000000000000U ? "; if a spreadsheet has rounded the ids, export them as text" : "";
-}
-
 static bool take_particle(void *context, const track_csv *csv, const track_value *values) {
     event_reader *reader = context;
     track_particle particle = {.id = values[PARTICLE_ID].whole};
@@ -112,7 +109,8 @@ static bool take_particle(void *context, const track_csv *csv, const track_value
     }
     if (track_id_map_find(&reader->particle_rows, particle.id) != TRACK_NO_ROW)
         return TRACK_REFUSE(csv, PARTICLE_ID, "particle id %" PRIu64 " is repeated%s", particle.id,
-                            rounding_hint(particle.id));
+                            track_rounding_hint(particle.id));
+    track_rounding_note(&reader->rounding, csv, PARTICLE_ID, particle.id);
     return track_id_map_add(&reader->particle_rows, particle.id, reader->record->particle_count) &&
            track_record_add_particle(reader->record, particle);
 }
@@ -131,7 +129,7 @@ static bool take_truth(void *context, const track_csv *csv, const track_value *v
     if (id && particle == TRACK_NO_ROW)
         return TRACK_REFUSE(csv, TRUTH_PARTICLE,
                             "unknown particle: the particles file has no particle %" PRIu64 "%s", id,
-                            rounding_hint(id));
+                            track_rounding_hint(id));
     reader->hit_has_truth[hit] = true;
     reader->record->hit_particles[hit] = particle;
     return true;
@@ -154,6 +152,7 @@ static bool read_truth(event_reader *reader, const char *prefix) {
         record->hit_particles[i] = TRACK_NO_ROW;
     return track_csv_read(particles, particle_columns, TRACK_COUNT_OF(particle_columns), take_particle,
                           reader) &&
+           track_rounding_check(&reader->rounding) &&
            track_csv_read(truth, truth_columns, TRACK_COUNT_OF(truth_columns), take_truth, reader);
 }
 

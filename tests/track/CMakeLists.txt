@@ -1,0 +1,32 @@
+if(NOT TARGET weft-track)
+    return()
+endif()
+find_package(ZLIB REQUIRED)
+
+add_library(track_test_support STATIC support.c)
+target_link_libraries(track_test_support PUBLIC track_host weft_test_support)
+
+foreach(part numbers csv events settings score)
+    weft_add_test(track_${part} LABEL track NO_DEVICE SOURCES test_${part}.c LIBRARIES track_test_support ZLIB::ZLIB)
+endforeach()
+
+function(add_program_test part)
+    weft_add_test(track_${part} LABEL track SOURCES test_${part}.c LIBRARIES track_test_support track_commands ${ARGN})
+    add_dependencies(test_track_${part} weft-track)
+endfunction()
+
+add_program_test(commands NO_DEVICE)
+add_program_test(interruptions NO_DEVICE)
+add_program_test(run)
+add_program_test(trackml)
+add_program_test(soak DEVICES serial threads cuda)
+
+# All ranks are on this machine, so they talk through shared memory. Open MPI leaks, and races, by itself.
+add_program_test(ranks DEVICES serial cuda ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
+                 LSAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=ignore_noninstrumented_modules=1:detect_deadlocks=0)
+
+# The fuzzer brings its own sanitizers.
+if(NOT WEFT_SANITIZE)
+    weft_add_command_test(track_fuzz LABEL track NO_DEVICE COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh -seed=1 -runs=10000 -verbosity=0)
+endif()

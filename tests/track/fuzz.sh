@@ -1,0 +1,24 @@
+#!/bin/sh
+# fuzz.sh [LIBFUZZER_OPTION...]: builds the readers with clang and fuzzes them in ./track-fuzz.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+mkdir -p track-fuzz
+cd track-fuzz
+rm -rf corpus
+
+build() {
+    clang -std=c11 -D_GNU_SOURCE -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all "$@"
+}
+
+if ! echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | build -x c - -o probe 2>/dev/null; then
+    echo "skipped: there is no clang with libFuzzer"
+    exit 77
+fi
+build -I"$root/include" -I"$root/apps" -o fuzz-readers "$root/tests/track/fuzz_readers.c" \
+    "$root"/apps/track/base/*.c "$root"/apps/track/csv/*.c "$root"/apps/track/event/*.c \
+    "$root"/apps/common/*file.c -lz -lm
+# The sanitizers of older clangs can fail to start where addresses are widely randomised.
+if setarch -R true 2>/dev/null; then
+    exec setarch -R ./fuzz-readers -max_len=600 "$@" corpus
+fi
+exec ./fuzz-readers -max_len=600 "$@" corpus

@@ -1,0 +1,29 @@
+/* What weft-track's tests share. They run in scratch folders. */
+#ifndef TRACK_TESTS_SUPPORT_H
+#define TRACK_TESTS_SUPPORT_H
+
+#include "support/scratch.h"
+#include "track/base/array.h"
+#include "track/base/error.h"
+
+#include <limits.h>
+
+const char *track_program(void);
+#define run_track(status, ...) scratch_run(status, track_program(), __VA_ARGS__)
+
+/* Fails the test with the error message unless `call` succeeds. */
+#define assert_succeeds(call) assert_string_equal((call) ? "" : track_error_message(), "")
+#define assert_refused(call, words) assert_contains((call) ? "(it succeeded)" : track_error_message(), words)
+
+/* Writes a detector and events, from event000000000, that have a few hundred seeds each. */
+void simulate_small_events(const char *folder, const char *count);
+
+bool file_exists(const char *path);
+/* With no file more, hidden or not, on either side. */
+void assert_same_folders(const char *first, const char *second);
+
+/* The number that follows the first `label` in the text. */
+double number_after(const char *text, const char *label);
+size_t count_occurrences(const char *text, const char *words);
+
+#endif

@@ -1,0 +1,102 @@
+/* Bad events, signals, full disks, and going on afterwards. */
+#include "support.h"
+
+#include "common/file.h"
+#include "common/process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RUN "run", "in", "--device", "serial", "--jobs", "1", "--out"
+#define MIDDLE_CELLS "in/event000000001-cells.csv"
+
+static void write_expected_files(void) {
+    simulate_small_events("in", "3");
+    run_track(0, RUN, "expected");
+}
+
+static void assert_resumes(const char *events_line) {
+    assert_contains(run_track(0, RUN, "out", "--resume"), events_line);
+    assert_same_folders("expected", "out");
+}
+
+TEST(one_bad_event_does_not_lose_the_others) {
+    write_expected_files();
+    assert_int_equal(rename(MIDDLE_CELLS, "kept.csv"), 0);
+    scratch_write(MIDDLE_CELLS, "hit_id,ch0,ch1,value\n1,2,3,NaN\n");
+    const char *output = run_track(1, RUN, "out");
+    assert_contains(output, MIDDLE_CELLS ":2: column 4 (value)");
+    assert_contains(output, "2 reconstructed, 1 failed");
+    assert_contains(run_track(1, "bench", "in", "--device", "serial"), MIDDLE_CELLS ":2:");
+    assert_int_equal(rename("kept.csv", MIDDLE_CELLS), 0);
+    assert_resumes("1 reconstructed, 2 skipped");
+    assert_contains(run_track(1, RUN, "out", "nowhere"), "3 reconstructed");
+}
+
+/* The second event's cells come through a pipe, so the run is known to be in that event when it gets the
+ * signal. */
+static int status_after_signal(int number) {
+    size_t size = 0;
+    char *cells = read_whole_file(MIDDLE_CELLS, &size);
+    assert_true(rename(MIDDLE_CELLS, "kept.csv") == 0 && mkfifo(MIDDLE_CELLS, 0600) == 0);
+    FILE *log = fopen("log.txt", "w");
+    (void)signal(SIGINT, SIG_DFL);
+    pid_t child = process_start((const char *[]){track_program(), RUN, "out", NULL},
+                                &(process_options){.output = log, .errors = log});
+    FILE *pipe = fopen(MIDDLE_CELLS, "w");
+    assert_true(child > 0 && pipe && kill(child, number) == 0);
+    if (number != SIGKILL)
+        assert_int_equal(fwrite(cells, 1, size, pipe), size);
+    assert_true(fclose(pipe) == 0 && fclose(log) == 0 && rename("kept.csv", MIDDLE_CELLS) == 0);
+    free(cells);
+    return process_wait(child);
+}
+
+TEST(ctrl_c_finishes_the_event_in_hand_and_stops) {
+    write_expected_files();
+    assert_int_equal(status_after_signal(SIGINT), 128 + SIGINT);
+    assert_contains(scratch_read("log.txt"), "2 reconstructed, 1 not started");
+    assert_resumes("1 reconstructed, 2 skipped");
+}
+
+TEST(a_killed_run_can_be_resumed) {
+    write_expected_files();
+    assert_int_equal(status_after_signal(SIGKILL), 128 + SIGKILL);
+    assert_resumes("2 reconstructed, 1 skipped");
+}
+
+TEST(a_full_disk_leaves_no_partial_file) {
+    write_expected_files();
+    const char *output =
+        scratch_run(1, "sh", "-c", "ulimit -f 8; exec \"$0\" \"$@\"", track_program(), RUN, "out");
+    assert_contains(output, "out/event000000000-spacepoints.csv: cannot write it");
+    assert_int_equal(scratch_count("out"), 1);
+    assert_resumes("3 reconstructed");
+}
+
+static void make_older(const char *path) {
+    const struct timespec times[2] = {{.tv_sec = 1000}, {.tv_sec = 1000}};
+    assert_int_equal(utimensat(AT_FDCWD, path, times, 0), 0);
+}
+
+TEST(resume_does_not_trust_files_from_other_settings_or_older_inputs) {
+    write_expected_files();
+    run_track(0, RUN, "out", "--min-pt", "1");
+    assert_contains(run_track(1, RUN, "out", "--resume"), "cannot resume with other settings");
+    run_track(0, "run", "in/event000000000", "--device", "serial", "--out", "out");
+    assert_resumes("2 reconstructed, 1 skipped");
+    make_older("out/settings.txt");
+    make_older("out/event000000001-seeds.csv");
+    assert_int_equal(remove("out/event000000002-spacepoints.csv"), 0);
+    assert_resumes("2 reconstructed, 1 skipped");
+    assert_resumes("0 reconstructed, 3 skipped");
+}
+
+TEST_MAIN_NO_DEVICE(scratch_test(one_bad_event_does_not_lose_the_others),
+                    scratch_test(ctrl_c_finishes_the_event_in_hand_and_stops),
+                    scratch_test(a_killed_run_can_be_resumed),
+                    scratch_test(a_full_disk_leaves_no_partial_file),
+                    scratch_test(resume_does_not_trust_files_from_other_settings_or_older_inputs))

@@ -1,0 +1,74 @@
+#include "support.h"
+
+#include "track/event/cuts.h"
+#include "track/event/settings.h"
+
+TEST(every_field_of_the_cuts_is_a_setting) {
+    size_t end = 0;
+    for (size_t i = 0; i < track_cut_count; i++) {
+        assert_int_equal(track_cut_list[i].offset, end);
+        assert_true(track_is_setting(track_cut_list[i].name));
+        end += sizeof(double);
+    }
+    assert_int_equal(end, sizeof(track_cuts));
+}
+
+TEST(saved_settings_read_back_exactly) {
+    track_settings changed = track_default_settings(), read = changed;
+    for (size_t i = 0; i < track_cut_count; i++)
+        track_cut_set(&changed.cuts, &track_cut_list[i], track_cut_list[i].standard / 3);
+    assert_succeeds(track_settings_set(&changed, "volumes", "8, 13") &&
+                    track_settings_set(&changed, "from", "hits") &&
+                    track_settings_set(&changed, "drift-angles", "8:0,7:-0.3"));
+    FILE *file = fopen("saved.txt", "w");
+    track_settings_write(file, &changed);
+    assert_int_equal(fclose(file), 0);
+    assert_succeeds(track_settings_read(&read, "saved.txt"));
+    for (size_t i = 0; i < track_cut_count; i++)
+        assert_true(track_cut_get(&read.cuts, &track_cut_list[i]) ==
+                    track_cut_get(&changed.cuts, &track_cut_list[i]));
+    assert_int_equal(read.from, TRACK_FROM_HITS);
+    assert_memory_equal(read.volumes, changed.volumes, sizeof read.volumes);
+    assert_true(read.drift_angles[7] == -0.3 && read.drift_angles[8] == 0 && read.drift_angles[13] == -0.12);
+}
+
+TEST(a_file_may_be_written_loosely) {
+    track_settings settings = track_default_settings();
+    scratch_write("s.txt", "\xEF\xBB\xBF# mine\r\n\r\n  Min-Pt=0.9  # GeV\r\nvolumes = \"all\"");
+    assert_succeeds(track_settings_read(&settings, "s.txt"));
+    assert_true(settings.cuts.min_pt == 0.9 && settings.all_volumes && settings.cuts.phi_bins == 78);
+}
+
+TEST(unknown_and_senseless_settings_are_refused) {
+    const char *const cases[][2] = {
+        {"\nmin_p = 1", "s.txt:2: there is no setting 'min_p'"},
+        {"min_pt = -1", "s.txt:1: min_pt must be from"},
+        {"min_pt = 0,5", "write a decimal point"},
+        {"min_pt = nan", "'nan' is not a number"},
+        {"min_pt = 1 GeV", "'1 GeV' is not a number"},
+        {"min_pt =", "is empty"},
+        {"min_pt 1", "expected 'name = value'"},
+        {"min_pt = 1\nmin-pt = 2", "s.txt:2: min-pt is set a second time"},
+        {"field = 0", "field must be from"},
+        {"phi_bins = 7.5", "phi_bins must be a whole number"},
+        {"seeds_per_middle = 17", "seeds_per_middle must be from 1 to 16"},
+        {"from = strips", "from must be cells, hits or auto"},
+        {"volumes = 7,,9", "volumes: '' is empty"},
+        {"drift_angles = 0.12", "VOLUME:ANGLE"},
+        {"drift_angles = 8:2", "an angle must be from"},
+        {"version = 2", "this weft-track reads version 1"},
+        {"min_delta_radius = 90", "must be less than max_delta_radius"},
+        {"max_radius = 30", "no room for three points"},
+    };
+    for (size_t i = 0; i < TRACK_COUNT_OF(cases); i++) {
+        track_settings settings = track_default_settings();
+        scratch_write("s.txt", cases[i][0]);
+        assert_refused(track_settings_read(&settings, "s.txt") && track_settings_check(&settings),
+                       cases[i][1]);
+    }
+}
+
+TEST_MAIN_NO_DEVICE(cmocka_unit_test(every_field_of_the_cuts_is_a_setting),
+                    scratch_test(saved_settings_read_back_exactly),
+                    scratch_test(a_file_may_be_written_loosely),
+                    scratch_test(unknown_and_senseless_settings_are_refused))
