@@ -39,8 +39,8 @@ TEST(files_are_the_same_with_any_instruction_set_and_number_of_threads) {
     if (!test_device_is("serial") && !test_device_is("threads"))
         skip_test("only CPU devices have these");
     write_expected_files("cells");
-    assert_same_files_with("WEFT_CPU_ISA=baseline");
-    assert_same_files_with("WEFT_CPU_ISA=avx2");
+    assert_same_files_with("WEFT_ISA=baseline");
+    assert_same_files_with("WEFT_ISA=avx2");
     assert_same_files_with("WEFT_THREADS=1");
     assert_same_files_with("WEFT_THREADS=5");
 }
