@@ -10,6 +10,9 @@
 
 typedef struct weft_device weft_device;
 
+/** Labels are copied, and cut to fit in this with their terminator. */
+enum { WEFT_LABEL_BYTES = 64 };
+
 typedef enum weft_memory_kind {
     WEFT_MEMORY_DEVICE = 0,  /**< the device's own; the host reaches it through copies */
     WEFT_MEMORY_PINNED = 1,  /**< host memory that the device can reach too */

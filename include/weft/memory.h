@@ -21,7 +21,6 @@ typedef struct weft_resource weft_resource;
 
 enum {
     WEFT_DEFAULT_ALIGNMENT = 256,
-    WEFT_LABEL_BYTES = 64,   /**< labels are copied, and cut to fit in this with their terminator */
     WEFT_POISON_BYTE = 0xFF, /**< a NaN as a float, and a huge index as an integer */
 };
 

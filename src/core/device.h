@@ -7,7 +7,6 @@
 #include "core/error.h"
 
 #include <pthread.h>
-#include <weft/memory.h>
 
 enum {
     WEFT_MEMORY_KIND_COUNT = 4,

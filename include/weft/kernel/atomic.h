@@ -3,6 +3,8 @@
  * `pointer` is a naturally aligned address in global or block-shared memory, of a 32- or 64-bit integer, a
  * float or a double. `scope` and `order` are constant expressions. Every argument is evaluated once.
  * docs/scopes.md says how to choose them. */
+#include "../kernel.h" /* which includes this file in its turn */
+
 #ifndef WEFT_KERNEL_ATOMIC_H
 #define WEFT_KERNEL_ATOMIC_H
 

@@ -1,4 +1,6 @@
 /** Bit operations for kernels, on 32- and 64-bit integers. The width is that of the argument's type. */
+#include "../kernel.h" /* which includes this file in its turn */
+
 #ifndef WEFT_KERNEL_BITS_H
 #define WEFT_KERNEL_BITS_H
 

@@ -7,6 +7,8 @@
  * Counts are int32_t, from 0 to 2^30. The upper-case forms declare the index `i` and take an expression of
  * it, which is evaluated as the body of a lane loop and must have no side effects.
  */
+#include "../kernel.h" /* which includes this file in its turn */
+
 #ifndef WEFT_KERNEL_COLLECTIVE_H
 #define WEFT_KERNEL_COLLECTIVE_H
 

@@ -3,6 +3,8 @@
  * uniform code, and begin and end with a barrier. Their expressions are evaluated as the body of a lane loop,
  * once for each index, and have no side effects. Entries past `capacity` are counted but not written.
  */
+#include "../kernel.h" /* which includes this file in its turn */
+
 #ifndef WEFT_KERNEL_COMPACT_H
 #define WEFT_KERNEL_COMPACT_H
 

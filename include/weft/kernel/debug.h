@@ -1,4 +1,6 @@
 /** Printing and assertions in kernels. */
+#include "../kernel.h" /* which includes this file in its turn */
+
 #ifndef WEFT_KERNEL_DEBUG_H
 #define WEFT_KERNEL_DEBUG_H
 

@@ -8,6 +8,8 @@
  * } WEFT_LANES_2D(block, x, y, width, height) { }      WEFT_LANES_3D(block, x, y, z, width, height, depth) {
  * }
  */
+#include "../kernel.h" /* which includes this file in its turn */
+
 #ifndef WEFT_KERNEL_RANGES_H
 #define WEFT_KERNEL_RANGES_H
 
