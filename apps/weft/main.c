@@ -11,6 +11,7 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"devices", command_devices, "list the devices, and why any back end is unavailable"},
     {"cc", command_cc, "compile a file of kernels for every device"},
     {0},
 };

@@ -1,0 +1,55 @@
+#include "commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <weft/device.h>
+
+static const char usage[] =
+    "usage: weft devices\n\n"
+    "Lists the devices, why any back end is unavailable, and which device 'auto' is.\n";
+
+static void print_unavailable(const char *name) {
+    printf("%-9s unavailable: %s\n", name, weft_error_message());
+}
+
+static void print_device(const char *backend, uint32_t index) {
+    weft_device_info info = {.size = sizeof info};
+    if (weft_backend_describe_device(backend, index, &info) != WEFT_OK) {
+        snprintf(info.name, sizeof info.name, "%s:%u", backend, index);
+        print_unavailable(info.name);
+        return;
+    }
+    printf("%-9s %s, %u %s%s, %.1f GiB\n", info.name, info.description, info.compute_units,
+           info.is_gpu ? "multiprocessor" : "thread", info.compute_units == 1 ? "" : "s",
+           (double)info.memory_bytes / (1 << 30));
+}
+
+static void print_backend(const char *backend) {
+    uint32_t count = 0;
+    if (weft_backend_count_devices(backend, &count) != WEFT_OK)
+        print_unavailable(backend);
+    for (uint32_t i = 0; i < count; i++)
+        print_device(backend, i);
+}
+
+static void print_automatic_choice(void) {
+    weft_device *device = NULL;
+    if (weft_device_open("auto", &device) == WEFT_OK)
+        printf("%-9s is %s\n", "auto", weft_device_name(device));
+    else
+        print_unavailable("auto");
+    weft_device_close(device);
+}
+
+int command_devices(int argc, char **argv) {
+    if (argc > 1) {
+        bool wants_help = strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0;
+        fputs(usage, wants_help ? stdout : stderr);
+        return wants_help ? EXIT_SUCCESS : EXIT_USAGE;
+    }
+    for (size_t i = 0; weft_backend_name(i); i++)
+        print_backend(weft_backend_name(i));
+    print_automatic_choice();
+    return EXIT_SUCCESS;
+}

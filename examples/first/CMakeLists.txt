@@ -1,0 +1,1 @@
+weft_add_example(first SOURCES main.c KERNELS squares.kernel.c)
