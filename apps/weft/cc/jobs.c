@@ -83,7 +83,7 @@ static void wait_for_one(job_list *jobs) {
         if (each->state != JOB_RUNNING)
             continue;
         if (each->process == ended || is_lost)
-            each->state = (status == 0 && !is_lost) || each->may_fail ? JOB_SUCCEEDED : JOB_FAILED;
+            each->state = status == 0 && !is_lost ? JOB_SUCCEEDED : JOB_FAILED;
         else if (deferred_signal)
             kill(each->process, SIGTERM);
     }

@@ -17,7 +17,6 @@ typedef struct job {
     word_list command;
     unsigned needs; /* bit i is set if job i must succeed first */
     bool is_slow;   /* started early */
-    bool may_fail;
     job_state state;
     pid_t process;
     FILE *messages;

@@ -7,7 +7,7 @@
 
 #define DEVICES "serial,threads,check,cuda,opencl"
 #define INSTRUCTION_SETS "baseline,avx2,avx512"
-#define DEFAULT_CUDA_ARCHITECTURES "90"
+#define DEFAULT_CUDA_ARCHITECTURES "75-virtual,90"
 
 const char cc_usage[] =
     "usage: weft cc [OPTION...] FILE\n"
@@ -17,7 +17,7 @@ const char cc_usage[] =
     "  -o FILE                    the object file (default: the source's name with .o, in this folder)\n"
     "  -I, -isystem, -include, -D, -U\n"
     "                             as for a C compiler, for every device\n"
-    "  -W..., -f..., -g..., -O... as for a C compiler, for the CPU devices\n"
+    "  -W..., -f..., -g..., -O... as for a C compiler, for the CPU devices; -O2 and -Os leave it at -O3\n"
     "  -MF FILE, -MT NAME, -MP    the depfile, the name of its rule, an empty rule for each header\n"
     "  --targets=LIST             devices from " DEVICES " and instruction sets\n"
     "                             from " INSTRUCTION_SETS " (default: all)\n"
@@ -131,7 +131,8 @@ static bool unknown_option(const char *flag) {
 static bool add_cpu_flag(cc_options *options, const char *flag) {
     if (is_one_of(flag, "-ffast-math,-Ofast,-funsafe-math-optimizations,-ffp-contract=fast"))
         return complain("'%s' would change the CPU's results alone; use --fast-math", flag);
-    if (!text_starts_with(flag, "-flto")) /* the targets' code must stay apart */
+    /* A host's usual flags: -O2 would stop vectorisation, and -flto would mix the targets' code. */
+    if (!is_one_of(flag, "-O2,-Os") && !text_starts_with(flag, "-flto"))
         words_add(&options->cpu_flags, flag);
     return true;
 }

@@ -89,10 +89,6 @@ static void plan_cpu_device(build_plan *plan, const char *device, const char *ta
             plan_cpu_variant(plan, device, target, &instruction_sets[i], "-O3");
 }
 
-static bool is_ready(const build_plan *plan, const char *device) {
-    return access(text_format("%s/weft/detail/%s/entry.h", plan->tools->include_folder, device), R_OK) == 0;
-}
-
 static void plan_opencl(build_plan *plan) {
     const char *image = plan_path(plan, "opencl.cl");
     job *preprocessing = jobs_add(&plan->jobs, "preprocessing for opencl");
@@ -104,10 +100,9 @@ static void plan_opencl(build_plan *plan) {
     if (!plan->tools->clang)
         return;
     job *checking = jobs_add(&plan->jobs, "checking the OpenCL form with clang");
-    checking->hint = "in OpenCL C pointers need WEFT_GLOBAL or WEFT_SHARED, and there is no C library; "
-                     "--targets can leave OpenCL out";
+    checking->hint = "a pointer needs WEFT_GLOBAL or WEFT_SHARED, and the C library is not there for "
+                     "kernels; --targets can leave OpenCL out";
     checking->needs = jobs_bit(&plan->jobs, preprocessing);
-    checking->may_fail = true;
     words_add(&checking->command, plan->tools->clang, "-x", "cl", "-cl-std=CL3.0", "-target", "spir64",
               "-Xclang",
               "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue",
@@ -142,11 +137,11 @@ bool plan_make(build_plan *plan) {
     plan->cpu_variants = "";
     plan_cpu_device(plan, "serial", "SERIAL");
     plan_cpu_device(plan, "threads", "THREADS");
-    if (options_select(devices, "check") && is_ready(plan, "check"))
+    if (options_select(devices, "check"))
         plan_cpu_variant(plan, "check", "CHECK", &instruction_sets[0], "-O1");
     if (plan->tools->nvcc && !plan_cuda(plan))
         return false;
-    if (options_select(devices, "opencl") && is_ready(plan, "opencl"))
+    if (options_select(devices, "opencl"))
         plan_opencl(plan);
     plan_descriptor(plan);
     plan_merge(plan);

@@ -1,0 +1,10 @@
+set(nvcc "")
+if(WEFT_NVCC)
+    set(nvcc ${WEFT_NVCC})
+endif()
+weft_add_test(cc LABEL programs NO_DEVICE SOURCES cc.c ENVIRONMENT WEFT=$<TARGET_FILE:weft_command> NVCC=${nvcc})
+add_dependencies(test_cc weft_command)
+
+weft_add_test(rounding LABEL programs SOURCES rounding.c KERNELS rounding.kernel.c)
+weft_add_kernels(test_rounding fast_math.kernel.c FAST_MATH)
+target_compile_definitions(test_rounding PRIVATE "AWKWARD_TEXT=\"a, $b `c`\"")

@@ -1,0 +1,185 @@
+/* `weft cc` as its user meets it. */
+#include "support/scratch.h"
+
+#include "common/file.h"
+#include "common/process.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WEFT_CC getenv("WEFT"), "cc"
+#define ONE_TARGET "--targets=serial,baseline"
+
+/* `statement` is on line 6. */
+static void write_kernel(const char *path, const char *preamble, const char *statement) {
+    char text[1024];
+    snprintf(
+        text, sizeof text,
+        "#include <weft/kernel.h>\n%s\n#define SET(VALUE, POINTER, VIEW) POINTER(float, x)\n"
+        "WEFT_DECLARE_KERNEL(set, SET);\nWEFT_KERNEL(set, block, arg) {\nWEFT_FOR(block, i, 9) { %s }\n}\n",
+        preamble, statement);
+    scratch_write(path, text);
+}
+
+static size_t count_in(const char *text, const char *words) {
+    size_t count = 0;
+    for (; (text = strstr(text, words)); text++)
+        count++;
+    return count;
+}
+
+static void use_nvcc_or_skip(char option[PATH_MAX]) {
+    const char *nvcc = getenv("NVCC");
+    if (!nvcc || !*nvcc)
+        skip_test("this build has no nvcc");
+    snprintf(option, PATH_MAX, "--nvcc=%s", nvcc);
+}
+
+TEST(one_object_holds_every_cpu_target) {
+    write_kernel("set.c", "", "arg.x[i] = 1;");
+    assert_string_equal(scratch_run(0, WEFT_CC, "--nvcc=", "-Wall", "-Wextra", "-Wpedantic", "set.c"), "");
+    const char *symbols = scratch_run(0, "nm", "set.o");
+    assert_contains(symbols, " set_kernel\n");
+    assert_contains(symbols, "weft_entry_set_serial_baseline");
+    assert_contains(symbols, "weft_entry_set_threads_baseline");
+    assert_contains(symbols, "weft_entry_set_check_baseline");
+    assert_contains(symbols, "weft_opencl_image");
+#ifdef __x86_64__
+    assert_contains(symbols, "weft_entry_set_serial_avx2");
+    assert_contains(symbols, "weft_entry_set_threads_avx512");
+#endif
+    assert_int_equal(scratch_count("."), 3);
+}
+
+TEST(each_instruction_set_uses_its_own_vectors) {
+#ifndef __x86_64__
+    skip_test("only x86-64 has several instruction sets");
+#endif
+    write_kernel("set.c", "", "for (int j = 0; j < 4096; j++) arg.x[i * 4096 + j] *= 3;");
+    scratch_run(0, WEFT_CC, "--targets=serial", "--keep=parts", "set.c");
+    const char *code = scratch_run(0, "objdump", "-d", "parts/serial_baseline.o");
+    assert_true(strstr(code, "\tmulps") && !strstr(code, "ymm"));
+    code = scratch_run(0, "objdump", "-d", "parts/serial_avx2.o");
+    assert_true(strstr(code, "ymm") && !strstr(code, "zmm"));
+    assert_contains(scratch_run(0, "objdump", "-d", "parts/serial_avx512.o"), "zmm");
+}
+
+TEST(the_depfile_has_the_headers_of_every_target) {
+    assert_true(make_folders("my $ folder"));
+    scratch_write("my $ folder/only.h", "");
+    write_kernel("set.c", "#include HEADER", "arg.x[i] = 1;");
+    scratch_write("choice.h", "#ifdef WEFT_TARGET_OPENCL\n#include <only.h>\n#endif\n");
+    scratch_run(0, WEFT_CC, "--targets=serial,baseline,opencl", "-I", "my $ folder", "-DHEADER=\"choice.h\"",
+                "-MP", "-o", "my set.o", "set.c");
+    const char *rules = scratch_read("my set.d");
+    assert_memory_equal(rules, "my\\ set.o:", 10);
+    assert_contains(rules, "/my\\ $$\\ folder/only.h:\n");
+    assert_contains(rules, "/weft/kernel.h");
+    assert_int_equal(count_in(rules, "/choice.h"), 2);
+}
+
+TEST(an_error_is_shown_once_with_its_line) {
+    write_kernel("set.c", "", "arg.x[i] = undeclared_name;");
+    scratch_write("set.o", "earlier");
+    const char *messages = scratch_run(1, WEFT_CC, "set.c");
+    assert_contains(messages, "set.c:6:");
+    assert_int_equal(count_in(messages, "error:"), 1);
+    assert_string_equal(scratch_read("set.o"), "earlier");
+}
+
+TEST(a_warning_is_shown_once) {
+    write_kernel("set.c", "", "int idle; arg.x[i] = 1;");
+    const char *messages = scratch_run(0, WEFT_CC, "--targets=serial,threads,baseline", "-Wall", "set.c");
+    assert_int_equal(count_in(messages, "warning:"), 1);
+    scratch_run(1, WEFT_CC, ONE_TARGET, "-Wall", "-Werror", "set.c");
+}
+
+TEST(a_missing_address_space_is_found_at_build_time) {
+    char *version = NULL;
+    int status = process_capture((const char *[]){"clang", "--version", NULL}, NULL, true, &version);
+    free(version);
+    if (status != 0)
+        skip_test("clang is not installed");
+    write_kernel("set.c", "", "float *first = arg.x; first[i] = 1;");
+    assert_contains(scratch_run(1, WEFT_CC, "--targets=opencl", "set.c"), "set.c:6:");
+    scratch_run(0, WEFT_CC, "--targets=opencl", "--clang=", "set.c");
+}
+
+TEST(a_helper_without_its_mark_is_explained) {
+    write_kernel("set.c", "float one(void) { return 1; }", "arg.x[i] = one();");
+    assert_contains(scratch_run(1, WEFT_CC, ONE_TARGET, "set.c"), "WEFT_FUNCTION");
+}
+
+TEST(a_senseless_command_is_refused_with_the_cause) {
+    write_kernel("set.c", "", "arg.x[i] = 1;");
+    assert_contains(scratch_run(2, WEFT_CC), "no kernel file");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "other.c"), "one file at a time");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "--targets=gpu"), "no target 'gpu'");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "--cuda-architectures=sm_90"), "'sm_90'");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "--jobs=0"), "1 or more");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "-march=native"), "unknown option '-march=native'");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "-ffast-math"), "--fast-math");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "-o"), "'-o' needs a value");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "-MF"), "'-MF' needs a value");
+    assert_contains(scratch_run(1, WEFT_CC, "absent.c"), "cannot read 'absent.c'");
+    assert_contains(scratch_run(1, WEFT_CC, "set.c", "-o", "./set.c"), "overwrite the source");
+    assert_contains(scratch_run(1, WEFT_CC, "set.c", "--cc=./absent"), "'./absent'");
+    assert_contains(scratch_run(1, WEFT_CC, "set.c", "--targets=cuda", "--nvcc="), "needs nvcc");
+    assert_contains(scratch_run(1, WEFT_CC, "set.c", ONE_TARGET, "-o", "absent/set.o"), "cannot write");
+    assert_int_equal(scratch_count("."), 1);
+}
+
+TEST(any_temporary_folder_serves_and_is_left_empty) {
+    assert_true(make_folders("a \"b\" \\c"));
+    write_kernel("set.c", "", "arg.x[i] = 1;");
+    scratch_run(0, "env", "TMPDIR=a \"b\" \\c", WEFT_CC, "--targets=opencl", "set.c");
+    assert_int_equal(scratch_count("a \"b\" \\c"), 0);
+}
+
+TEST(an_interrupted_run_leaves_nothing) {
+    assert_true(make_folders("temporary"));
+    write_kernel("set.c", "", "arg.x[i] = 1;");
+    scratch_run(128 + SIGTERM, "env", "TMPDIR=temporary", WEFT_CC, ONE_TARGET, "--launcher=sh",
+                "--launcher=-c", "--launcher=kill $PPID; exec sleep 2", "set.c");
+    assert_int_equal(scratch_count("temporary"), 0);
+    assert_int_equal(scratch_count("."), 2);
+}
+
+TEST(cuda_gets_machine_code_and_ptx) {
+    char nvcc[PATH_MAX];
+    use_nvcc_or_skip(nvcc);
+    write_kernel("set.c", "", "arg.x[i] = 1;");
+    scratch_run(0, WEFT_CC, nvcc, "--targets=cuda", "--cuda-architectures=80-real,90-virtual", "--keep=parts",
+                "--cuda-option=--no-compress", "set.c");
+    scratch_run(0, "grep", "-q", "[.]target sm_90", "set.o");
+    scratch_run(1, "grep", "-q", "[-]arch sm_90", "set.o");
+    scratch_run(0, "grep", "-q", "[-]arch sm_80", "set.o");
+}
+
+TEST(an_error_from_nvcc_names_the_line) {
+    char nvcc[PATH_MAX];
+    use_nvcc_or_skip(nvcc);
+    write_kernel("set.c", "", "float class = 1; arg.x[i] = class;");
+    assert_contains(scratch_run(1, WEFT_CC, nvcc, "--targets=cuda", "set.c"), "set.c(6)");
+}
+
+TEST(a_path_that_nvcc_would_misread_is_refused) {
+    write_kernel("$set.c", "", "arg.x[i] = 1;");
+    assert_contains(scratch_run(1, WEFT_CC, "--nvcc=false", "--targets=cuda", "$set.c"),
+                    "because of its '$'");
+}
+
+TEST_MAIN_NO_DEVICE(scratch_test(one_object_holds_every_cpu_target),
+                    scratch_test(each_instruction_set_uses_its_own_vectors),
+                    scratch_test(the_depfile_has_the_headers_of_every_target),
+                    scratch_test(an_error_is_shown_once_with_its_line), scratch_test(a_warning_is_shown_once),
+                    scratch_test(a_missing_address_space_is_found_at_build_time),
+                    scratch_test(a_helper_without_its_mark_is_explained),
+                    scratch_test(a_senseless_command_is_refused_with_the_cause),
+                    scratch_test(any_temporary_folder_serves_and_is_left_empty),
+                    scratch_test(an_interrupted_run_leaves_nothing),
+                    scratch_test(cuda_gets_machine_code_and_ptx),
+                    scratch_test(an_error_from_nvcc_names_the_line),
+                    scratch_test(a_path_that_nvcc_would_misread_is_refused))

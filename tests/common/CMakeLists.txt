@@ -1,0 +1,1 @@
+weft_add_test(common LABEL programs NO_DEVICE SOURCES common.c)
