@@ -35,12 +35,10 @@ test: $(BUILD)/packages.test configured
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --parallel $$(nproc) $(CTEST_OPTIONS)
 
-install: configured
-	cmake --build $(BUILD) --target weft_installables
+install: all
 	cmake --install $(BUILD) --prefix "$$PREFIX"
 
-package: $(BUILD)/packages.test configured
-	cmake --build $(BUILD) --target weft_installables
+package: $(BUILD)/packages.test all
 	cd $(BUILD) && cpack
 
 clean:

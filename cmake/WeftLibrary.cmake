@@ -4,10 +4,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "\\.kernel\\.c$")
 list(FILTER sources EXCLUDE REGEX "\\.kernel\\.c$")
-if(NOT sources)
-    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
-    set(sources ${PROJECT_BINARY_DIR}/empty.c)
-endif()
 
 add_library(weft_objects OBJECT)
 

@@ -1,4 +1,5 @@
 # What `cmake --install` and CPack deliver. No installed file names the prefix, so the tree can be moved.
+# The profiler and the other programs are installed by their own folders.
 
 include(CMakePackageConfigHelpers)
 
@@ -19,17 +20,6 @@ foreach(folder BINDIR INCLUDEDIR)
 endforeach()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/weft.pc.in weft.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/weft.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-
-# Installs those of the targets that are programs or loadable libraries, but not the build's own tools.
-function(weft_install_programs)
-    list(REMOVE_ITEM ARGN weft_command weft-cc)
-    foreach(target IN LISTS ARGN)
-        get_target_property(type ${target} TYPE)
-        if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
-            install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-        endif()
-    endforeach()
-endfunction()
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_CONTACT "The Weft project")

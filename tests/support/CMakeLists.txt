@@ -10,9 +10,4 @@ target_include_directories(weft_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests 
                                                     ${WEFT_CMOCKA_INCLUDE_DIR})
 target_link_libraries(weft_test_support PUBLIC ${PROJECT_BINARY_DIR}/lib/${cmocka} weft_common Threads::Threads)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/core/device.c)
 _weft_add_program(on-device tests on-device SOURCES on_device.c LIBRARIES weft_test_support weft)
-else()
-add_executable(on-device IMPORTED GLOBAL)
-set_target_properties(on-device PROPERTIES IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/bin/tests/on-device)
-endif()

@@ -1,0 +1,1 @@
+#define RAMP_START 0
