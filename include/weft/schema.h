@@ -85,7 +85,7 @@
  * Sets the number of rows asked for, which may exceed the capacity. For one lane. It initialises nothing:
  * each new row of a jagged column needs a weft_reserve_values, if only of 0.
  */
-#define weft_set_rows(view, count) weft_detail_set_rows(&(view).weft_head->weft_header, count)
+#define weft_set_rows(view, count) WEFT_DETAIL_SET_ROWS(view, count)
 
 /**
  * Gives `row` of a jagged column `count` uninitialised values, and says whether they may be written. If they

@@ -99,7 +99,8 @@ static void set_rooms_now(weft_table *table, uint32_t field, const uint32_t *roo
         }
     }
     *jagged.header = values;
-    weft_detail_set_rows(weft_table_header_of(table), count);
+    weft_table_header_of(table)->count = count;
+    weft_table_header_of(table)->lost = 0;
     weft_table_header_of(table)->dropped |= values.count > jagged.capacity;
 }
 

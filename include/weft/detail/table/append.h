@@ -10,10 +10,11 @@ WEFT_FUNCTION weft_index weft_detail_fitted(weft_index capacity, weft_index firs
     return first < capacity ? weft_detail_smaller(count, capacity - first) : 0;
 }
 
-WEFT_FUNCTION void weft_detail_set_rows(WEFT_GLOBAL weft_table_header *header, weft_index count) {
-    header->count = count;
-    header->lost = 0;
-}
+/* In C a pointer that drops a const gets only a warning; an assignment gets an error. */
+#define WEFT_DETAIL_WRITABLE(view) (void)(0 ? (view).weft_head->weft_header.count = 0 : 0)
+
+#define WEFT_DETAIL_SET_ROWS(view, amount) \
+    ((void)((view).weft_head->weft_header.count = (amount)), (void)((view).weft_head->weft_header.lost = 0))
 
 WEFT_FUNCTION void weft_detail_empty_extents(weft_view_base base, weft_index head_bytes,
                                              weft_index jagged_count, weft_index first, weft_index count) {
@@ -27,6 +28,7 @@ WEFT_FUNCTION void weft_detail_empty_extents(weft_view_base base, weft_index hea
 
 #define WEFT_DETAIL_RESERVE(view, amount)                                                           \
     __extension__({                                                                                 \
+        WEFT_DETAIL_WRITABLE(view);                                                                 \
         uint64_t weft_rows_ = (amount);                                                             \
         weft_index weft_first_ = WEFT_DETAIL_TAKE((view).weft_head->weft_header.count, weft_rows_); \
         weft_detail_empty_extents((view).weft_base, sizeof(*(view).weft_head),                      \
@@ -78,7 +80,8 @@ WEFT_FUNCTION uint32_t weft_detail_room(const WEFT_GLOBAL weft_jagged_header *he
     })
 
 #define WEFT_DETAIL_PASS_OVERFLOW(target, source)                                          \
-    ((void)(weft_overflowed(source)                                                        \
+    (WEFT_DETAIL_WRITABLE(target),                                                         \
+     (void)(weft_overflowed(source)                                                        \
                 ? WEFT_DETAIL_TAKE((target).weft_head->weft_header.inherited, (uint64_t)1) \
                 : 0))
 
