@@ -1,25 +1,11 @@
 // The kernels that one would write for each layout in CUDA, with a thread for each row, and a plain copy.
 #include "by_hand.h"
 
-#include "bench.h"
-
-#include <cuda_runtime.h>
+#include "bench_cuda.h"
 
 namespace {
 
 constexpr unsigned threads = 256;
-
-void check(cudaError_t error) {
-    if (error != cudaSuccess)
-        bench_fail("CUDA: %s", cudaGetErrorString(error));
-}
-
-cudaStream_t stream() {
-    static cudaStream_t made;
-    if (!made)
-        check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking));
-    return made;
-}
 
 template <int columns> __global__ void sum_arrays(hand_table table) {
     size_t row = size_t{blockIdx.x} * threads + threadIdx.x;
@@ -45,23 +31,23 @@ template <int columns, int width> __global__ void sum_tiles(float *first, size_t
 template <int columns> void launch(const hand_table &table) {
     unsigned blocks = (table.rows + threads - 1) / threads;
     if (table.tile_rows == 0)
-        sum_arrays<columns><<<blocks, threads, 0, stream()>>>(table);
+        sum_arrays<columns><<<blocks, threads, 0, bench_cuda_stream()>>>(table);
     else if (table.tile_rows == 1)
-        sum_tiles<columns, 1><<<blocks, threads, 0, stream()>>>(table.columns[0], table.rows, table.scale);
+        sum_tiles<columns, 1>
+            <<<blocks, threads, 0, bench_cuda_stream()>>>(table.columns[0], table.rows, table.scale);
     else
         sum_tiles<columns, HAND_TILE_ROWS>
-            <<<blocks, threads, 0, stream()>>>(table.columns[0], table.rows, table.scale);
+            <<<blocks, threads, 0, bench_cuda_stream()>>>(table.columns[0], table.rows, table.scale);
 }
 
 } // namespace
 
 void hand_sum_on_cuda(const hand_table *table) {
     table->column_count == 3 ? launch<3>(*table) : launch<12>(*table);
-    check(cudaGetLastError());
-    check(cudaStreamSynchronize(stream()));
+    bench_cuda_wait();
 }
 
 void hand_copy_on_cuda(void *target, const void *source, size_t bytes) {
-    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream()));
-    check(cudaStreamSynchronize(stream()));
+    BENCH_CUDA_OK(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, bench_cuda_stream()));
+    bench_cuda_wait();
 }

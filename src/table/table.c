@@ -5,6 +5,7 @@
 #include "core/heap.h"
 #include "core/queue.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 weft_status weft_table_allocate(weft_queue *queue, weft_resource *resource, const weft_schema *schema,
@@ -45,6 +46,23 @@ static void read_value_capacities(const weft_schema *schema, const weft_table_op
             options->value_capacities ? options->value_capacities[index] : options->value_capacity;
 }
 
+static const char *log_path;
+
+static void find_log(void) {
+    log_path = secure_getenv("WEFT_TABLE_LOG");
+}
+
+/* How `weft layouts` makes sure that a build took the layouts it asked for. */
+static void log_table(const weft_schema *schema) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_log);
+    FILE *log = log_path ? fopen(log_path, "ae") : NULL;
+    if (log) {
+        fprintf(log, "%s %s\n", schema->name, weft_layout_name(schema->layout));
+        fclose(log);
+    }
+}
+
 weft_status weft_table_create(weft_queue *queue, const weft_schema *schema, const weft_table_options *options,
                               weft_table **table) {
     WEFT_REQUIRE(table);
@@ -69,6 +87,7 @@ weft_status weft_table_create(weft_queue *queue, const weft_schema *schema, cons
         weft_table_destroy(queue, made);
         return status;
     }
+    log_table(schema);
     *table = made;
     return WEFT_OK;
 }

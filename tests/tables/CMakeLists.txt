@@ -12,3 +12,10 @@ endforeach()
 weft_add_command_test(tables_compiling LABEL tables NO_DEVICE
                       COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/compiling.sh $<TARGET_FILE:weft-cc> ${CMAKE_C_COMPILER}
                               ${PROJECT_SOURCE_DIR}/include)
+
+if(WEFT_SANITIZE)
+    set(sanitizer_flag -fsanitize=${WEFT_SANITIZE})
+endif()
+weft_add_command_test(tables_layouts LABEL tables NO_DEVICE
+                      COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/layouts.sh $<TARGET_FILE:weft_command> ${CMAKE_C_COMPILER}
+                              ${PROJECT_SOURCE_DIR}/include $<TARGET_FILE_DIR:weft> ${sanitizer_flag})
