@@ -13,6 +13,7 @@ typedef struct command {
 static const command commands[] = {
     {"devices", command_devices, "list the devices, and why any back end is unavailable"},
     {"cc", command_cc, "compile a file of kernels for every device"},
+    {"layouts", command_layouts, "find the fastest layouts for a program's tables"},
     {0},
 };
 

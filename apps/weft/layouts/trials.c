@@ -84,11 +84,11 @@ static bool run_step(const trial *current, const char *step, const char *command
     snprintf(out_path, sizeof out_path, "%s/%s.out", current->folder, step);
     snprintf(log_path, sizeof log_path, "%s/%s.log", current->folder, step);
     FILE *errors = fopen(log_path, "we"), *out = printed ? fopen(out_path, "we") : errors;
-    double start = clock_seconds();
+    double start = monotonic_seconds();
     int status = errors && out ? run_shell(current, command, logs_tables,
                                            (process_options){.output = out, .errors = errors})
                                : -1;
-    *seconds = clock_seconds() - start;
+    *seconds = monotonic_seconds() - start;
     int cause = errno;
     if (out && printed)
         fclose(out);
