@@ -57,8 +57,8 @@ WEFT_KERNEL(locate_blocks, block, arg) {
 WEFT_KERNEL(count_indices, block, arg) {
     const weft_index stretch = 1 << 20;
     WEFT_FOR(block, i, arg.count) {
-        if ((i + 1) % stretch == 0 || i >= arg.count / stretch * stretch)
-            weft_atomic_add(arg.total, (i + 1) % stretch == 0 ? stretch : 1, WEFT_GRID, WEFT_RELAXED);
+        if ((arg.count - 1 - i) % stretch == 0)
+            weft_atomic_add(arg.total, i < stretch ? i + 1 : stretch, WEFT_GRID, WEFT_RELAXED);
     }
 }
 

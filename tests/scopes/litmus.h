@@ -27,11 +27,12 @@ typedef struct arena {
     uint32_t bouts_in_step[2];
 } arena;
 
+/* After `patience` polls in all, a side no longer waits for the other. */
+/* clang-format off */
 #define LITMUS(VALUE, POINTER, VIEW)                                                           \
-    POINTER(arena, ring)                                                                       \
-    VALUE(int32_t, pattern) VALUE(int32_t, means) VALUE(int32_t, rivals) VALUE(uint32_t, side) \
-        VALUE(uint32_t, bouts)                                                                 \
-            VALUE(uint32_t, patience) /* polls in all, after which a side no longer waits for the other */
+    POINTER(arena, ring) VALUE(int32_t, pattern) VALUE(int32_t, means) VALUE(int32_t, rivals) \
+    VALUE(uint32_t, side) VALUE(uint32_t, bouts) VALUE(uint32_t, patience)
+/* clang-format on */
 WEFT_DECLARE_KERNEL(litmus, LITMUS);
 
 #endif

@@ -32,8 +32,6 @@
 #define WEFT_DETAIL_IS_FLOATING(type) ((type)1 / 2 > 0)
 #define WEFT_DETAIL_TOP_BIT(key_type) ((key_type)1 << (8 * sizeof(key_type) - 1))
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
-
 /* A rank is a key that is least for the best value, and greatest for a NaN. `last_rank` is that of the worst
  * number. The first argument of weft_detail_from_key only picks the type. */
 #define WEFT_DETAIL_DEFINE_RANK(type, key_type, is_nan, last_rank)                                         \
@@ -82,8 +80,6 @@
     }                                                                                           \
     WEFT_DETAIL_DEFINE_RANK(type, key_type, (key > (infinity_key)) | (~key > (infinity_key)), infinity_key)
 
-/* NOLINTEND(bugprone-macro-parentheses) */
-
 WEFT_DETAIL_DEFINE_INTEGER_KEY(int32_t, uint32_t, WEFT_DETAIL_TOP_BIT(uint32_t))
 WEFT_DETAIL_DEFINE_INTEGER_KEY(uint32_t, uint32_t, 0U)
 WEFT_DETAIL_DEFINE_INTEGER_KEY(int64_t, uint64_t, WEFT_DETAIL_TOP_BIT(uint64_t))
@@ -101,7 +97,7 @@ enum { WEFT_DETAIL_PARTIAL_SUMS = 32 };
  * weft_key_, which the three macros below use. */
 #define WEFT_DETAIL_OPEN_COLLECTIVE(block, i, count, value)                                 \
     const int32_t weft_end_ = (int32_t)(count);                                             \
-    int32_t i = 0; /* NOLINT(bugprone-macro-parentheses) */                                 \
+    int32_t i = 0;                                                                          \
     typedef __typeof__((value) + 0) weft_number_;                                           \
     typedef __typeof__(WEFT_DETAIL_KEY((weft_number_)0)) weft_key_ __attribute__((unused)); \
     weft_barrier(block)

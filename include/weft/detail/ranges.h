@@ -2,8 +2,6 @@
 #ifndef WEFT_DETAIL_RANGES_H
 #define WEFT_DETAIL_RANGES_H
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare. */
-
 /* A loop that goes round once, to evaluate the extents once. */
 #define WEFT_DETAIL_EXTENTS(type, x, width, height, depth)                                     \
     for (type weft_width_##x = (width), weft_height_##x = (height), weft_depth_##x = (depth),  \
@@ -62,7 +60,5 @@ WEFT_FUNCTION weft_index weft_detail_column_of(weft_index point, weft_index row_
             WEFT_LANES(block, x, weft_width_##x)
 
 #endif
-
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -8,12 +8,10 @@ enum { STACK_BYTES = 512 * 1024, GUARD_BYTES = 64 * 1024, STAGGER_BYTES = 320, S
 
 /* AddressSanitizer must be told of each switch. These are weak, because it may come with the program alone.
  */
-/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming) */
 #define SANITIZER_CALL __attribute__((weak, visibility("default"))) void
 SANITIZER_CALL __sanitizer_start_switch_fiber(void **fake_stack, const void *stack, size_t bytes);
 SANITIZER_CALL __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_stack, size_t *old_bytes);
 SANITIZER_CALL __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
-/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming) */
 
 static void announce_arrival(weft_fibre *fibre) {
     if (__sanitizer_finish_switch_fiber)

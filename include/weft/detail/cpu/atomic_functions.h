@@ -66,8 +66,6 @@ WEFT_ATOMIC_FUNCTION void weft_cpu_fence(int scope, int order) {
     }
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses, readability-non-const-parameter): `type` is a type, and the
- * builtins write through their pointers. */
 #define WEFT_DEFINE_ATOMIC_ACCESS(name, type, bits_type)                                                    \
     WEFT_ATOMIC_FUNCTION bool weft_same_bits_##name(type left, type right) {                                \
         union {                                                                                             \
@@ -190,7 +188,6 @@ WEFT_DEFINE_FLOATING_ATOMICS(double, uint64_t)
                             unsigned long : function##_unsigned_long
 #define WEFT_NUMBER_CASES(function) \
     WEFT_INTEGER_CASES(function), float : function##_float, double : function##_double
-/* NOLINTEND(bugprone-macro-parentheses, readability-non-const-parameter) */
 
 #define WEFT_CASES_OF_weft_fetch_exchange WEFT_NUMBER_CASES
 #define WEFT_CASES_OF_weft_fetch_add WEFT_NUMBER_CASES

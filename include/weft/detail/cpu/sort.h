@@ -43,7 +43,6 @@ static __attribute__((unused, noinline)) void weft_detail_sort_packed(int64_t *s
 /* Flipping these bits makes a key and a value compare as one signed word. */
 #define WEFT_DETAIL_PAIR_BIAS UINT64_C(0x8000000080000000)
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
 #define WEFT_DETAIL_DEFINE_SORT(type, key_type)                                                          \
     WEFT_FUNCTION void weft_detail_sort_by_counting_##type(type *keys, int32_t *values, int32_t count) { \
         int64_t pairs[WEFT_DETAIL_MOST_COUNTED], sorted[WEFT_DETAIL_MOST_COUNTED];                       \
@@ -82,7 +81,6 @@ static __attribute__((unused, noinline)) void weft_detail_sort_packed(int64_t *s
                 weft_detail_insert_by_gap_##type(keys, values, at, gap);                                 \
         }                                                                                                \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 WEFT_DETAIL_DEFINE_SORT(int32_t, uint32_t)
 WEFT_DETAIL_DEFINE_SORT(uint32_t, uint32_t)
