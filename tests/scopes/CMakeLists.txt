@@ -12,6 +12,9 @@ endif()
 
 # The CPU's vector forms of the collectives differ by instruction set, and a machine would run only its best.
 foreach(isa baseline avx2)
+    if(WEFT_KERNEL_TARGETS MATCHES "baseline|avx" AND NOT WEFT_KERNEL_TARGETS MATCHES ${isa})
+        continue()
+    endif()
     foreach(name collectives lists)
         weft_add_command_test(scopes_${name}_${isa} LABEL scopes DEVICES serial ENVIRONMENT WEFT_ISA=${isa}
                               COMMAND $<TARGET_FILE:test_scopes_${name}> serial)
