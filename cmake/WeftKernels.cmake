@@ -55,11 +55,28 @@ function(_weft_inherited_options target result)
         PARENT_SCOPE)
 endfunction()
 
+# Puts kernel files in compile_commands.json, for editors and linters, through a target that is never built.
+function(_weft_describe_kernels target files options)
+    string(MD5 digest "${files}")
+    set(description ${target}_kernels_${digest})
+    add_library(${description} OBJECT EXCLUDE_FROM_ALL ${files})
+    set_target_properties(${description} PROPERTIES LINKER_LANGUAGE C C_STANDARD 11 C_EXTENSIONS ON)
+    target_include_directories(${description} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_compile_definitions(${description} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>
+                               WEFT_TARGET_THREADS WEFT_VARIANT=threads_baseline)
+    list(TRANSFORM options REPLACE "^--fast-math$" -DWEFT_FAST_MATH)
+    list(FILTER options INCLUDE REGEX "^-[DI].")
+    target_compile_options(${description} PRIVATE -fopenmp-simd ${options})
+endfunction()
+
 # Adds the rules that compile the files, and sets `result` to the objects.
 function(_weft_compile_kernels target result)
     cmake_parse_arguments(PARSE_ARGV 2 arg FAST_MATH "" OPTIONS)
     if(arg_FAST_MATH)
         list(APPEND arg_OPTIONS --fast-math)
+    endif()
+    if(CMAKE_EXPORT_COMPILE_COMMANDS AND arg_UNPARSED_ARGUMENTS)
+        _weft_describe_kernels(${target} "${arg_UNPARSED_ARGUMENTS}" "${arg_OPTIONS}")
     endif()
     _weft_tool_options(tool_options)
     _weft_inherited_options(${target} inherited_options)

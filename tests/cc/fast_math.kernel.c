@@ -2,7 +2,7 @@
 
 #include <weft/kernel.h>
 
-#if !defined(WEFT_FAST_MATH) && !defined(__clang_analyzer__)
+#ifndef WEFT_FAST_MATH
 #error "this file must be compiled with FAST_MATH"
 #endif
 

@@ -73,9 +73,11 @@ static bool find_compiler(const cc_options *options, toolchain *tools) {
 static bool find_headers(const cc_options *options, toolchain *tools) {
     word_list folders = {0};
     words_add_list(&folders, &options->include_folders);
+    const char *installed_and_built[] = {WEFT_HEADERS_FROM_PROGRAMS, "../include"};
     char path[PATH_MAX];
-    if (find_beside_program(WEFT_HEADERS_FROM_PROGRAMS, path) || find_beside_program("../include", path))
-        words_add(&folders, text_format("%s", path));
+    for (size_t i = 0; i < 2; i++)
+        if (find_beside_program(installed_and_built[i], path))
+            words_add(&folders, text_format("%s", path));
     tools->include_folder = folder_with(&folders, "weft/kernel.h", R_OK);
     return tools->include_folder || complain("cannot find weft/kernel.h; give its include folder with -I");
 }
