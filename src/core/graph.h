@@ -50,6 +50,7 @@ struct weft_graph {
 
     weft_branch *branches;
     weft_hold *holds;
+    weft_hold *replaced_holds;  /* while recording: those of the last recording */
     weft_event *placeholder;    /* never recorded; stands in for another device's event in a native graph */
     weft_remains *last_remains; /* made beforehand, so that destroying cannot fail */
     weft_queue *launch_queue;   /* of the latest launch; retained */
@@ -85,8 +86,8 @@ void weft_graph_stop_recording(weft_graph *graph);
  */
 weft_graph *weft_event_find_recording(weft_event *event, const weft_queue *queue, weft_node *node);
 
-/* Lets go of the graph's holds or of its native graph, now or once its launches have finished. */
-weft_status weft_graph_retire_holds(weft_graph *graph);
+/* Lets go of the replaced holds or of its native graph, now or once its launches have finished. */
+void weft_graph_retire_holds(weft_graph *graph);
 weft_status weft_graph_retire_native(weft_graph *graph);
 void weft_graph_retire_all(weft_graph *graph);
 

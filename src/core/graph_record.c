@@ -45,7 +45,8 @@ weft_status weft_graph_begin(weft_graph *graph, weft_queue *queue) {
     WEFT_TRY(check_may_record(graph, queue));
     weft_branch *branch = NULL;
     WEFT_TRY(find_spare_branch(graph, 0, &branch));
-    WEFT_TRY(weft_graph_retire_holds(graph));
+    graph->replaced_holds = graph->holds;
+    graph->holds = NULL;
     link_branch(branch, queue);
     graph->phase = WEFT_GRAPH_RECORDING;
     graph->previous_count = graph->native.node_count;
@@ -74,6 +75,7 @@ void weft_graph_stop_recording(weft_graph *graph) {
         if (graph->native.nodes[node].command.kind == WEFT_COMMAND_RECORD)
             forget_recording(graph, graph->native.nodes[node].command.event.event);
     weft_graph_clear(graph, count, graph->previous_count);
+    weft_graph_retire_holds(graph);
     graph->needs_build |= count != graph->previous_count;
     graph->phase = graph->lost_a_queue ? WEFT_GRAPH_BLANK : WEFT_GRAPH_READY;
 }
@@ -173,4 +175,8 @@ weft_status weft_graph_add_edges(weft_graph *graph, weft_queue *queue, const wef
 void weft_queue_hold(weft_queue *queue, weft_hold *hold) {
     hold->next = queue->branch->graph->holds;
     queue->branch->graph->holds = hold;
+}
+
+const weft_hold *weft_queue_replaced_holds(const weft_queue *queue) {
+    return queue->branch->graph->replaced_holds;
 }

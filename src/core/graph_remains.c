@@ -54,10 +54,15 @@ static weft_status retire(weft_graph *graph, void *native_state, weft_hold *hold
     return WEFT_OK;
 }
 
-weft_status weft_graph_retire_holds(weft_graph *graph) {
-    WEFT_TRY(retire(graph, NULL, graph->holds, NULL));
-    graph->holds = NULL;
-    return WEFT_OK;
+void weft_graph_retire_holds(weft_graph *graph) {
+    /* For lack of memory they may have to go with the next ones. */
+    if (retire(graph, NULL, graph->replaced_holds, NULL) != WEFT_OK) {
+        weft_hold **end = &graph->holds;
+        while (*end)
+            end = &(*end)->next;
+        *end = graph->replaced_holds;
+    }
+    graph->replaced_holds = NULL;
 }
 
 weft_status weft_graph_retire_native(weft_graph *graph) {

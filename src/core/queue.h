@@ -84,6 +84,9 @@ typedef struct weft_hold {
  */
 void weft_queue_hold(weft_queue *queue, weft_hold *hold);
 
+/* The holds of the recording that `queue` is replacing. They last until the new one ends. */
+const weft_hold *weft_queue_replaced_holds(const weft_queue *queue);
+
 /* Releases the holds of the device's graphs that are due, such as when memory is short. */
 void weft_device_release_holds(weft_device *device);
 

@@ -7,8 +7,6 @@
 #include "core/heap.h"
 #include "memory/resource.h"
 
-__attribute__((weak)) const weft_hold *weft_queue_replaced_holds(const weft_queue *queue);
-
 typedef struct weft_claim {
     weft_hold hold;
     weft_resource *resource;
@@ -71,7 +69,7 @@ static bool can_lend(const weft_claim *claim, const weft_resource *resource, con
 
 static weft_memory_block *borrow(weft_resource *resource, const weft_request *request) {
     // Launches of one graph follow each other, but the host would write while the last is still running.
-    if (resource->kind != WEFT_MEMORY_DEVICE || !weft_queue_replaced_holds)
+    if (resource->kind != WEFT_MEMORY_DEVICE)
         return NULL;
     const weft_claim *earliest = NULL;
     pthread_mutex_lock(&resource->lock);
