@@ -68,6 +68,7 @@ TEST(files_as_people_have_them_give_the_same_rows) {
         "hit_id\tx\n12\t-1.5\n7\t0.025\n",
         "\thit_id\tx\n\t12\t-1,5\n1\t7\t0,025\n",
         "sep=;\nhit_id;x\n12;-1,5\n7,0;2,5E-02\n",
+        "hit_id;x\n12.0;-1,5\n7.0;2.5e-2\n",
         "hit_id;x\n12;-1.5\n7;0.025\n",
         "hit_id,x\n12,\"-1,5\"\n7,\"0,025\"\n",
         "hit_id      x\n    12   -1.5\n     7  0.025\n",

@@ -20,6 +20,7 @@ const double track_powers_of_ten[TRACK_EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  
 typedef struct decimal {
     char digits[MAX_DIGITS + TRACK_NUMBER_BYTES];
     int count, exponent;
+    char mark;
     bool is_negative, has_exponent;
 } decimal;
 
@@ -54,14 +55,15 @@ static bool take_exponent(track_span *text, decimal *number) {
     return has_digits;
 }
 
-static const char *split_decimal(track_span text, char *mark, decimal *number) {
+static const char *split_decimal(track_span text, decimal *number) {
+    number->mark = 0;
     number->count = number->exponent = 0;
     if (text.begin == text.end)
         return "is empty, but a number is needed";
     number->is_negative = take_sign(&text);
     take_digits(&text, number);
     if (take(&text, ".") || take(&text, ",")) {
-        *mark = text.begin[-1];
+        number->mark = text.begin[-1];
         number->exponent = -take_digits(&text, number);
         if (take(&text, ".") || take(&text, ","))
             return "is not a number; save the file without thousands separators";
@@ -74,9 +76,11 @@ static const char *split_decimal(track_span text, char *mark, decimal *number) {
 
 const char *track_parse_real(track_span text, char *mark, double *value) {
     decimal number;
-    const char *fault = split_decimal(text, mark, &number);
+    const char *fault = split_decimal(text, &number);
     if (fault)
         return fault;
+    if (number.mark && !number.has_exponent)
+        *mark = number.mark;
     char *end = number.digits + number.count;
     *end++ = 'e';
     *end++ = number.exponent < 0 ? '-' : '+';
@@ -88,15 +92,18 @@ const char *track_parse_real(track_span text, char *mark, double *value) {
 
 const char *track_parse_whole(track_span text, char *mark, uint64_t *value) {
     decimal number;
-    const char *fault = split_decimal(text, mark, &number);
+    const char *fault = split_decimal(text, &number);
     if (fault)
         return fault;
+    if (number.mark && !number.has_exponent && number.exponent == -3)
+        *mark = number.mark;
     int whole_digits = number.count + number.exponent;
     *value = 0;
     for (int i = 0; i < number.count || (i < whole_digits && *value); i++) {
         unsigned digit = i < number.count ? (unsigned)(number.digits[i] - '0') : 0;
         if (i >= whole_digits && digit)
-            return "is not a whole number";
+            return number.exponent == -3 ? "is not a whole number; save the file without thousands separators"
+                                         : "is not a whole number";
         if (i < whole_digits &&
             (__builtin_mul_overflow(*value, 10, value) || __builtin_add_overflow(*value, digit, value)))
             return "does not fit in 64 bits";

@@ -13,7 +13,8 @@ extern const double track_powers_of_ten[TRACK_EXACT_POWERS];
 
 /**
  * These return NULL, or what is wrong with the text, as the rest of a sentence about it. They take a point or
- * a comma as the decimal mark, and store which in `mark` if they meet one.
+ * a comma as the decimal mark, and store which in `mark` unless it is beyond doubt one, as in 1.5e3 or the
+ * whole number 12.0.
  */
 const char *track_parse_real(track_span text, char *mark, double *value);
 const char *track_parse_whole(track_span text, char *mark, uint64_t *value);

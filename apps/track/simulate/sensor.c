@@ -46,10 +46,11 @@ static bool add_hit(track_record *record, const track_module *module, uint32_t i
 
 bool track_sensor_fire(track_record *record, const track_detector *detector, track_crossing crossing) {
     const track_module *module = &detector->modules[crossing.module];
-    double half = module->half_thickness, drift = 2 * half * tan(module->drift_angle);
+    /* The lengths of TrackML's clusters show that a layer only module_t deep gives charge. */
+    double half = module->half_thickness / 2, drift = 2 * module->half_thickness * tan(module->drift_angle);
     double path =
         2 * half * sqrt(1 + crossing.u_slope * crossing.u_slope + crossing.v_slope * crossing.v_slope);
-    /* Charge from the far face drifts through the whole sensor, and that from the near face not at all. */
+    /* Charge from the far side drifts furthest, and that from the near side not at all. */
     channel_walk u = start_walk(crossing.u - half * crossing.u_slope - drift,
                                 crossing.u + half * crossing.u_slope, module->half_u, module->pitch_u);
     channel_walk v = start_walk(crossing.v - half * crossing.v_slope, crossing.v + half * crossing.v_slope,

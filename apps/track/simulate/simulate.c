@@ -12,9 +12,10 @@ static const double BEAM_SIGMA_XY = 0.015, BEAM_SIGMA_Z = 55;
 static const double OUTER_RADIUS = 200, BARREL_HALF_LENGTH = 490, RADIATION_LENGTHS = 0.015;
 
 /* These were tuned until an event at a pile-up of 200 filled the pixels as one of TrackML's does. */
-static const double SOFT_PARTICLES = 46, HARD_PARTICLES = 60, MOST_ETA = 4;
-static const double SOFT_PT_SCALE = 0.21, HARD_PT_SCALE = 1.5, PT_TAIL_POWER = 8, LEAST_PT = 0.15;
-static const double SECONDARY_CHANCE = 0.04, SECONDARY_SPREAD = 0.3, NOISE_SHARE = 0.06;
+static const double SOFT_PARTICLES = 43, HARD_PARTICLES = 60, MOST_ETA = 4;
+static const double SOFT_PT_SCALE = 0.17, HARD_PT_SCALE = 1.5, PT_TAIL_POWER = 3.5, LEAST_PT = 0.11;
+static const double SECONDARY_CHANCE = 0.05, ABSORPTION_CHANCE = 0.045, SECONDARY_SPREAD = 0.3,
+                    NOISE_SHARE = 0.06;
 
 typedef struct simulator {
     track_record *record;
@@ -130,6 +131,8 @@ static bool follow(simulator *simulator, uint32_t particle) {
             return false;
         if (track_random_unit(&simulator->random) < SECONDARY_CHANCE && !add_secondary(simulator, &flight))
             return false;
+        if (track_random_unit(&simulator->random) < ABSORPTION_CHANCE)
+            break;
     }
     return true;
 }
