@@ -90,6 +90,6 @@ WEFT_KERNEL_WITH(last_block_sums, block, arg, 32, verdict, shared) {
         const bool is_right = sum == arg.turn * (TALLY_BLOCKS * (TALLY_BLOCKS + 1) / 2);
         totals->right_sums += is_right;
         totals->wrong_sums += !is_right;
-        totals->finished = 0;
+        weft_atomic_store(&totals->finished, 0, WEFT_GRID, WEFT_RELAXED);
     }
 }
