@@ -85,13 +85,14 @@ WEFT_FUNCTION bool search_middle(search *state, int32_t row) {
                                 weft_at(middles, radius, row));
     find_slopes(state);
     weft_barrier(state->block);
-    WEFT_LANES(state->block, window, 2 * RADIAL_BANDS) {
-        find_window(state, sector, window);
+    const int32_t first_outward = band_of(state->selection, state->middle.radius) + 1;
+    WEFT_LANES(state->block, window, WINDOW_COUNT) {
+        find_window(state, sector, first_outward, window);
     }
-    const int32_t inward_windows = open_windows(state, 0, RADIAL_BANDS, 0);
+    const int32_t inward_windows = open_windows(state, 0, first_outward, 0);
     if (inward_windows == 0)
         return true;
-    collect_tops(state, inward_windows, open_windows(state, RADIAL_BANDS, 2 * RADIAL_BANDS, inward_windows));
+    collect_tops(state, inward_windows, open_windows(state, first_outward, WINDOW_COUNT, inward_windows));
     if (state->top_count == 0)
         return true;
     if (state->top_count > state->lists.top_capacity)

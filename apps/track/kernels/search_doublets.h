@@ -11,10 +11,10 @@ WEFT_FUNCTION void find_slopes(search *state) {
     state->most_slope = smaller((state->middle.z + reach) * inverse, state->selection.max_cot_theta);
 }
 
-WEFT_FUNCTION void find_window(const search *state, int32_t sector, int32_t window) {
+WEFT_FUNCTION void find_window(const search *state, int32_t sector, int32_t first_outward, int32_t window) {
     const track_selection selection = state->selection;
-    const int32_t band = window & (RADIAL_BANDS - 1);
-    const bool outwards = window >= RADIAL_BANDS;
+    const bool outwards = window >= first_outward;
+    const int32_t band = outwards ? window - 1 : window;
     const float band_start = (float)band * selection.band_width - state->middle.radius;
     /* The band's part that is within reach, as signed distances from the middle's radius. */
     const float inner =
@@ -30,22 +30,19 @@ WEFT_FUNCTION void find_window(const search *state, int32_t sector, int32_t wind
     const float high =
         smaller(larger(inner * rising, outer * rising), selection.max_delta_z) + selection.z_margin;
 
-    const int32_t zone = sector * ZONE_STRIDE + band * Z_SLICES;
-    const int32_t first_zone = zone + slice_of(state->middle.z + low);
-    const int32_t end_zone = zone + slice_of(state->middle.z + high) + 1;
-    /* A window that is out of reach reads one row twice, which all such windows share. */
-    const bool in_reach = inner < outer;
-    state->shared->window_first[window] =
-        weft_at(state->zones, first, in_reach ? first_zone : sector * ZONE_STRIDE);
-    state->shared->window_end[window] =
-        weft_at(state->zones, first, in_reach ? end_zone : sector * ZONE_STRIDE);
+    /* A window that is out of reach reads the sector's first row twice. */
+    const int32_t in_reach = inner < outer ? ~0 : 0;
+    const int32_t first_zone = (band * Z_SLICES + slice_of(state->middle.z + low)) & in_reach;
+    const int32_t end_zone = (band * Z_SLICES + slice_of(state->middle.z + high) + 1) & in_reach;
+    state->shared->window_first[window] = weft_at(state->zones, first, sector * ZONE_STRIDE + first_zone);
+    state->shared->window_end[window] = weft_at(state->zones, first, sector * ZONE_STRIDE + end_zone);
 }
 
 /* Lists the windows from `first` up to `end` that hold points after the `count` already listed. */
 WEFT_FUNCTION int32_t open_windows(const search *state, int32_t first, int32_t end, int32_t count) {
     WEFT_SHARED search_shared *shared = state->shared;
     WEFT_COMPACT(state->block, window, first, end, shared->window_first[window] < shared->window_end[window],
-                 shared->open_windows, 2 * RADIAL_BANDS, count);
+                 shared->open_windows, WINDOW_COUNT, count);
     return count;
 }
 

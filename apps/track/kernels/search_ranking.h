@@ -59,10 +59,11 @@ WEFT_FUNCTION int32_t rank_of(const search *state, int32_t triplet) {
     const int32_t enough = state->selection.seeds_per_middle, count = state->triplet_count;
     int32_t rank = 0, equal = 0;
     for (int32_t group = 0; group < count && rank < enough; group += RANK_GROUP) {
-        for (int32_t k = 0; k < RANK_GROUP; k++) {
-            rank += weights[group + k] > weight;
-            equal += weights[group + k] == weight;
-        }
+        int32_t both = 0; /* two counts in one word, since adding up a vector is what costs */
+        for (int32_t k = 0; k < RANK_GROUP; k++)
+            both += (weights[group + k] > weight ? 1 : 0) + (weights[group + k] == weight ? 256 : 0);
+        rank += both & 255;
+        equal += both >> 8;
     }
     for (int32_t other = 0; equal > 1 && other < count && rank < enough; other++)
         rank += weights[other] == weight && ids_of(state, other) < ids_of(state, triplet);

@@ -14,9 +14,10 @@ typedef struct chosen_triplet {
 } chosen_triplet;
 
 typedef struct search_shared {
-    /* For each band inwards, then for each band outwards: the rows of `partners` that can make a doublet. */
-    int32_t window_first[2 * RADIAL_BANDS], window_end[2 * RADIAL_BANDS];
-    int32_t open_windows[2 * RADIAL_BANDS];
+    /* For each band up to the middle's, then for each from it outwards: the rows of `partners` that can make
+     * a doublet. */
+    int32_t window_first[WINDOW_COUNT], window_end[WINDOW_COUNT];
+    int32_t open_windows[WINDOW_COUNT];
     int32_t bucket_first[SEARCH_BUCKETS + 16];
     int32_t bottom_row[SEARCH_BOTTOMS];
     float bottom_along[SEARCH_BOTTOMS], bottom_across[SEARCH_BOTTOMS], bottom_cot[SEARCH_BOTTOMS];

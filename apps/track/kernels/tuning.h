@@ -11,7 +11,8 @@ enum {
     SECTOR_LANES = 512,
     SECTOR_PIECE = 1024,
 
-    RADIAL_BANDS = 16,
+    RADIAL_BANDS = 15,
+    WINDOW_COUNT = RADIAL_BANDS + 1, /* one vector: a middle looks both ways only in its own band */
     Z_SLICES = 64,
     ZONE_COUNT = RADIAL_BANDS * Z_SLICES,
     ZONE_STRIDE = ZONE_COUNT + 16,
@@ -28,7 +29,7 @@ enum {
     /* Lists are padded to a multiple of this, so that a CPU's vector loops have no scalar tail. */
     SEARCH_PADDING = WEFT_TUNE(16, 1),
 
-    RANK_GROUP = WEFT_TUNE(16, 4), /* weights compared between two looks at the count */
+    RANK_GROUP = WEFT_TUNE(32, 4), /* weights compared between two looks at the count */
 
     CROWDED_ARRAYS = 12, /* of 4-byte words, each as long as the room that the most crowded middle needs */
     MOST_PHI_BINS = 4096,
