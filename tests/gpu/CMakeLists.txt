@@ -33,3 +33,29 @@ if(has_cuda_kernels AND WEFT_CUDA_RUNTIME)
                   LIBRARIES gpu_test_kernels ${WEFT_CUDA_RUNTIME} stdc++ rt Threads::Threads ${CMAKE_DL_LIBS})
     target_include_directories(test_cuda_runtime SYSTEM PRIVATE ${WEFT_CUDA_INCLUDE_DIR})
 endif()
+
+# A mock has the soname of the vendor's library, and lies where only its test looks.
+function(add_mock_driver target name header_folder)
+    add_library(${target} SHARED ${ARGN})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(${target} SYSTEM PRIVATE ${header_folder})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION 1
+                          LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${target})
+endfunction()
+
+if(WEFT_CUDA_INCLUDE_DIR)
+    add_mock_driver(mock_cuda cuda ${WEFT_CUDA_INCLUDE_DIR} mock_cuda.c)
+    # LD_LIBRARY_PATH may hold the real driver, and would come before the program's own search path.
+    weft_add_test(cuda_driver_faults LABEL faults SOURCES cuda_driver_faults.c LIBRARIES mock_cuda NO_DEVICE
+                  ENVIRONMENT LD_LIBRARY_PATH=$<TARGET_FILE_DIR:mock_cuda>)
+endif()
+
+if(WEFT_OPENCL_INCLUDE_DIR)
+    add_mock_driver(mock_opencl OpenCL ${WEFT_OPENCL_INCLUDE_DIR} mock_opencl.c mock_opencl_rest.c)
+    weft_add_test(opencl_devices LABEL interop SOURCES opencl_devices.c LIBRARIES ${CMAKE_DL_LIBS} NO_DEVICE)
+    target_compile_definitions(test_opencl_devices PRIVATE MOCK_LOADER="$<TARGET_FILE:mock_opencl>")
+    add_dependencies(test_opencl_devices mock_opencl)
+endif()
+
+weft_add_command_test(torch_stream LABEL interop DEVICES cuda
+                      COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/torch_stream.py $<TARGET_FILE:weft>)
