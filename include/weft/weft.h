@@ -2,6 +2,7 @@
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
+#include "algorithms.h"
 #include "device.h"
 #include "event.h"
 #include "graph.h"

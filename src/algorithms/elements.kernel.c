@@ -1,0 +1,67 @@
+/* The algorithms' kernels that serve elements of every size. */
+#include <weft/kernel.h>
+
+#include "algorithms/plans.h"
+
+WEFT_KERNEL(weft_fill_units, block, arg) {
+    const uint64_t length = weft_length_of(arg.count, arg.live);
+    if (arg.unit == sizeof(uint64_t)) {
+        WEFT_FOR(block, i, length) {
+            ((WEFT_GLOBAL uint64_t *)arg.target)[i] = arg.value;
+        }
+    } else if (arg.unit == sizeof(uint32_t)) {
+        WEFT_FOR(block, i, length) {
+            ((WEFT_GLOBAL uint32_t *)arg.target)[i] = (uint32_t)arg.value;
+        }
+    } else {
+        WEFT_FOR(block, i, length) {
+            ((WEFT_GLOBAL uint8_t *)arg.target)[i] = (uint8_t)arg.value;
+        }
+    }
+}
+
+WEFT_FUNCTION uint64_t offset_of(weft_walk walk, uint64_t index) {
+    const uint64_t tile = index >> walk.tile_shift;
+    return tile * walk.tile_stride + (index - (tile << walk.tile_shift)) * walk.element_bytes;
+}
+
+WEFT_FUNCTION void move_unit(WEFT_GLOBAL char *target, const WEFT_GLOBAL char *source, uint32_t unit,
+                             bool exists) {
+    if (unit == sizeof(uint32_t))
+        *(WEFT_GLOBAL uint32_t *)target = exists ? *(const WEFT_GLOBAL uint32_t *)source : 0;
+    else if (unit == sizeof(uint64_t))
+        *(WEFT_GLOBAL uint64_t *)target = exists ? *(const WEFT_GLOBAL uint64_t *)source : 0;
+    else
+        *target = exists ? *source : 0;
+}
+
+WEFT_KERNEL(weft_move_elements, block, arg) {
+    const uint64_t source_length = weft_length_of(arg.source_count, arg.source_live);
+    WEFT_FOR(block, i, weft_length_of(arg.count, arg.live)) {
+        const uint64_t index = !arg.indices ? i
+                               : arg.index_bytes == sizeof(uint32_t)
+                                   ? ((const WEFT_GLOBAL uint32_t *)arg.indices)[i]
+                                   : ((const WEFT_GLOBAL uint64_t *)arg.indices)[i];
+        const uint32_t present_bytes = index < source_length ? arg.source_walk.element_bytes : 0;
+        WEFT_GLOBAL char *target = arg.target + offset_of(arg.target_walk, i);
+        const WEFT_GLOBAL char *source =
+            present_bytes ? arg.source + offset_of(arg.source_walk, index) : target;
+        move_unit(target, source, arg.unit, present_bytes > 0);
+        for (uint32_t done = arg.unit; done < arg.target_walk.element_bytes; done += arg.unit)
+            move_unit(target + done, done < present_bytes ? source + done : target, arg.unit,
+                      done < present_bytes);
+    }
+}
+
+/* Turns each strip's counts into the sums of the earlier strips', and adds a row of totals. */
+WEFT_KERNEL(weft_sum_digits, block, arg) {
+    WEFT_FOR(block, digit, WEFT_DIGITS) {
+        uint64_t sum = 0;
+        for (uint64_t strip = 0; strip < arg.strips; strip++) {
+            const uint64_t count = arg.counts[strip * WEFT_DIGITS + digit];
+            arg.counts[strip * WEFT_DIGITS + digit] = sum;
+            sum += count;
+        }
+        arg.counts[(uint64_t)arg.strips * WEFT_DIGITS + digit] = sum;
+    }
+}

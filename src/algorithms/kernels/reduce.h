@@ -1,0 +1,97 @@
+/*
+ * Reductions. A chunk is folded from its pieces, and the chunks' results are folded in the same way, so the
+ * order of additions depends on nothing but the length. An extreme is found as the least place.
+ */
+#ifndef WEFT_ALGORITHMS_KERNELS_REDUCE_H
+#define WEFT_ALGORITHMS_KERNELS_REDUCE_H
+
+#include "algorithms/kernels/words.h"
+
+enum { REDUCE_LANES = 256 };
+
+typedef struct reduce_shared {
+    word pieces[WEFT_CHUNK_PIECES];
+} reduce_shared;
+
+WEFT_FUNCTION word identity_of(uint32_t fold) {
+    return fold == WEFT_FOLD_LEAST ? ~(word)0 : 0;
+}
+
+WEFT_FUNCTION word combine(uint32_t fold, word left, word right) {
+    if (fold == WEFT_FOLD_REAL_SUM)
+        return word_of(real_of(left) + real_of(right));
+    return fold == WEFT_FOLD_LEAST ? weft_min(left, right) : left + right;
+}
+
+#ifdef WEFT_TARGET_CUDA
+#include "algorithms/cuda/reduce.h"
+#else
+WEFT_FUNCTION word fold_chunk(weft_block block, WEFT_SHARED reduce_shared *shared,
+                              const WEFT_GLOBAL word *values, int32_t count, uint32_t fold,
+                              weft_order order) {
+    if (fold == WEFT_FOLD_INTEGER_SUM)
+        return WEFT_BLOCK_SUM(block, i, count, values[i]);
+    if (fold == WEFT_FOLD_LEAST)
+        return WEFT_BLOCK_MIN(block, i, count, place_of(order, values[i]));
+    int32_t pieces = 0;
+    for (int32_t first = 0; first < count; first += WEFT_PIECE, pieces++) {
+        const WEFT_GLOBAL real *piece = (const WEFT_GLOBAL real *)values + first;
+        const real sum = WEFT_BLOCK_SUM(block, i, weft_min(count - first, WEFT_PIECE), piece[i]);
+        WEFT_ONCE(block) {
+            shared->pieces[pieces] = word_of(sum);
+        }
+    }
+    return word_of(WEFT_BLOCK_SUM(block, i, pieces, real_of(shared->pieces[i])));
+}
+#endif
+
+WORD_KERNEL(weft_reduce_chunks, REDUCE_LANES, reduce_shared) {
+    const uint64_t length = weft_length_of(arg.count, arg.live);
+    WEFT_BLOCKS(block, chunk, weft_pieces_in(length, WEFT_CHUNK)) {
+        const word partial =
+            fold_chunk(block, shared, (const WEFT_GLOBAL word *)arg.source + chunk * WEFT_CHUNK,
+                       part_before(length, chunk * WEFT_CHUNK, WEFT_CHUNK), arg.fold, arg.order);
+        WEFT_ONCE(block) {
+            ((WEFT_GLOBAL word *)arg.partials)[chunk] = partial;
+        }
+    }
+}
+
+/* The first index at which a value has this place. There is one, before COLLECTIVE_LIMIT. */
+WEFT_FUNCTION uint64_t find_place(weft_block block, const WEFT_GLOBAL word *values, uint64_t count,
+                                  weft_order order, word place) {
+    return WEFT_BLOCK_MIN(block, i, (int32_t)count, place_of(order, values[i]) == place ? (uint32_t)i : ~0U);
+}
+
+WORD_KERNEL(weft_reduce_finish, REDUCE_LANES, reduce_shared) {
+    const uint64_t length = weft_length_of(arg.count, arg.live);
+    const WEFT_GLOBAL word *source = (const WEFT_GLOBAL word *)arg.source;
+    const WEFT_GLOBAL word *values = arg.partials ? (const WEFT_GLOBAL word *)arg.partials : source;
+    const uint64_t count = arg.partials ? weft_pieces_in(length, WEFT_CHUNK) : length;
+    const weft_order plain = {0, 0, 0, 0}, order = arg.partials ? plain : arg.order;
+
+    word total = identity_of(arg.fold);
+    for (uint64_t first = 0; first < count; first += WEFT_CHUNK)
+        total = combine(arg.fold, total,
+                        fold_chunk(block, shared, values + first, part_before(count, first, WEFT_CHUNK),
+                                   arg.fold, order));
+
+    uint64_t index = ~(uint64_t)0;
+    if (arg.wants_index && length > 0 && total <= (word)arg.order.last_place) {
+        const uint64_t first = arg.partials ? find_place(block, values, count, plain, total) * WEFT_CHUNK : 0;
+        index = first +
+                find_place(block, source + first, part_before(length, first, WEFT_CHUNK), arg.order, total);
+    }
+    weft_barrier(block); /* the result may be where the length was */
+    WEFT_ONCE(block) {
+        if (arg.wants_index)
+            *(WEFT_GLOBAL uint64_t *)arg.result = index;
+        else if (arg.fold == WEFT_FOLD_LEAST)
+            *(WEFT_GLOBAL word *)arg.result =
+                bits_of_place(arg.order, weft_min(total, (word)arg.order.last_place));
+        else
+            *(WEFT_GLOBAL word *)arg.result = total;
+    }
+}
+
+#endif
