@@ -1,9 +1,5 @@
 # weft-bench. Each folder is a group: *.c, *.kernel.c, and the optional baselines *.omp.c and *.cu.
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/core/queue.c OR NOT EXISTS ${PROJECT_SOURCE_DIR}/src/memory/api.c)
-    return()
-endif()
-
 set(WEFT_BENCH_GROUPS "" CACHE STRING "The folders of bench/ to build, separated by commas; empty for all")
 
 file(GLOB harness CONFIGURE_DEPENDS *.c)
