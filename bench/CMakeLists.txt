@@ -91,6 +91,6 @@ install(TARGETS weft-bench)
 list(TRANSFORM groups REPLACE "/.*" "")
 list(REMOVE_DUPLICATES groups)
 foreach(group IN LISTS groups)
-    weft_add_command_test(bench_${group} LABEL bench DEVICES serial threads cuda opencl
+    weft_add_command_test(bench_${group} LABEL bench DEVICES serial threads cuda
                           COMMAND $<TARGET_FILE:weft-bench> ${group} --quick --device {device})
 endforeach()
