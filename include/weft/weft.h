@@ -3,7 +3,9 @@
 #define WEFT_WEFT_H
 
 #include "algorithms.h"
+#include "arrow.h"
 #include "device.h"
+#include "dlpack.h"
 #include "event.h"
 #include "graph.h"
 #include "launch.h"

@@ -46,7 +46,7 @@ bool weft_table_is_reachable(const weft_table *table, const weft_device *device)
     return weft_device_reaches(device, table->memory, table->device->number);
 }
 
-static bool is_in_host_memory(const weft_table *table) {
+bool weft_table_is_in_host_memory(const weft_table *table) {
     return table->memory != WEFT_MEMORY_DEVICE || table->device->backend->runs_on_host;
 }
 
@@ -155,7 +155,7 @@ static weft_status copy_on_device(weft_queue *queue, weft_table *target, const w
 }
 
 static bool is_foreign(const weft_queue *queue, const weft_table *table) {
-    return table->device != queue->device && !is_in_host_memory(table);
+    return table->device != queue->device && !weft_table_is_in_host_memory(table);
 }
 
 /* Blocks, on a queue of its own. */
@@ -178,7 +178,7 @@ static weft_status copy_through(weft_table *target, const weft_table *source, we
 }
 
 static weft_status make_host_stand_in(const weft_table *model, weft_table **stand_in) {
-    if (is_in_host_memory(model))
+    if (weft_table_is_in_host_memory(model))
         return WEFT_OK;
     return weft_table_allocate_like(NULL, weft_default_pool(model->device, WEFT_MEMORY_HOST), model,
                                     model->schema.layout, stand_in);
@@ -213,6 +213,15 @@ weft_status weft_table_copy(weft_queue *queue, weft_table *target, const weft_ta
     return copy_on_device(queue, target, source);
 }
 
+weft_status weft_table_copy_and_wait(weft_queue *queue, weft_table *target, const weft_table *source) {
+    if (weft_table_is_in_host_memory(target) && weft_table_is_in_host_memory(source)) {
+        weft_table_copy_now(target, source);
+        return WEFT_OK;
+    }
+    WEFT_TRY(weft_table_copy(queue, target, source));
+    return weft_queue_wait(queue);
+}
+
 weft_status weft_table_fetch(weft_queue *queue, const weft_table *table, weft_table **fetched) {
     *fetched = NULL;
     WEFT_TRY(weft_table_require_queue(queue, table));
@@ -224,9 +233,7 @@ weft_status weft_table_fetch(weft_queue *queue, const weft_table *table, weft_ta
         return WEFT_OK;
     WEFT_TRY(weft_table_allocate_like(queue, weft_default_pool(queue->device, WEFT_MEMORY_PINNED), table,
                                       table->schema.layout, fetched));
-    weft_status status = weft_table_copy(queue, *fetched, table);
-    if (status == WEFT_OK)
-        status = weft_queue_wait(queue);
+    weft_status status = weft_table_copy_and_wait(queue, *fetched, table);
     if (status != WEFT_OK) {
         weft_table_destroy(queue, *fetched);
         *fetched = NULL;

@@ -65,7 +65,11 @@ weft_status weft_table_require_queue(const weft_queue *queue, const weft_table *
 
 /* copy.c */
 bool weft_table_is_reachable(const weft_table *table, const weft_device *device);
+/* True of a CPU's device memory too. */
+bool weft_table_is_in_host_memory(const weft_table *table);
+/* These two are for tables that no queued work is using. The first needs both in host memory. */
 void weft_table_copy_now(weft_table *target, const weft_table *source);
+weft_status weft_table_copy_and_wait(weft_queue *queue, weft_table *target, const weft_table *source);
 /* Waits for `queue`, if any. A table in device memory is copied to `fetched`, which is NULL for any other. */
 weft_status weft_table_fetch(weft_queue *queue, const weft_table *table, weft_table **fetched);
 
