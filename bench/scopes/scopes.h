@@ -14,7 +14,9 @@ typedef struct ledger {
 
 /* Each block enters all `count` values: five atomics and two fences for each. */
 #define ENTER(VALUE, POINTER, VIEW) \
-    POINTER(ledger, ledgers) POINTER(const uint32_t, values) VALUE(int32_t, count)
+    POINTER(ledger, ledgers)        \
+    POINTER(const uint32_t, values) \
+    VALUE(int32_t, count)
 WEFT_DECLARE_KERNEL(enter_in_block, ENTER);
 WEFT_DECLARE_KERNEL(enter_in_grid, ENTER);
 WEFT_DECLARE_KERNEL(enter_in_device, ENTER);
@@ -25,7 +27,10 @@ enum collective { COLLECTIVE_SCAN, COLLECTIVE_SUM, COLLECTIVE_MAX, COLLECTIVE_SO
 /* A block copies each list of `length` values to shared memory, and puts it through a collective. */
 #define DIGEST(VALUE, POINTER, VIEW) \
     POINTER(uint32_t, digests)       \
-    POINTER(const uint32_t, values) VALUE(int32_t, lists) VALUE(int32_t, length) VALUE(int32_t, collective)
+    POINTER(const uint32_t, values)  \
+    VALUE(int32_t, lists)            \
+    VALUE(int32_t, length)           \
+    VALUE(int32_t, collective)
 WEFT_DECLARE_KERNEL(digest_lists, DIGEST);
 
 #endif

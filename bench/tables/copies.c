@@ -6,7 +6,11 @@
 #include <weft/memory.h>
 
 #define FLAT(SCALAR, COLUMN, JAGGED) \
-    COLUMN(uint32_t, id) COLUMN(float, x) COLUMN(float, y) COLUMN(float, z) COLUMN(float, r)
+    COLUMN(uint32_t, id)             \
+    COLUMN(float, x)                 \
+    COLUMN(float, y)                 \
+    COLUMN(float, z)                 \
+    COLUMN(float, r)
 #define RAGGED(SCALAR, COLUMN, JAGGED) FLAT(SCALAR, COLUMN, JAGGED) JAGGED(uint32_t, cells)
 WEFT_TABLE(flat, FLAT, WEFT_SOA);
 WEFT_TABLE(ragged, RAGGED, WEFT_SOA);

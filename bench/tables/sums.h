@@ -19,12 +19,24 @@ WEFT_TABLE(soa_12, FIELDS_12, WEFT_SOA);
 WEFT_TABLE(aos_12, FIELDS_12, WEFT_AOS);
 WEFT_TABLE(tiled_12, FIELDS_12, WEFT_TILED);
 
-#define SUM_SOA_3(VALUE, POINTER, VIEW) VIEW(soa_3, table) VALUE(float, scale)
-#define SUM_AOS_3(VALUE, POINTER, VIEW) VIEW(aos_3, table) VALUE(float, scale)
-#define SUM_TILED_3(VALUE, POINTER, VIEW) VIEW(tiled_3, table) VALUE(float, scale)
-#define SUM_SOA_12(VALUE, POINTER, VIEW) VIEW(soa_12, table) VALUE(float, scale)
-#define SUM_AOS_12(VALUE, POINTER, VIEW) VIEW(aos_12, table) VALUE(float, scale)
-#define SUM_TILED_12(VALUE, POINTER, VIEW) VIEW(tiled_12, table) VALUE(float, scale)
+#define SUM_SOA_3(VALUE, POINTER, VIEW) \
+    VIEW(soa_3, table)                  \
+    VALUE(float, scale)
+#define SUM_AOS_3(VALUE, POINTER, VIEW) \
+    VIEW(aos_3, table)                  \
+    VALUE(float, scale)
+#define SUM_TILED_3(VALUE, POINTER, VIEW) \
+    VIEW(tiled_3, table)                  \
+    VALUE(float, scale)
+#define SUM_SOA_12(VALUE, POINTER, VIEW) \
+    VIEW(soa_12, table)                  \
+    VALUE(float, scale)
+#define SUM_AOS_12(VALUE, POINTER, VIEW) \
+    VIEW(aos_12, table)                  \
+    VALUE(float, scale)
+#define SUM_TILED_12(VALUE, POINTER, VIEW) \
+    VIEW(tiled_12, table)                  \
+    VALUE(float, scale)
 WEFT_DECLARE_KERNEL(sum_soa_3, SUM_SOA_3);
 WEFT_DECLARE_KERNEL(sum_aos_3, SUM_AOS_3);
 WEFT_DECLARE_KERNEL(sum_tiled_3, SUM_TILED_3);

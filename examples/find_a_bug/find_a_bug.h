@@ -3,7 +3,9 @@
 
 #include <weft/launch.h>
 
-#define COUNT_ODD(VALUE, POINTER, VIEW) POINTER(uint32_t, total) VALUE(uint64_t, count)
+#define COUNT_ODD(VALUE, POINTER, VIEW) \
+    POINTER(uint32_t, total)            \
+    VALUE(uint64_t, count)
 WEFT_DECLARE_KERNEL(count_odd, COUNT_ODD);
 WEFT_DECLARE_KERNEL(count_odd_wrongly, COUNT_ODD);
 

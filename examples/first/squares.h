@@ -1,4 +1,6 @@
 #include <weft/launch.h>
 
-#define SQUARES(VALUE, POINTER, VIEW) POINTER(float, results) VALUE(uint64_t, count)
+#define SQUARES(VALUE, POINTER, VIEW) \
+    POINTER(float, results)           \
+    VALUE(uint64_t, count)
 WEFT_DECLARE_KERNEL(squares, SQUARES);

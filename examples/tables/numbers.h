@@ -8,10 +8,14 @@
 #define NUMBERS(SCALAR, COLUMN, JAGGED) COLUMN(uint32_t, value)
 WEFT_TABLE(numbers, NUMBERS, WEFT_SOA);
 
-#define COMPOSITES(SCALAR, COLUMN, JAGGED) COLUMN(uint32_t, value) JAGGED(uint32_t, factors)
+#define COMPOSITES(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint32_t, value)                \
+    JAGGED(uint32_t, factors)
 WEFT_TABLE(composites, COMPOSITES, WEFT_SOA);
 
-#define FACTORISE(VALUE, POINTER, VIEW) VIEW(composites, found) VIEW(numbers_const, numbers)
+#define FACTORISE(VALUE, POINTER, VIEW) \
+    VIEW(composites, found)             \
+    VIEW(numbers_const, numbers)
 WEFT_DECLARE_KERNEL(factorise, FACTORISE);
 
 #endif

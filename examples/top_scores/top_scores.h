@@ -12,7 +12,9 @@ typedef struct contest {
     int32_t above_mean[PLAYERS], above_mean_count;
 } contest;
 
-#define JUDGE(VALUE, POINTER, VIEW) POINTER(contest, contests) VALUE(uint64_t, count)
+#define JUDGE(VALUE, POINTER, VIEW) \
+    POINTER(contest, contests)      \
+    VALUE(uint64_t, count)
 WEFT_DECLARE_KERNEL(judge, JUDGE);
 
 #endif

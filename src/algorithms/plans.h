@@ -32,39 +32,57 @@ WEFT_FUNCTION uint64_t weft_pieces_in(uint64_t count, uint64_t piece) {
     return count / piece + (count % piece != 0);
 }
 
-#define WEFT_LENGTH(VALUE, POINTER) VALUE(uint64_t, count) POINTER(const uint64_t, live)
+#define WEFT_LENGTH(VALUE, POINTER) \
+    VALUE(uint64_t, count)          \
+    POINTER(const uint64_t, live)
 
 #define WEFT_DECLARE_FOR_WORDS(name, LIST) \
     WEFT_DECLARE_KERNEL(name##_32, LIST);  \
     WEFT_DECLARE_KERNEL(name##_64, LIST)
 
 /* `unit` is 1, 4 or 8 bytes. */
-#define WEFT_FILL_UNITS(VALUE, POINTER, VIEW) \
-    WEFT_LENGTH(VALUE, POINTER) POINTER(void, target) VALUE(uint64_t, value) VALUE(uint32_t, unit)
+#define WEFT_FILL_UNITS(VALUE, POINTER, VIEW)         \
+    WEFT_LENGTH(VALUE, POINTER) POINTER(void, target) \
+    VALUE(uint64_t, value)                            \
+    VALUE(uint32_t, unit)
 WEFT_DECLARE_KERNEL(weft_fill_units, WEFT_FILL_UNITS);
 
 /* `indices` is optional. A source element that is shorter than the target's is padded with zeros. */
-#define WEFT_MOVE_ELEMENTS(VALUE, POINTER, VIEW)                                                         \
-    WEFT_LENGTH(VALUE, POINTER)                                                                          \
-    POINTER(char, target) POINTER(const char, source) POINTER(const void, indices)                       \
-        VALUE(uint64_t, source_count) POINTER(const uint64_t, source_live) VALUE(weft_walk, target_walk) \
-            VALUE(weft_walk, source_walk) VALUE(uint32_t, index_bytes) VALUE(uint32_t, unit)
+#define WEFT_MOVE_ELEMENTS(VALUE, POINTER, VIEW) \
+    WEFT_LENGTH(VALUE, POINTER)                  \
+    POINTER(char, target)                        \
+    POINTER(const char, source)                  \
+    POINTER(const void, indices)                 \
+    VALUE(uint64_t, source_count)                \
+    POINTER(const uint64_t, source_live)         \
+    VALUE(weft_walk, target_walk)                \
+    VALUE(weft_walk, source_walk)                \
+    VALUE(uint32_t, index_bytes)                 \
+    VALUE(uint32_t, unit)
 WEFT_DECLARE_KERNEL(weft_move_elements, WEFT_MOVE_ELEMENTS);
 
 /* `partials` has a word for each chunk, or is NULL if there is at most one chunk. */
-#define WEFT_REDUCE(VALUE, POINTER, VIEW)                                                              \
-    WEFT_LENGTH(VALUE, POINTER)                                                                        \
-    POINTER(const void, source) POINTER(void, partials) POINTER(void, result) VALUE(weft_order, order) \
-        VALUE(uint32_t, fold) VALUE(uint32_t, wants_index)
+#define WEFT_REDUCE(VALUE, POINTER, VIEW) \
+    WEFT_LENGTH(VALUE, POINTER)           \
+    POINTER(const void, source)           \
+    POINTER(void, partials)               \
+    POINTER(void, result)                 \
+    VALUE(weft_order, order)              \
+    VALUE(uint32_t, fold)                 \
+    VALUE(uint32_t, wants_index)
 WEFT_DECLARE_FOR_WORDS(weft_reduce_chunks, WEFT_REDUCE);
 WEFT_DECLARE_FOR_WORDS(weft_reduce_finish, WEFT_REDUCE);
 
 /* `partials` has an entry for each strip, run or tile. Level n of a scan in runs is of the sums of level n
  * - 1. */
-#define WEFT_SCAN(VALUE, POINTER, VIEW)                                                            \
-    WEFT_LENGTH(VALUE, POINTER)                                                                    \
-    POINTER(void, target) POINTER(const void, source) POINTER(void, partials) POINTER(void, total) \
-        VALUE(uint32_t, is_inclusive) VALUE(uint32_t, level)
+#define WEFT_SCAN(VALUE, POINTER, VIEW) \
+    WEFT_LENGTH(VALUE, POINTER)         \
+    POINTER(void, target)               \
+    POINTER(const void, source)         \
+    POINTER(void, partials)             \
+    POINTER(void, total)                \
+    VALUE(uint32_t, is_inclusive)       \
+    VALUE(uint32_t, level)
 WEFT_DECLARE_FOR_WORDS(weft_sum_strips, WEFT_SCAN);
 WEFT_DECLARE_FOR_WORDS(weft_scan_strips, WEFT_SCAN);
 WEFT_DECLARE_FOR_WORDS(weft_sum_runs, WEFT_SCAN);
@@ -72,44 +90,66 @@ WEFT_DECLARE_FOR_WORDS(weft_scan_runs, WEFT_SCAN);
 WEFT_DECLARE_FOR_WORDS(weft_scan_tiles, WEFT_SCAN);
 
 /* With no `source`, the target gets indices of `index_bytes`. */
-#define WEFT_SELECT(VALUE, POINTER, VIEW)                                                 \
-    WEFT_LENGTH(VALUE, POINTER)                                                           \
-    POINTER(void, target) POINTER(const void, source) POINTER(const void, tested)         \
-        POINTER(uint64_t, partials) POINTER(uint64_t, selected) VALUE(uint64_t, capacity) \
-            VALUE(weft_order, order) VALUE(uint32_t, is_inverted) VALUE(uint32_t, index_bytes)
+#define WEFT_SELECT(VALUE, POINTER, VIEW) \
+    WEFT_LENGTH(VALUE, POINTER)           \
+    POINTER(void, target)                 \
+    POINTER(const void, source)           \
+    POINTER(const void, tested)           \
+    POINTER(uint64_t, partials)           \
+    POINTER(uint64_t, selected)           \
+    VALUE(uint64_t, capacity)             \
+    VALUE(weft_order, order)              \
+    VALUE(uint32_t, is_inverted)          \
+    VALUE(uint32_t, index_bytes)
 WEFT_DECLARE_FOR_WORDS(weft_count_strips, WEFT_SELECT);
 WEFT_DECLARE_FOR_WORDS(weft_select_strips, WEFT_SELECT);
 WEFT_DECLARE_FOR_WORDS(weft_select_tiles, WEFT_SELECT);
 
 /* A number from `low` up to `high` goes to bin (number - low) * factor / divisor. */
-#define WEFT_COUNT_BINS(VALUE, POINTER, VIEW)                                                        \
-    WEFT_LENGTH(VALUE, POINTER)                                                                      \
-    POINTER(uint64_t, counts) POINTER(const void, source) VALUE(double, low) VALUE(double, high)     \
-        VALUE(double, factor) VALUE(double, divisor) VALUE(int32_t, bins) VALUE(uint32_t, is_signed) \
-            VALUE(uint32_t, is_real)
+#define WEFT_COUNT_BINS(VALUE, POINTER, VIEW) \
+    WEFT_LENGTH(VALUE, POINTER)               \
+    POINTER(uint64_t, counts)                 \
+    POINTER(const void, source)               \
+    VALUE(double, low)                        \
+    VALUE(double, high)                       \
+    VALUE(double, factor)                     \
+    VALUE(double, divisor)                    \
+    VALUE(int32_t, bins)                      \
+    VALUE(uint32_t, is_signed)                \
+    VALUE(uint32_t, is_real)
 WEFT_DECLARE_FOR_WORDS(weft_count_bins, WEFT_COUNT_BINS);
 
 /* One pass of a sort, on the digit at `shift`. Without `source_values`, a key's value is its index. */
-#define WEFT_SORT_PASS(VALUE, POINTER)                                                         \
-    WEFT_LENGTH(VALUE, POINTER)                                                                \
-    POINTER(void, target) POINTER(const void, source) POINTER(uint32_t, target_values)         \
-        POINTER(const uint32_t, source_values) VALUE(weft_order, order) VALUE(uint32_t, shift) \
-            VALUE(uint32_t, key_bits)
+#define WEFT_SORT_PASS(VALUE, POINTER)     \
+    WEFT_LENGTH(VALUE, POINTER)            \
+    POINTER(void, target)                  \
+    POINTER(const void, source)            \
+    POINTER(uint32_t, target_values)       \
+    POINTER(const uint32_t, source_values) \
+    VALUE(weft_order, order)               \
+    VALUE(uint32_t, shift)                 \
+    VALUE(uint32_t, key_bits)
 
 /* `counts` has a row of digits for each strip, and one more for the totals if `is_summed`. */
 #define WEFT_SORT_STRIPS(VALUE, POINTER, VIEW) \
     WEFT_SORT_PASS(VALUE, POINTER)             \
-    POINTER(uint64_t, counts) VALUE(uint32_t, strips_in_block) VALUE(uint32_t, is_summed)
+    POINTER(uint64_t, counts)                  \
+    VALUE(uint32_t, strips_in_block)           \
+    VALUE(uint32_t, is_summed)
 WEFT_DECLARE_FOR_WORDS(weft_count_digits, WEFT_SORT_STRIPS);
 WEFT_DECLARE_FOR_WORDS(weft_scatter_strips, WEFT_SORT_STRIPS);
 
-#define WEFT_SUM_DIGITS(VALUE, POINTER, VIEW) POINTER(uint64_t, counts) VALUE(uint32_t, strips)
+#define WEFT_SUM_DIGITS(VALUE, POINTER, VIEW) \
+    POINTER(uint64_t, counts)                 \
+    VALUE(uint32_t, strips)
 WEFT_DECLARE_KERNEL(weft_sum_digits, WEFT_SUM_DIGITS);
 
 /* `census` has a row of digits for each pass, and the statuses one for each tile. */
 #define WEFT_SORT_TILES(VALUE, POINTER, VIEW) \
     WEFT_SORT_PASS(VALUE, POINTER)            \
-    POINTER(uint32_t, census) POINTER(uint32_t, statuses) POINTER(uint32_t, next_statuses)
+    POINTER(uint32_t, census)                 \
+    POINTER(uint32_t, statuses)               \
+    POINTER(uint32_t, next_statuses)
 WEFT_DECLARE_FOR_WORDS(weft_take_census, WEFT_SORT_TILES);
 WEFT_DECLARE_FOR_WORDS(weft_sweep_keys, WEFT_SORT_TILES);
 WEFT_DECLARE_FOR_WORDS(weft_sweep_pairs, WEFT_SORT_TILES);

@@ -24,7 +24,9 @@ WEFT_FUNCTION void weft_strided_copy_row(WEFT_GLOBAL char *target, const WEFT_GL
 }
 
 #define WEFT_COPY_STRIDED(VALUE, POINTER, VIEW) \
-    POINTER(char, target) POINTER(const char, source) VALUE(weft_strided_plan, plan)
+    POINTER(char, target)                       \
+    POINTER(const char, source)                 \
+    VALUE(weft_strided_plan, plan)
 WEFT_DECLARE_KERNEL(weft_copy_strided, WEFT_COPY_STRIDED);
 
 #endif

@@ -42,7 +42,9 @@ typedef struct weft_copy_plan {
 } weft_copy_plan;
 
 #define WEFT_COPY_TABLE(VALUE, POINTER, VIEW) \
-    POINTER(char, target) POINTER(const char, source) VALUE(weft_copy_plan, plan)
+    POINTER(char, target)                     \
+    POINTER(const char, source)               \
+    VALUE(weft_copy_plan, plan)
 WEFT_DECLARE_KERNEL(weft_copy_table, WEFT_COPY_TABLE);
 
 #endif

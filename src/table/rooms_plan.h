@@ -15,7 +15,9 @@ typedef struct weft_rooms_plan {
 
 /* `source` starts with a weft_table_header. */
 #define WEFT_ROOMS(VALUE, POINTER, VIEW) \
-    POINTER(char, target) POINTER(const char, source) VALUE(weft_rooms_plan, plan)
+    POINTER(char, target)                \
+    POINTER(const char, source)          \
+    VALUE(weft_rooms_plan, plan)
 WEFT_DECLARE_KERNEL(weft_rooms_sum, WEFT_ROOMS);
 WEFT_DECLARE_KERNEL(weft_rooms_scan, WEFT_ROOMS);
 WEFT_DECLARE_KERNEL(weft_rooms_place, WEFT_ROOMS);

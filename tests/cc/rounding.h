@@ -9,7 +9,9 @@ typedef struct operation {
     uint32_t text_bytes;
 } operation;
 
-#define OPERATE(VALUE, POINTER, VIEW) POINTER(operation, operations) VALUE(uint64_t, count)
+#define OPERATE(VALUE, POINTER, VIEW) \
+    POINTER(operation, operations)    \
+    VALUE(uint64_t, count)
 WEFT_DECLARE_KERNEL(operate, OPERATE);
 WEFT_DECLARE_KERNEL(operate_fast, OPERATE);
 

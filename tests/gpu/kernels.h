@@ -3,7 +3,10 @@
 
 #include <weft/launch.h>
 
-#define ADD(VALUE, POINTER, VIEW) POINTER(uint32_t, values) VALUE(uint64_t, count) VALUE(uint32_t, amount)
+#define ADD(VALUE, POINTER, VIEW) \
+    POINTER(uint32_t, values)     \
+    VALUE(uint64_t, count)        \
+    VALUE(uint32_t, amount)
 WEFT_DECLARE_KERNEL(add, ADD);
 
 #define POKE(VALUE, POINTER, VIEW) VALUE(uint64_t, address)
@@ -16,7 +19,10 @@ enum { CROWDED_LANES = 1024 };
 WEFT_DECLARE_KERNEL(crowded_scan, CROWDED_SCAN);
 
 /* Uses names that OpenCL C reserves, as arguments too. */
-#define RESERVED(VALUE, POINTER, VIEW) POINTER(uint32_t, global) VALUE(uint32_t, half) VALUE(uint32_t, length)
+#define RESERVED(VALUE, POINTER, VIEW) \
+    POINTER(uint32_t, global)          \
+    VALUE(uint32_t, half)              \
+    VALUE(uint32_t, length)
 WEFT_DECLARE_KERNEL(reserved, RESERVED);
 
 #endif

@@ -4,7 +4,9 @@
 #include <weft/launch.h>
 
 #define STAY_BELOW(VALUE, POINTER, VIEW) \
-    POINTER(uint32_t, passed) VALUE(uint64_t, count) VALUE(uint64_t, limit)
+    POINTER(uint32_t, passed)            \
+    VALUE(uint64_t, count)               \
+    VALUE(uint64_t, limit)
 WEFT_DECLARE_KERNEL(stay_below, STAY_BELOW);
 
 #endif

@@ -21,7 +21,10 @@ enum cell {
 
 /* Every lane applies its value to every cell: in global memory, or in a block's copy of the cells. */
 #define CONTEND(type, VALUE, POINTER) \
-    POINTER(type, cells) POINTER(const type, values) VALUE(int32_t, count) VALUE(int32_t, in_shared)
+    POINTER(type, cells)              \
+    POINTER(const type, values)       \
+    VALUE(int32_t, count)             \
+    VALUE(int32_t, in_shared)
 #define CONTEND_int32_t(VALUE, POINTER, VIEW) CONTEND(int32_t, VALUE, POINTER)
 #define CONTEND_uint32_t(VALUE, POINTER, VIEW) CONTEND(uint32_t, VALUE, POINTER)
 #define CONTEND_int64_t(VALUE, POINTER, VIEW) CONTEND(int64_t, VALUE, POINTER)
@@ -40,11 +43,16 @@ typedef struct meeting {
     double wide_value, wide_min, wide_max, wide_old;
     float value, min, max, old;
 } meeting;
-#define MEET(VALUE, POINTER, VIEW) POINTER(meeting, meetings) VALUE(int32_t, count)
+#define MEET(VALUE, POINTER, VIEW) \
+    POINTER(meeting, meetings)     \
+    VALUE(int32_t, count)
 WEFT_DECLARE_KERNEL(meet, MEET);
 
 #define TAKE_TICKETS(VALUE, POINTER, VIEW) \
-    POINTER(uint32_t, counters) POINTER(uint32_t, taken) POINTER(const uint32_t, bins) VALUE(uint32_t, count)
+    POINTER(uint32_t, counters)            \
+    POINTER(uint32_t, taken)               \
+    POINTER(const uint32_t, bins)          \
+    VALUE(uint32_t, count)
 WEFT_DECLARE_KERNEL(take_tickets, TAKE_TICKETS);
 
 enum { TALLY_BLOCKS = 6 };
@@ -52,7 +60,9 @@ typedef struct tally {
     uint32_t finished, right_sums, wrong_sums;
     uint32_t parts[TALLY_BLOCKS];
 } tally;
-#define LAST_BLOCK_SUMS(VALUE, POINTER, VIEW) POINTER(tally, totals) VALUE(uint32_t, turn)
+#define LAST_BLOCK_SUMS(VALUE, POINTER, VIEW) \
+    POINTER(tally, totals)                    \
+    VALUE(uint32_t, turn)
 WEFT_DECLARE_KERNEL(last_block_sums, LAST_BLOCK_SUMS);
 
 #endif

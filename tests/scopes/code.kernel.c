@@ -9,7 +9,10 @@
 #endif
 
 #define WORDS(VALUE, POINTER, VIEW) \
-    POINTER(uint32_t, words) POINTER(int64_t, longs) POINTER(float, floats) VALUE(int32_t, count)
+    POINTER(uint32_t, words)        \
+    POINTER(int64_t, longs)         \
+    POINTER(float, floats)          \
+    VALUE(int32_t, count)
 WEFT_DECLARE_KERNEL(every_operation, WORDS);
 
 typedef struct bins {

@@ -8,7 +8,10 @@ enum loop { LOOP_FOR, LOOP_BLOCKS, LOOP_LANES, LOOP_KINDS };
 /* Adds `mark_of` each point to the point's cell, but for those that it skips with `continue`. */
 #define VISIT(VALUE, POINTER, VIEW) \
     POINTER(uint32_t, cells)        \
-    VALUE(int32_t, loop) VALUE(int32_t, width) VALUE(int32_t, height) VALUE(int32_t, depth)
+    VALUE(int32_t, loop)            \
+    VALUE(int32_t, width)           \
+    VALUE(int32_t, height)          \
+    VALUE(int32_t, depth)
 WEFT_DECLARE_KERNEL(visit_2d, VISIT);
 WEFT_DECLARE_KERNEL(visit_3d, VISIT);
 
@@ -24,7 +27,9 @@ WEFT_FUNCTION bool is_skipped(weft_index x, weft_index y) {
 WEFT_DECLARE_KERNEL(locate_blocks, LOCATE_BLOCKS);
 
 /* Lanes have no counters of their own, so the last index of each stretch of 2^20 counts for the stretch. */
-#define COUNT_INDICES(VALUE, POINTER, VIEW) POINTER(uint64_t, total) VALUE(uint64_t, count)
+#define COUNT_INDICES(VALUE, POINTER, VIEW) \
+    POINTER(uint64_t, total)                \
+    VALUE(uint64_t, count)
 WEFT_DECLARE_KERNEL(count_indices, COUNT_INDICES);
 
 typedef struct bit_facts {
@@ -34,10 +39,14 @@ typedef struct bit_trial {
     uint64_t word, other;
     bit_facts narrow, wide;
 } bit_trial;
-#define TRY_BITS(VALUE, POINTER, VIEW) POINTER(bit_trial, trials) VALUE(int32_t, count)
+#define TRY_BITS(VALUE, POINTER, VIEW) \
+    POINTER(bit_trial, trials)         \
+    VALUE(int32_t, count)
 WEFT_DECLARE_KERNEL(try_bits, TRY_BITS);
 
-#define GREET(VALUE, POINTER, VIEW) VALUE(uint64_t, large) VALUE(float, fraction)
+#define GREET(VALUE, POINTER, VIEW) \
+    VALUE(uint64_t, large)          \
+    VALUE(float, fraction)
 WEFT_DECLARE_KERNEL(greet, GREET);
 
 #endif

@@ -7,12 +7,17 @@
 
 enum { LANES = 64, ROWS = 10 };
 
-#define SAMPLES(SCALAR, COLUMN, JAGGED) COLUMN(int32_t, value) JAGGED(int32_t, parts)
+#define SAMPLES(SCALAR, COLUMN, JAGGED) \
+    COLUMN(int32_t, value)              \
+    JAGGED(int32_t, parts)
 WEFT_TABLE(samples, SAMPLES, WEFT_TILED);
 
 /* `words` has LANES elements. A kernel writes to `line` the line that the report must name. */
 #define PLANTED(VALUE, POINTER, VIEW) \
-    VIEW(samples, table) POINTER(int32_t, words) POINTER(int32_t, line) VALUE(int32_t, planted)
+    VIEW(samples, table)              \
+    POINTER(int32_t, words)           \
+    POINTER(int32_t, line)            \
+    VALUE(int32_t, planted)
 
 /* clang-format off */
 #define EACH_PLANTED_KERNEL(X)                                                                  \

@@ -13,10 +13,16 @@ typedef struct __attribute__((aligned(32))) wide_pair {
     int16_t second;
 } wide_pair;
 
-#define SAMPLE(SCALAR, COLUMN, JAGGED)                                                       \
-    SCALAR(uint8_t, run)                                                                     \
-    COLUMN(uint8_t, flag) COLUMN(uint64_t, id) JAGGED(uint16_t, cells) COLUMN(triple, place) \
-        SCALAR(double, field) COLUMN(wide_pair, pair) JAGGED(double, weights) COLUMN(int16_t, charge)
+#define SAMPLE(SCALAR, COLUMN, JAGGED) \
+    SCALAR(uint8_t, run)               \
+    COLUMN(uint8_t, flag)              \
+    COLUMN(uint64_t, id)               \
+    JAGGED(uint16_t, cells)            \
+    COLUMN(triple, place)              \
+    SCALAR(double, field)              \
+    COLUMN(wide_pair, pair)            \
+    JAGGED(double, weights)            \
+    COLUMN(int16_t, charge)
 WEFT_TABLE(sample, SAMPLE, WEFT_SOA);
 WEFT_TABLE(sample_records, SAMPLE, WEFT_AOS);
 WEFT_TABLE(sample_tiles, SAMPLE, WEFT_TILED);

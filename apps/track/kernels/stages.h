@@ -6,47 +6,70 @@
 #include "tables.h"
 #include "tuning.h"
 
-#define TRACK_BEGIN_EVENT(VALUE, POINTER, VIEW)                                             \
-    VIEW(points, points)                                                                    \
-    VIEW(bins, bins) VIEW(partners, partners) VIEW(middles, middles) VIEW(crowded, crowded) \
-        VIEW(triplets, triplets)
+#define TRACK_BEGIN_EVENT(VALUE, POINTER, VIEW) \
+    VIEW(points, points)                        \
+    VIEW(bins, bins)                            \
+    VIEW(partners, partners)                    \
+    VIEW(middles, middles)                      \
+    VIEW(crowded, crowded)                      \
+    VIEW(triplets, triplets)
 WEFT_DECLARE_KERNEL(begin_event, TRACK_BEGIN_EVENT);
 
-#define TRACK_POINTS_FROM_CELLS(VALUE, POINTER, VIEW)                                   \
-    VIEW(modules_const, modules)                                                        \
-    VIEW(cells_const, cells) VIEW(labels, labels) VIEW(points, points) VIEW(bins, bins) \
-        VALUE(track_selection, selection)
+#define TRACK_POINTS_FROM_CELLS(VALUE, POINTER, VIEW) \
+    VIEW(modules_const, modules)                      \
+    VIEW(cells_const, cells)                          \
+    VIEW(labels, labels)                              \
+    VIEW(points, points)                              \
+    VIEW(bins, bins)                                  \
+    VALUE(track_selection, selection)
 WEFT_DECLARE_KERNEL(points_from_cells, TRACK_POINTS_FROM_CELLS);
 
 #define TRACK_POINTS_FROM_HITS(VALUE, POINTER, VIEW) \
     VIEW(modules_const, modules)                     \
-    VIEW(hits_const, hits) VIEW(points, points) VIEW(bins, bins) VALUE(track_selection, selection)
+    VIEW(hits_const, hits)                           \
+    VIEW(points, points)                             \
+    VIEW(bins, bins)                                 \
+    VALUE(track_selection, selection)
 WEFT_DECLARE_KERNEL(points_from_hits, TRACK_POINTS_FROM_HITS);
 
 #define TRACK_BIN_POINTS(VALUE, POINTER, VIEW) \
-    VIEW(points_const, points) VIEW(bins, bins) VIEW(binned, binned) VALUE(int32_t, bin_count)
+    VIEW(points_const, points)                 \
+    VIEW(bins, bins)                           \
+    VIEW(binned, binned)                       \
+    VALUE(int32_t, bin_count)
 WEFT_DECLARE_KERNEL(bin_points, TRACK_BIN_POINTS);
 
-#define TRACK_BUILD_SECTORS(VALUE, POINTER, VIEW)                                                 \
-    VIEW(points_const, points)                                                                    \
-    VIEW(bins_const, bins) VIEW(binned_const, binned) VIEW(partners, partners) VIEW(zones, zones) \
-        VIEW(middles, middles) VALUE(track_selection, selection)
+#define TRACK_BUILD_SECTORS(VALUE, POINTER, VIEW) \
+    VIEW(points_const, points)                    \
+    VIEW(bins_const, bins)                        \
+    VIEW(binned_const, binned)                    \
+    VIEW(partners, partners)                      \
+    VIEW(zones, zones)                            \
+    VIEW(middles, middles)                        \
+    VALUE(track_selection, selection)
 WEFT_DECLARE_KERNEL(build_sectors, TRACK_BUILD_SECTORS);
 
 /* `scratch` has CROWDED_ARRAYS * `room` words for each block. Only search_crowded uses the two, but one
  * struct of arguments serves both kernels. */
-#define TRACK_SEARCH(VALUE, POINTER, VIEW)                                               \
-    VIEW(points_const, points)                                                           \
-    VIEW(partners_const, partners) VIEW(zones_const, zones) VIEW(middles_const, middles) \
-        VIEW(crowded, crowded) VIEW(triplets, triplets) VIEW(scratch, scratch)           \
-            VALUE(track_selection, selection) VALUE(int32_t, room)
+#define TRACK_SEARCH(VALUE, POINTER, VIEW) \
+    VIEW(points_const, points)             \
+    VIEW(partners_const, partners)         \
+    VIEW(zones_const, zones)               \
+    VIEW(middles_const, middles)           \
+    VIEW(crowded, crowded)                 \
+    VIEW(triplets, triplets)               \
+    VIEW(scratch, scratch)                 \
+    VALUE(track_selection, selection)      \
+    VALUE(int32_t, room)
 WEFT_DECLARE_KERNEL(search_middles, TRACK_SEARCH);
 WEFT_DECLARE_KERNEL(search_crowded, TRACK_SEARCH);
 
-#define TRACK_ESTIMATE_PARAMETERS(VALUE, POINTER, VIEW)                            \
-    VIEW(points_const, points)                                                     \
-    VIEW(crowded_const, crowded) VIEW(triplets_const, triplets) VIEW(seeds, seeds) \
-        VALUE(track_selection, selection)
+#define TRACK_ESTIMATE_PARAMETERS(VALUE, POINTER, VIEW) \
+    VIEW(points_const, points)                          \
+    VIEW(crowded_const, crowded)                        \
+    VIEW(triplets_const, triplets)                      \
+    VIEW(seeds, seeds)                                  \
+    VALUE(track_selection, selection)
 WEFT_DECLARE_KERNEL(estimate_parameters, TRACK_ESTIMATE_PARAMETERS);
 
 #endif
