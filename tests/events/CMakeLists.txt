@@ -1,0 +1,12 @@
+# The kernels and helpers that these tests share, compiled once.
+add_library(weft_event_test_helpers STATIC helpers.c)
+weft_add_kernels(weft_event_test_helpers events.kernel.c)
+target_link_libraries(weft_event_test_helpers PUBLIC weft_test_support weft_common Threads::Threads)
+target_include_directories(weft_event_test_helpers PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+
+foreach(name launches queues events timers graphs graph_updates random_programs recycling)
+    weft_add_test(${name} LABEL events INTERNAL SOURCES ${name}.c LIBRARIES weft_event_test_helpers)
+endforeach()
+weft_add_test(worker_pool LABEL events INTERNAL DEVICES threads SOURCES worker_pool.c
+              LIBRARIES weft_event_test_helpers ENVIRONMENT WEFT_THREADS=4)
+weft_add_test(devices LABEL events INTERNAL NO_DEVICE SOURCES devices.c LIBRARIES weft_event_test_helpers)
