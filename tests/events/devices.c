@@ -112,7 +112,33 @@ TEST(the_pool_fits_the_affinity_mask_unless_told_otherwise) {
     assert_int_equal(sched_setaffinity(0, sizeof whole, &whole), 0);
 }
 
-TEST_MAIN_NO_DEVICE(cmocka_unit_test(a_name_that_is_wrong_or_absent_says_why),
+static uint32_t quota_for(const char *membership) {
+    scratch_write("membership", membership);
+    return weft_cgroup_cpu_quota("membership", "mount");
+}
+
+TEST(the_tightest_quota_of_a_group_and_its_parents_counts) {
+    assert_true(make_folders("mount/batch/job") && make_folders("mount/cpu/old"));
+    assert_int_equal(quota_for("0::/batch/job\n"), 0);
+    scratch_write("mount/batch/job/cpu.max", "max 100000\n");
+    scratch_write("mount/batch/cpu.max", "200000 100000\n");
+    assert_int_equal(quota_for("0::/batch/job\n"), 2);
+    scratch_write("mount/batch/job/cpu.max", "20000 100000\n");
+    assert_int_equal(quota_for("0::/batch/job\n"), 1);
+    scratch_write("mount/cpu.max", "450000 100000\n");
+    assert_int_equal(quota_for("0::/seen/from/the/host"), 5);
+
+    scratch_write("mount/cpu/cpu.cfs_quota_us", "-1\n");
+    scratch_write("mount/cpu/cpu.cfs_period_us", "100000\n");
+    scratch_write("mount/cpu/old/cpu.cfs_quota_us", "150000\n");
+    scratch_write("mount/cpu/old/cpu.cfs_period_us", "50000\n");
+    assert_int_equal(quota_for("5:cpuset:/\n4:cpuacct,cpu:/old\n"), 3);
+    assert_int_equal(quota_for("5:cpuset:/old\n4:cpu:/\nnonsense\n"), 0);
+    assert_int_equal(weft_cgroup_cpu_quota("absent", "mount"), 0);
+}
+
+TEST_MAIN_NO_DEVICE(scratch_test(the_tightest_quota_of_a_group_and_its_parents_counts),
+                    cmocka_unit_test(a_name_that_is_wrong_or_absent_says_why),
                     cmocka_unit_test(auto_follows_the_environment_and_never_falls_back_from_it),
                     cmocka_unit_test(a_device_is_shared_and_lives_as_long_as_its_queues),
                     cmocka_unit_test(every_back_end_is_listed_or_says_why_not),

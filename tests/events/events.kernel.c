@@ -42,7 +42,7 @@ WEFT_KERNEL_WITH(mark_items, block, arg, 32, weft_no_shared, shared) {
 WEFT_KERNEL_WITH(add_samples, block, arg, 32, weft_no_shared, shared) {
     WEFT_FOR(block, i, arg.count) {
         weft_index row = weft_append(arg.samples);
-        if (row != WEFT_NO_ROW)
+        if (weft_fits(arg.samples, row))
             weft_at(arg.samples, value, row) = (uint32_t)i;
     }
 }
