@@ -95,6 +95,38 @@ TEST(any_number_of_blocks_is_covered_exactly) {
     }
 }
 
+static void *spin_for_event(void *event) {
+    weft_event_wait(event);
+    return NULL;
+}
+
+TEST(spinning_waiters_in_every_seat_do_not_starve_other_queues) {
+    enum { MOST_WAITERS = 8 };
+    static plain_kernel kernel;
+    weft_queue *held = new_queue(), *other = new_queue();
+    weft_event *event = NULL;
+    weft_event_options options = {sizeof options, .wait = WEFT_WAIT_SPIN};
+    assert_ok(weft_event_create(test_device, &options, &event));
+    gate gate;
+    gate_shut(&gate, held);
+    assert_ok(weft_event_record(held, event));
+    pthread_t threads[MOST_WAITERS];
+    for (size_t i = 0; i < MOST_WAITERS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, spin_for_event, event), 0);
+    sleep_milliseconds(10);
+    tally tally = {0};
+    launch_plain(other, &kernel, count_blocks, 100, &tally);
+    while (!is_idle(other))
+        sleep_milliseconds(1);
+    assert_int_equal(tally.finished, 100);
+    gate_open(&gate);
+    for (size_t i = 0; i < MOST_WAITERS; i++)
+        pthread_join(threads[i], NULL);
+    weft_event_destroy(event);
+    weft_queue_destroy(held);
+    weft_queue_destroy(other);
+}
+
 static double process_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
@@ -147,5 +179,6 @@ TEST(more_callers_than_workers_all_finish) {
 TEST_MAIN(cmocka_unit_test(every_worker_takes_part_whether_or_not_the_host_waits),
           cmocka_unit_test(the_share_of_a_stalled_worker_is_taken_over),
           cmocka_unit_test(any_number_of_blocks_is_covered_exactly),
+          cmocka_unit_test(spinning_waiters_in_every_seat_do_not_starve_other_queues),
           cmocka_unit_test(an_idle_pool_uses_no_processor),
           cmocka_unit_test(more_callers_than_workers_all_finish))

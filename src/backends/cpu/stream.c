@@ -103,6 +103,7 @@ static bool reach_or_park(weft_stream *stream, weft_stream_point point) {
     if (!is_reached) {
         stream->next_parked = point.stream->parked;
         point.stream->parked = stream;
+        atomic_store_explicit(&stream->is_parked, true, memory_order_relaxed);
     }
     pthread_mutex_unlock(&point.stream->alarm_lock);
     return is_reached;
@@ -148,6 +149,7 @@ static void sound_alarm(weft_stream *stream, weft_stream **runnable) {
     atomic_store(&stream->alarm, UINT64_MAX);
     for (weft_stream *parked = stream->parked, *next = NULL; parked; parked = next) {
         next = parked->next_parked;
+        atomic_store_explicit(&parked->is_parked, false, memory_order_relaxed);
         push_runnable(runnable, parked);
     }
     bool has_sleepers = stream->has_sleepers;

@@ -55,12 +55,14 @@ struct weft_stream {
     _Alignas(WEFT_LINE_PAIR) pthread_mutex_t queue_lock;
     uint64_t tail;
     _Atomic uint64_t submitted;
+    _Atomic uint32_t guest_count;
 
     /* For whoever runs the tasks. */
     _Alignas(WEFT_LINE_PAIR) _Atomic uint64_t completed;
     _Atomic uint64_t head;
     _Atomic uint64_t alarm; /* the first ticket that a sleeper or a parked stream is waiting for */
     _Atomic uint32_t pending;
+    _Atomic bool is_parked;
 
     _Alignas(WEFT_LINE_PAIR) pthread_mutex_t alarm_lock;
     _Atomic uint32_t alarm_count;

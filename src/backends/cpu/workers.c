@@ -82,6 +82,20 @@ static void sleep_until_announced(weft_worker_pool *pool) {
         weft_workers_announce(pool, unit_count - 1);
 }
 
+static bool work_on_all_streams(const seat *own, bool leaves_guests_alone) {
+    bool saw_work = false;
+    weft_stream *stream = atomic_load_explicit(&own->pool->streams, memory_order_acquire);
+    for (; stream; stream = stream->next_in_pool) {
+        weft_stamp offer = atomic_load_explicit(&stream->job.offer, memory_order_acquire);
+        if (!weft_stamp_units(offer) || (leaves_guests_alone && atomic_load(&stream->guest_count)))
+            continue;
+        saw_work = true;
+        if (weft_job_work(&stream->job, offer, own->index, true))
+            weft_stream_finish_task(stream);
+    }
+    return saw_work;
+}
+
 /* Naps until the seat is empty and has had no guest for a while, and returns its count of visits then. */
 static uint32_t stand_by(seat *own) {
     for (uint64_t nap = FIRST_STANDBY_NANOSECONDS;; nap *= nap < LAST_STANDBY_NANOSECONDS ? 2 : 1) {
@@ -92,21 +106,9 @@ static uint32_t stand_by(seat *own) {
         uint32_t now = atomic_load(&own->visits);
         if (now % 2 == 0 && (now == visits || atomic_load(&own->recalls) != recalls))
             return now;
+        /* Guests may fill every seat for ever, and must not starve the streams that nobody waits for. */
+        work_on_all_streams(own, true);
     }
-}
-
-static bool work_on_all_streams(const seat *own) {
-    bool saw_work = false;
-    weft_stream *stream = atomic_load_explicit(&own->pool->streams, memory_order_acquire);
-    for (; stream; stream = stream->next_in_pool) {
-        weft_stamp offer = atomic_load_explicit(&stream->job.offer, memory_order_acquire);
-        if (!weft_stamp_units(offer))
-            continue;
-        saw_work = true;
-        if (weft_job_work(&stream->job, offer, own->index, true))
-            weft_stream_finish_task(stream);
-    }
-    return saw_work;
 }
 
 static void *run_worker(void *context) {
@@ -119,7 +121,7 @@ static void *run_worker(void *context) {
         if (atomic_load_explicit(&own->visits, memory_order_relaxed) != known_visits) {
             known_visits = stand_by(own);
             sleep_until_announced(pool);
-        } else if (!work_on_all_streams(own)) {
+        } else if (!work_on_all_streams(own, false)) {
             if (spin(&idle))
                 continue;
             sleep_until_announced(pool);
@@ -201,22 +203,44 @@ static bool should_be_patient(const seat *own, weft_stamp offer) {
     return atomic_load_explicit(&neighbour->visits, memory_order_relaxed) % 2 == 0;
 }
 
-/* Returns false if it ran out of things to do for so long that it should sleep. */
-static bool help_until(weft_stream_point point, const seat *own, weft_wait_mode mode) {
+static void leave_seat(seat *own) {
+    uint32_t visits = atomic_load_explicit(&own->visits, memory_order_relaxed);
+    atomic_store_explicit(&own->visits, visits + 1, memory_order_release);
+}
+
+/* What the guest is waiting for may need the seat's worker. */
+static void hand_seat_back(seat **own) {
+    if (!*own)
+        return;
+    leave_seat(*own);
+    ring(&(*own)->recalls, 1);
+    *own = NULL;
+}
+
+/* Returns early if it runs out of things to do for so long that it should sleep. */
+static void help_until(weft_stream_point point, weft_wait_mode mode) {
     weft_stream *stream = point.stream;
+    seat *own = take_seat(stream->pool);
     for (spinner idle = {0};;) {
         /* In this order, so as never to start on a job that comes after the point. */
         weft_stamp offer = atomic_load_explicit(&stream->job.offer, memory_order_acquire);
         if (weft_stream_has_reached(point))
-            return true;
+            break;
         if (weft_stamp_units(offer)) {
+            own = own ? own : take_seat(stream->pool);
             if (weft_job_work(&stream->job, offer, own ? own->index : 0, should_be_patient(own, offer)))
                 weft_stream_finish_task(stream);
             idle = (spinner){0};
-        } else if (!spin(&idle) && mode != WEFT_WAIT_SPIN) {
-            return false;
+            continue;
         }
+        bool is_bored = !spin(&idle);
+        if (is_bored || atomic_load_explicit(&stream->is_parked, memory_order_relaxed))
+            hand_seat_back(&own);
+        if (is_bored && mode != WEFT_WAIT_SPIN)
+            break;
     }
+    if (own)
+        leave_seat(own);
 }
 
 void weft_workers_wait(weft_stream_point point, weft_wait_mode mode) {
@@ -224,13 +248,9 @@ void weft_workers_wait(weft_stream_point point, weft_wait_mode mode) {
         return;
     /* A host function may be on a driver's thread, which is no place for kernels. */
     if (mode != WEFT_WAIT_SLEEP && !weft_is_in_host_function()) {
-        seat *own = take_seat(point.stream->pool);
-        bool is_reached = help_until(point, own, mode);
-        if (own)
-            atomic_store_explicit(&own->visits, atomic_load_explicit(&own->visits, memory_order_relaxed) + 1,
-                                  memory_order_release);
-        if (own && !is_reached)
-            ring(&own->recalls, 1);
+        atomic_fetch_add_explicit(&point.stream->guest_count, 1, memory_order_relaxed);
+        help_until(point, mode);
+        atomic_fetch_sub_explicit(&point.stream->guest_count, 1, memory_order_relaxed);
     }
     weft_stream_sleep_until(point);
 }
