@@ -1,4 +1,5 @@
 #include "cases.h"
+#include "pool.h"
 
 weft_table *bench_table(const weft_schema *schema, weft_memory_kind memory, uint64_t rows, uint64_t values) {
     weft_table_options options = {
@@ -11,4 +12,5 @@ weft_table *bench_table(const weft_schema *schema, weft_memory_kind memory, uint
 BENCH_GROUP(tables, "views against hand-written arrays, and copies of tables against raw copies") {
     bench_table_views();
     bench_table_copies();
+    bench_pool();
 }

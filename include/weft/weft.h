@@ -15,5 +15,6 @@
 #include "schema.h"
 #include "status.h"
 #include "table.h"
+#include "tool.h"
 
 #endif

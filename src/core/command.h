@@ -20,6 +20,7 @@ typedef struct weft_program {
 
     /* The core's. */
     struct weft_program *next;
+    const char *device_name;
     uintptr_t kernel_number;
     uint32_t view_count;
     struct weft_program_view {

@@ -2,6 +2,7 @@
 #include "core/event.h"
 #include "core/graph.h"
 #include "core/submit.h"
+#include "core/tool.h"
 #include "core/unordered.h"
 
 static weft_command *command_at(weft_graph *graph, weft_node node) {
@@ -178,12 +179,25 @@ static bool must_replay(const weft_queue *queue, const weft_graph *graph) {
     return !queue->device->backend->graph_launch || queue->stopwatch || graph->native.node_count == 0;
 }
 
+static weft_status launch_observed(weft_queue *queue, weft_graph *graph) {
+    weft_observation seen;
+    if (weft_observe_graph_begin(&seen, queue, graph->label, graph->native.node_count) ||
+        must_replay(queue, graph))
+        return weft_observe_graph_end(&seen, replay(queue, graph));
+    weft_status status = launch_native(queue, graph);
+    for (weft_node node = 0; status == WEFT_OK && node < graph->native.node_count; node++)
+        weft_observe_node(queue, command_at(graph, node));
+    return weft_observe_graph_end(&seen, status);
+}
+
 static weft_status launch_in_order(weft_queue *queue, weft_graph *graph) {
     WEFT_TRY(follow_last_launch(queue, graph));
     FOR_NODES(graph, node, WEFT_COMMAND_WAIT) {
         graph->storage[node].bound = weft_event_hold(command_at(graph, node)->event.event);
     }
-    weft_status status = must_replay(queue, graph) ? replay(queue, graph) : launch_native(queue, graph);
+    weft_status status = weft_tools_are_active()     ? launch_observed(queue, graph)
+                         : must_replay(queue, graph) ? replay(queue, graph)
+                                                     : launch_native(queue, graph);
     release_bound(graph, WEFT_COMMAND_WAIT);
     note_launch(queue, graph);
     if (!queue->device->backend->graph_launch) {

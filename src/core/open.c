@@ -3,6 +3,7 @@
 #include "core/heap.h"
 #include "core/program.h"
 #include "core/registry.h"
+#include "core/tool.h"
 
 #include <string.h>
 
@@ -94,6 +95,7 @@ weft_status weft_device_open(const char *name, weft_device **device) {
     WEFT_REQUIRE(name);
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_for_forks);
+    WEFT_TRY(weft_tools_load_from_environment());
     weft_device_address address;
     WEFT_TRY(weft_registry_find(name, &address));
 

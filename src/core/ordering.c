@@ -3,6 +3,7 @@
 #include "core/graph.h"
 #include "core/submit.h"
 #include "core/thread.h"
+#include "core/tool.h"
 #include "core/unordered.h"
 
 /* Three centuries, and the most that a count of nanoseconds can safely hold. */
@@ -103,6 +104,14 @@ static weft_status wait_on_host(weft_event *event, uint64_t nanoseconds, bool *i
     return status;
 }
 
+static weft_status wait_observed(weft_event *event, uint64_t nanoseconds, bool *is_complete) {
+    if (!weft_tools_are_active())
+        return wait_on_host(event, nanoseconds, is_complete);
+    weft_observation seen;
+    weft_observe_wait_begin(&seen, event->device, NULL, event->label);
+    return weft_observe_wait_end(&seen, wait_on_host(event, nanoseconds, is_complete));
+}
+
 weft_status weft_event_query(weft_event *event, bool *is_complete) {
     WEFT_REQUIRE(event);
     WEFT_REQUIRE(is_complete);
@@ -112,7 +121,7 @@ weft_status weft_event_query(weft_event *event, bool *is_complete) {
 weft_status weft_event_wait(weft_event *event) {
     WEFT_REQUIRE(event);
     bool is_complete = false;
-    return wait_on_host(event, WEFT_FOREVER, &is_complete);
+    return wait_observed(event, WEFT_FOREVER, &is_complete);
 }
 
 weft_status weft_event_wait_for(weft_event *event, double seconds) {
@@ -120,8 +129,8 @@ weft_status weft_event_wait_for(weft_event *event, double seconds) {
     if (!(seconds >= 0))
         return weft_fail(WEFT_ERROR_ARGUMENT, "a time-out cannot be %g seconds", seconds);
     bool is_complete = false;
-    WEFT_TRY(wait_on_host(event, seconds < ENDLESS_SECONDS ? (uint64_t)(seconds * 1e9) : WEFT_FOREVER,
-                          &is_complete));
+    WEFT_TRY(wait_observed(event, seconds < ENDLESS_SECONDS ? (uint64_t)(seconds * 1e9) : WEFT_FOREVER,
+                           &is_complete));
     if (!is_complete)
         return weft_fail(WEFT_ERROR_TIMEOUT, "'%s' was not complete after %g seconds", event->label, seconds);
     return WEFT_OK;

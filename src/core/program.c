@@ -48,6 +48,7 @@ static weft_status add_program(weft_device *device, const weft_kernel *kernel, c
         return WEFT_ERROR_MEMORY;
     uint64_t units = device->info.compute_units ? device->info.compute_units : 1;
     program->kernel = kernel;
+    program->device_name = device->info.name;
     program->kernel_number = number_kernel(kernel);
     program->items_per_block = kernel->lanes;
     program->max_cover_blocks = program->max_item_blocks = units * DEFAULT_BLOCKS_PER_UNIT;

@@ -3,6 +3,7 @@
 #include "core/graph.h"
 #include "core/heap.h"
 #include "core/submit.h"
+#include "core/tool.h"
 #include "core/unordered.h"
 
 #include <inttypes.h>
@@ -173,14 +174,22 @@ weft_status weft_queue_refuse_recording(const weft_queue *queue, const char *act
                      queue->label, queue->branch->graph->label);
 }
 
-weft_status weft_queue_wait(weft_queue *queue) {
-    WEFT_REQUIRE(queue);
+weft_status weft_queue_wait_unobserved(weft_queue *queue) {
     WEFT_TRY(weft_device_check_usable(queue->device));
     WEFT_TRY(weft_queue_refuse_recording(queue, "a wait by the host"));
     WEFT_TRY(weft_check_may_block());
     weft_status status = wait_until_idle(queue);
     WEFT_TRY(weft_device_check_fault(queue->device));
     return status;
+}
+
+weft_status weft_queue_wait(weft_queue *queue) {
+    WEFT_REQUIRE(queue);
+    if (!weft_tools_are_active())
+        return weft_queue_wait_unobserved(queue);
+    weft_observation seen;
+    weft_observe_wait_begin(&seen, queue->device, queue, queue->label);
+    return weft_observe_wait_end(&seen, weft_queue_wait_unobserved(queue));
 }
 
 weft_status weft_queue_is_idle(weft_queue *queue, bool *is_idle) {

@@ -3,6 +3,7 @@
 #include "core/graph.h"
 #include "core/program.h"
 #include "core/stopwatch.h"
+#include "core/tool.h"
 #include "core/unordered.h"
 
 static _Thread_local unsigned host_function_depth;
@@ -23,7 +24,8 @@ weft_status weft_check_may_block(void) {
                : WEFT_OK;
 }
 
-static inline weft_status dispatch(weft_queue *queue, const weft_command *command) {
+__attribute__((always_inline)) static inline weft_status dispatch(weft_queue *queue,
+                                                                  const weft_command *command) {
     const weft_backend *backend = queue->device->backend;
     switch (command->kind) {
     case WEFT_COMMAND_LAUNCH:
@@ -38,12 +40,17 @@ static inline weft_status dispatch(weft_queue *queue, const weft_command *comman
     }
 }
 
+static weft_status dispatch_for_tools(weft_queue *queue, const weft_command *command) {
+    return dispatch(queue, command);
+}
+
 /* Every command that runs passes here, except those inside a back end's own graph. */
 __attribute__((always_inline)) static inline weft_status execute(weft_queue *queue,
                                                                  const weft_command *command) {
     if (weft_command_is_empty(command))
         return WEFT_OK;
-    WEFT_TRY(dispatch(queue, command));
+    WEFT_TRY(weft_tools_are_active() ? weft_observe_command(queue, command, dispatch_for_tools)
+                                     : dispatch(queue, command));
     weft_queue_count_command(queue);
     return WEFT_OK;
 }

@@ -20,7 +20,9 @@ typedef struct weft_memory_block {
     weft_mark mark; /**< work before this may still use the block */
     size_t bytes, capacity;
     weft_block_state state;
-    size_t holds;     /**< by users and by graphs */
+    size_t holds; /**< by users and by graphs */
+    bool is_for_resource;
+    uint16_t tools;   /**< those that saw it allocated */
     bool is_retained; /**< a user has held it since it was allocated */
     uint64_t serial;  /**< orders a resource's allocations */
 

@@ -64,8 +64,10 @@ static void inspect(debug_layer *self, const weft_memory_block *block, bool is_q
 static weft_status obtain(weft_resource *resource, const weft_request *request, weft_memory_block *block) {
     size_t guard = ((debug_layer *)resource)->options.guard_bytes;
     size_t lead = (guard + request->alignment - 1) & ~(request->alignment - 1);
-    weft_request guarded = {
-        .bytes = lead + block->capacity + guard, .alignment = request->alignment, .label = request->label};
+    weft_request guarded = {.bytes = lead + block->capacity + guard,
+                            .alignment = request->alignment,
+                            .label = request->label,
+                            .is_for_resource = true};
     if (guarded.bytes > WEFT_LARGEST_BLOCK)
         return weft_fail(WEFT_ERROR_RANGE, "%zu bytes and their guards are more than can be addressed",
                          block->capacity);

@@ -83,6 +83,8 @@ static weft_memory_block *borrow(weft_resource *resource, const weft_request *re
         earliest->block->lender = earliest;
     }
     pthread_mutex_unlock(&resource->lock);
+    if (earliest && earliest->block->tools)
+        weft_resource_tell_allocated(resource, earliest->block);
     return earliest ? earliest->block : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "core/device.h"
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/tool.h"
 #include "memory/contents.h"
 
 #include <inttypes.h>
@@ -105,6 +106,8 @@ void weft_resource_make_live(weft_resource *resource, const weft_request *reques
     block->state = WEFT_BLOCK_LIVE;
     block->bytes = request->bytes;
     block->is_retained = false;
+    block->is_for_resource = request->is_for_resource;
+    block->tools = weft_tools_now();
     block->serial = statistics->allocations++;
     weft_label_copy(block->label, request->label);
     statistics->live_blocks++;
@@ -249,6 +252,8 @@ weft_status weft_resource_take(weft_resource *resource, const weft_request *requ
     *block = reuse(resource, request);
     if (!*block)
         WEFT_TRY(grow(resource, request, block));
+    if ((*block)->tools)
+        weft_resource_tell_allocated(resource, *block);
     if (!resource->poisons)
         return WEFT_OK;
     weft_status status =
@@ -279,12 +284,14 @@ void weft_resource_put_and_unlock(weft_resource *resource, weft_memory_block *bl
     resource->statistics.live_blocks--;
     resource->statistics.live_bytes -= block->bytes;
     block->lender = NULL;
-    if (block->holds == 0) {
-        retire_and_unlock(resource, block);
-        return;
-    }
     block->state = WEFT_BLOCK_HELD;
-    pthread_mutex_unlock(&resource->lock);
+    block->holds++;
+    if (block->tools) {
+        pthread_mutex_unlock(&resource->lock);
+        weft_resource_tell_freed(resource, block);
+        pthread_mutex_lock(&resource->lock);
+    }
+    weft_resource_drop_hold_and_unlock(resource, block);
 }
 
 void weft_resource_drop_hold_and_unlock(weft_resource *resource, weft_memory_block *block) {
@@ -321,6 +328,7 @@ weft_status weft_resource_obtain_upstream(weft_resource *resource, const weft_re
     weft_request passed_on = *request;
     weft_memory_block *source = NULL;
     passed_on.bytes = block->capacity;
+    passed_on.is_for_resource = true;
     WEFT_TRY(weft_resource_take(resource->upstream, &passed_on, &source));
     block->pointer = source->pointer;
     return WEFT_OK;

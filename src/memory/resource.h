@@ -12,6 +12,7 @@
 typedef struct weft_request {
     size_t bytes, alignment;
     const char *label; /**< or NULL */
+    bool is_for_resource;
     weft_queue *queue; /**< whose work may come before the block is ready; NULL if it must be ready now */
 } weft_request;
 
@@ -103,6 +104,10 @@ void weft_resource_await(weft_resource *resource);
 weft_status weft_resource_obtain_upstream(weft_resource *resource, const weft_request *request,
                                           weft_memory_block *block);
 void weft_resource_give_back_upstream(weft_resource *resource, weft_memory_block *block);
+
+/** Tell tools of a block. Not locked: the caller owns or holds it. */
+void weft_resource_tell_allocated(const weft_resource *resource, const weft_memory_block *block);
+void weft_resource_tell_freed(const weft_resource *resource, const weft_memory_block *block);
 
 /** Copies a label, cutting it between characters. Takes NULL. */
 void weft_label_copy(char target[WEFT_LABEL_BYTES], const char *source);

@@ -1,6 +1,7 @@
 #include "backends/cpu/job.h"
 
 #include "core/thread.h"
+#include "core/tool.h"
 
 enum {
     /* A claim takes this fraction of what is left of a share, so that thieves find the rest. */
@@ -58,18 +59,44 @@ static void run_units(const weft_job *job, uint32_t unit_count, span units) {
     job->entry(job->arguments, &job->shape, first, end);
 }
 
-/* Runs what is left of one share. From its first claim until it reports them, the job cannot end. */
-static bool run_share(weft_job *job, weft_stamp offer, uint32_t index) {
-    uint32_t unit_count = weft_stamp_units(offer), done = 0;
-    uint32_t first = (uint32_t)start_of_part(unit_count, job->share_count, index);
-    span share = {first, (uint32_t)start_of_part(unit_count, job->share_count, index + 1) - first};
-    span units = claim(&job->cursors[index], offer, share);
-    if (!units.count)
-        return false;
+static span share_at(const weft_job *job, weft_stamp offer, uint32_t index) {
+    uint32_t first = (uint32_t)start_of_part(weft_stamp_units(offer), job->share_count, index);
+    return (span){first,
+                  (uint32_t)start_of_part(weft_stamp_units(offer), job->share_count, index + 1) - first};
+}
+
+/* Runs `units`, which were claimed from a share, and what else is left of it. Returns how many it ran. */
+static inline uint32_t drain_share(weft_job *job, weft_stamp offer, uint32_t index, span share, span units) {
+    uint32_t done = 0;
     for (; units.count; units = claim(&job->cursors[index], offer, share)) {
-        run_units(job, unit_count, units);
+        run_units(job, weft_stamp_units(offer), units);
         done += units.count;
     }
+    return done;
+}
+
+/* Steals at once, so that tools hear of each thread only once for each launch. */
+static uint32_t drain_all_for_tools(weft_job *job, weft_stamp offer, uint32_t index, span units) {
+    weft_share_begin(job->launch);
+    uint32_t done = drain_share(job, offer, index, share_at(job, offer, index), units);
+    for (uint32_t step = 1; step < job->share_count; step++) {
+        uint32_t other = (index + step) % job->share_count;
+        span share = share_at(job, offer, other);
+        done += drain_share(job, offer, other, share, claim(&job->cursors[other], offer, share));
+    }
+    weft_share_end(job->launch);
+    return done;
+}
+
+/* Runs what is left of one share. From its first claim until it reports them, the job cannot end. */
+static bool run_share(weft_job *job, weft_stamp offer, uint32_t index) {
+    uint32_t unit_count = weft_stamp_units(offer);
+    span share = share_at(job, offer, index), units = claim(&job->cursors[index], offer, share);
+    if (!units.count)
+        return false;
+    uint32_t done = weft_tools_are_active() && job->launch && job->launch->tool_id
+                        ? drain_all_for_tools(job, offer, index, units)
+                        : drain_share(job, offer, index, share, units);
     if (atomic_fetch_add_explicit(&job->finished_units, done, memory_order_acq_rel) + done != unit_count)
         return false;
     atomic_store_explicit(&job->finished_units, 0, memory_order_relaxed);

@@ -1,6 +1,7 @@
 /* The serial back end: everything runs at once, on the calling thread. */
 #include "backends/cpu/host.h"
 #include "core/thread.h"
+#include "core/tool.h"
 
 #include <string.h>
 
@@ -28,7 +29,11 @@ static weft_status queue_query(weft_queue *queue, bool *is_idle) {
 
 static weft_status run_launch(weft_queue *queue, const weft_launch_command *launch) {
     (void)queue;
+    if (launch->tool_id)
+        weft_share_begin(launch);
     launch->program->entry(launch->arguments, &launch->shape, 0, launch->shape.block_count);
+    if (launch->tool_id)
+        weft_share_end(launch);
     return WEFT_OK;
 }
 
