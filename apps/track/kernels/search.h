@@ -4,6 +4,7 @@
 
 #include "search_doublets.h"
 #include "search_ranking.h"
+#include "search_windows.h"
 
 /* Where the tops begin (`side` -1) or end (+1) whose slope is close enough to this bottom's at the least pT.
  */
@@ -84,25 +85,20 @@ WEFT_FUNCTION bool search_middle(search *state, int32_t row) {
     state->middle = make_middle(weft_at(middles, x, row), weft_at(middles, y, row), weft_at(middles, z, row),
                                 weft_at(middles, radius, row));
     find_slopes(state);
-    weft_barrier(state->block);
-    const int32_t first_outward = band_of(state->selection, state->middle.radius) + 1;
-    WEFT_LANES(state->block, window, WINDOW_COUNT) {
-        find_window(state, sector, first_outward, window);
-    }
-    const int32_t inward_windows = open_windows(state, 0, first_outward, 0);
-    if (inward_windows == 0)
-        return true;
-    collect_tops(state, inward_windows, open_windows(state, first_outward, WINDOW_COUNT, inward_windows));
+    const window_counts windows = find_windows(state, sector);
+    collect_tops(state, windows.inward, windows.all);
     if (state->top_count == 0)
         return true;
     if (state->top_count > state->lists.top_capacity)
         return false;
-    sort_tops(state);
 
-    state->triplet_count = state->ranked_count = 0;
-    bottom_cursor cursor = {0, inward_windows, 0, 0};
+    state->triplet_count = state->ranked_count = state->bucket_count = 0;
+    bottom_cursor cursor = {0, windows.inward, 0, 0};
     do {
-        if (!match_bottoms(state, collect_bottoms(state, &cursor)))
+        const int32_t bottom_count = collect_bottoms(state, &cursor);
+        if (bottom_count > 0 && state->bucket_count == 0)
+            prepare_tops(state, bottom_count);
+        if (!match_bottoms(state, bottom_count))
             return false;
     } while (cursor.next_open < cursor.end_open || cursor.row < cursor.end_row);
     if (state->triplet_count > 0)

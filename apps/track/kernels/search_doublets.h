@@ -1,50 +1,8 @@
-/** A middle's doublets: windows of z in each band, and the tops ordered by slope. */
+/** A middle's doublets: its bottoms a batch at a time, and its tops ordered by slope. */
 #ifndef TRACK_KERNELS_SEARCH_DOUBLETS_H
 #define TRACK_KERNELS_SEARCH_DOUBLETS_H
 
 #include "search_state.h"
-
-WEFT_FUNCTION void find_slopes(search *state) {
-    const float reach = state->selection.max_z_origin + state->selection.z_margin;
-    const float inverse = 1 / state->middle.radius;
-    state->least_slope = larger((state->middle.z - reach) * inverse, -state->selection.max_cot_theta);
-    state->most_slope = smaller((state->middle.z + reach) * inverse, state->selection.max_cot_theta);
-}
-
-WEFT_FUNCTION void find_window(const search *state, int32_t sector, int32_t first_outward, int32_t window) {
-    const track_selection selection = state->selection;
-    const bool outwards = window >= first_outward;
-    const int32_t band = outwards ? window - 1 : window;
-    const float band_start = (float)band * selection.band_width - state->middle.radius;
-    /* The band's part that is within reach, as signed distances from the middle's radius. */
-    const float inner =
-        larger(band_start, outwards ? selection.min_delta_radius : -selection.max_delta_radius) -
-        selection.radius_margin;
-    const float outer = smaller(band_start + selection.band_width,
-                                outwards ? selection.max_delta_radius : -selection.min_delta_radius) +
-                        selection.radius_margin;
-    const float falling = outwards ? state->least_slope : state->most_slope;
-    const float rising = outwards ? state->most_slope : state->least_slope;
-    const float low =
-        larger(smaller(inner * falling, outer * falling), -selection.max_delta_z) - selection.z_margin;
-    const float high =
-        smaller(larger(inner * rising, outer * rising), selection.max_delta_z) + selection.z_margin;
-
-    /* A window that is out of reach reads the sector's first row twice. */
-    const int32_t in_reach = inner < outer ? ~0 : 0;
-    const int32_t first_zone = (band * Z_SLICES + slice_of(state->middle.z + low)) & in_reach;
-    const int32_t end_zone = (band * Z_SLICES + slice_of(state->middle.z + high) + 1) & in_reach;
-    state->shared->window_first[window] = weft_at(state->zones, first, sector * ZONE_STRIDE + first_zone);
-    state->shared->window_end[window] = weft_at(state->zones, first, sector * ZONE_STRIDE + end_zone);
-}
-
-/* Lists the windows from `first` up to `end` that hold points after the `count` already listed. */
-WEFT_FUNCTION int32_t open_windows(const search *state, int32_t first, int32_t end, int32_t count) {
-    WEFT_SHARED search_shared *shared = state->shared;
-    WEFT_COMPACT(state->block, window, first, end, shared->window_first[window] < shared->window_end[window],
-                 shared->open_windows, WINDOW_COUNT, count);
-    return count;
-}
 
 WEFT_FUNCTION bool row_is_doublet(const search *state, float side, int32_t row) {
     return is_doublet(state->selection, state->middle, side, weft_at(state->partners, radius, row),
@@ -56,14 +14,41 @@ WEFT_FUNCTION doublet doublet_of_row(const search *state, float side, int32_t ro
                         weft_at(state->partners, y, row), weft_at(state->partners, z, row));
 }
 
-/* The tops wait in the candidates' lists, which are free until they are sorted. */
+/*
+ * A triplet's line has A = (across - b L^2) / along for either partner. So the cut on the impact parameter,
+ * with the largest b that the least pT allows, limits how far across a top can lie.
+ */
+typedef struct sideways_limit {
+    float per_along, largest_intercept;
+} sideways_limit;
+
+WEFT_FUNCTION sideways_limit limit_sideways(const search *state) {
+    const float per_along = 1.001F * state->selection.max_impact * state->inverse_radius + 1e-5F;
+    const float curvature = 1.001F * state->selection.max_curvature, turn = curvature * state->middle.radius;
+    /* From |A| <= per_along + |b| r and |b| <= curvature (1 + |A|), which limit nothing if the track can curl
+     * up. */
+    const float largest_slope = (per_along + turn) * (1 + 2 * turn);
+    const sideways_limit limit = {
+        per_along, turn < 0.5F ? curvature * (1 + 0.5F * largest_slope * largest_slope) : 1e20F};
+    return limit;
+}
+
+WEFT_FUNCTION bool row_is_top(const search *state, sideways_limit limit, int32_t row) {
+    const doublet top = doublet_of_row(state, OUTWARDS, row);
+    const float bending = weft_abs(weft_fma(top.along, state->middle.radius, length_squared(top)));
+    const float widest = weft_fma(limit.per_along, weft_abs(top.along), limit.largest_intercept * bending);
+    const bool is_near = weft_abs(top.across) <= widest;
+    return row_is_doublet(state, OUTWARDS, row) & is_near;
+}
+
 WEFT_FUNCTION void collect_tops(search *state, int32_t first_open, int32_t end_open) {
+    const sideways_limit limit = limit_sideways(state);
     int32_t count = 0;
     for (int32_t open = first_open; open < end_open; open++) {
         const int32_t window = state->shared->open_windows[open];
         WEFT_COMPACT(state->block, row, state->shared->window_first[window],
-                     state->shared->window_end[window], row_is_doublet(state, OUTWARDS, row),
-                     state->lists.candidate_top, state->lists.top_capacity, count);
+                     state->shared->window_end[window], row_is_top(state, limit, row), state->lists.top_row,
+                     state->lists.top_capacity, count);
     }
     state->top_count = count;
 }
@@ -82,7 +67,7 @@ WEFT_FUNCTION void choose_buckets(search *state) {
     state->buckets_per_cot = (float)state->bucket_count / larger(most - least, 1e-6F);
 }
 
-/* A counting sort by bucket, after which bucket_first[b] is where bucket b begins. */
+/* A counting sort by bucket, after which bucket_first[b] is where bucket b begins. It borrows idle lists. */
 WEFT_FUNCTION void sort_tops(search *state) {
     const search_lists lists = state->lists;
     WEFT_SHARED int32_t *first = state->shared->bucket_first;
@@ -92,7 +77,8 @@ WEFT_FUNCTION void sort_tops(search *state) {
         first[bucket] = 0;
     }
     WEFT_LANES(state->block, top, padded(count)) {
-        const int32_t row = top < count ? lists.candidate_top[top] : 0;
+        const int32_t row = top < count ? lists.top_row[top] : 0;
+        lists.candidate_top[top] = row;
         lists.candidate_bottom[top] = bucket_of(state, doublet_of_row(state, OUTWARDS, row).cot_theta);
     }
     weft_barrier(state->block);
@@ -106,6 +92,24 @@ WEFT_FUNCTION void sort_tops(search *state) {
         const int32_t rank = (int32_t)weft_float_bits(lists.top_cot[top]);
         lists.top_row[first[lists.candidate_bottom[top]] + rank] = lists.candidate_top[top];
     }
+}
+
+WEFT_FUNCTION void put_tops_in_one_bucket(search *state) {
+    state->bucket_count = 1;
+    state->bucket_origin = state->buckets_per_cot = 0;
+    WEFT_ONCE(state->block) {
+        state->shared->bucket_first[0] = 0;
+        state->shared->bucket_first[1] = state->top_count;
+    }
+}
+
+WEFT_FUNCTION void prepare_tops(search *state, int32_t bottom_count) {
+    const search_lists lists = state->lists;
+    const int32_t count = state->top_count;
+    if (count <= SEARCH_FEW_PAIRS && count * bottom_count <= SEARCH_FEW_PAIRS)
+        put_tops_in_one_bucket(state);
+    else
+        sort_tops(state);
     weft_barrier(state->block);
     WEFT_LANES(state->block, top, padded(count)) {
         const doublet partner = doublet_of_row(state, OUTWARDS, top < count ? lists.top_row[top] : 0);

@@ -53,6 +53,7 @@ typedef struct search {
     int32_t outbox_count;
 
     middle_point middle;
+    float inverse_radius;
     float least_slope, most_slope; /* dz / dr of the lines from the ends of the luminous region */
     float bucket_origin, buckets_per_cot;
     int32_t bucket_count, top_count;
@@ -61,7 +62,7 @@ typedef struct search {
 
 /* The two search kernels' arguments are of two types. */
 #define BEGIN_SEARCH(name, the_block, arg, the_shared, the_lists) \
-    search name;                                                  \
+    search name = {0};                                            \
     name.block = the_block;                                       \
     name.selection = (arg).selection;                             \
     name.points = (arg).points;                                   \

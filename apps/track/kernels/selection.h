@@ -10,6 +10,7 @@ typedef struct track_selection {
     float bins_per_radian, bands_per_mm, band_width;
     float max_radius, max_z;
     float min_delta_radius, max_delta_radius, max_delta_z, max_cot_theta, max_z_origin, max_impact;
+    float max_curvature;         /* 1 / (2 Rmin) */
     float min_diameter_squared;  /* (2 Rmin)^2 */
     float scattering_at_max_pt;  /* (sigmas H / max pT)^2 */
     float scattering_by_bending; /* (2 sigmas H / F)^2: times k^2, the same at the triplet's own pT */

@@ -36,6 +36,7 @@ track_selection track_selection_from(const track_cuts *cuts) {
         .max_cot_theta = (float)cuts->max_cot_theta,
         .max_z_origin = (float)cuts->max_z_origin,
         .max_impact = (float)cuts->max_impact,
+        .max_curvature = (float)(gev_per_mm / (2 * cuts->min_pt)),
         .min_diameter_squared = (float)pow(2 * cuts->min_pt / gev_per_mm, 2),
         .scattering_at_max_pt = (float)pow(scattering / cuts->scattering_max_pt, 2),
         .scattering_by_bending = (float)pow(2 * scattering / gev_per_mm, 2),
