@@ -32,14 +32,30 @@ typedef struct entering {
     size_t blocks;
 } entering;
 
-BENCH_VECTORISED static void enter_plainly(ledger *own, const uint32_t *values, int32_t count) {
+static inline void enter_value(ledger *own, uint32_t value) {
+    const uint32_t bin = value % LEDGER_BINS;
+    own->counts[bin]++;
+    own->highest[bin] = value > own->highest[bin] ? value : own->highest[bin];
+    own->slots[own->entered++ % LEDGER_SLOTS] = value;
+}
+
+BENCH_VECTORISED static void enter_values(ledger *own, const uint32_t *values, int32_t count) {
+    for (int32_t i = 0; i < count; i++)
+        enter_value(own, values[i]);
+}
+
+BENCH_VECTORISED static void enter_and_publish_values(ledger *own, const uint32_t *values, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
-        const uint32_t value = values[i], bin = value % LEDGER_BINS;
-        own->counts[bin]++;
-        own->highest[bin] = value > own->highest[bin] ? value : own->highest[bin];
-        own->slots[own->entered++ % LEDGER_SLOTS] = value;
+        enter_value(own, values[i]);
         own->published++;
     }
+}
+
+static void enter_plainly(const entering *work, ledger *own, const uint32_t *values) {
+    if (work->kernel == &enter_and_publish_kernel)
+        enter_and_publish_values(own, values, work->arguments.count);
+    else
+        enter_values(own, values, work->arguments.count);
 }
 
 static void clear_ledgers(void *context) {
@@ -65,14 +81,14 @@ static void enter_in_device_scope(void *context) {
 /* On `serial`, the device's memory is the host's. */
 static void enter_in_plain_c(void *context) {
     const entering *work = context;
-    enter_plainly(work->arguments.ledgers, work->arguments.values, work->arguments.count);
+    enter_plainly(work, work->arguments.ledgers, work->arguments.values);
 }
 
 /* The slots are left out: they depend on the order of lanes. */
 static bool ledgers_are_right(void *context) {
     const entering *work = context;
     ledger right = {0}, last;
-    enter_plainly(&right, work->host_values, work->arguments.count);
+    enter_plainly(work, &right, work->host_values);
     bench_copy(&last, &work->arguments.ledgers[work->blocks - 1], sizeof last);
     return memcmp(last.counts, right.counts, sizeof right.counts) == 0 &&
            memcmp(last.highest, right.highest, sizeof right.highest) == 0 && last.entered == right.entered &&
@@ -106,6 +122,8 @@ static void measure_scopes(inputs values) {
     measure_scope("atomics and fences, block scope", &enter_in_block_kernel, work);
     measure_scope("atomics and fences, grid scope", &enter_in_grid_kernel, work);
     measure_scope("atomics and fences, device scope", &enter_in_device_kernel, work);
+    if (bench_device_is("serial"))
+        measure_scope("the same at grid scope, two counters", &enter_and_publish_kernel, work);
     bench_free(work.arguments.ledgers);
 }
 

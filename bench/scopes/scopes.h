@@ -12,7 +12,7 @@ typedef struct ledger {
     uint32_t padding[30]; /* keeps two blocks off one cache line */
 } ledger;
 
-/* Each block enters all `count` values: five atomics and two fences for each. */
+/* Each block enters all `count` values: four atomics and two fences for each. */
 #define ENTER(VALUE, POINTER, VIEW) \
     POINTER(ledger, ledgers)        \
     POINTER(const uint32_t, values) \
@@ -20,6 +20,9 @@ typedef struct ledger {
 WEFT_DECLARE_KERNEL(enter_in_block, ENTER);
 WEFT_DECLARE_KERNEL(enter_in_grid, ENTER);
 WEFT_DECLARE_KERNEL(enter_in_device, ENTER);
+
+/* At grid scope, with a second counter beside the first. Plain C may update both with one vector store. */
+WEFT_DECLARE_KERNEL(enter_and_publish, ENTER);
 
 enum { MOST_IN_LIST = 256 };
 enum collective { COLLECTIVE_SCAN, COLLECTIVE_SUM, COLLECTIVE_MAX, COLLECTIVE_SORT };

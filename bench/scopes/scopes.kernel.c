@@ -2,7 +2,7 @@
 
 #include <weft/kernel.h>
 
-#define DEFINE_ENTER(name, scope)                                                            \
+#define DEFINE_ENTER(name, scope, publishes)                                                 \
     WEFT_KERNEL(name, block, arg) {                                                          \
         WEFT_GLOBAL ledger *own = &arg.ledgers[weft_block_index(block)];                     \
         WEFT_LANES(block, i, arg.count) {                                                    \
@@ -13,13 +13,15 @@
             const uint32_t slot = weft_atomic_add(&own->entered, 1, scope, WEFT_RELAXED);    \
             weft_atomic_store(&own->slots[slot % LEDGER_SLOTS], value, scope, WEFT_RELAXED); \
             weft_fence(scope, WEFT_SEQ_CST);                                                 \
-            weft_atomic_add(&own->published, 1, scope, WEFT_RELAXED);                        \
+            if (publishes)                                                                   \
+                weft_atomic_add(&own->published, 1, scope, WEFT_RELAXED);                    \
         }                                                                                    \
     }
 
-DEFINE_ENTER(enter_in_block, WEFT_BLOCK)
-DEFINE_ENTER(enter_in_grid, WEFT_GRID)
-DEFINE_ENTER(enter_in_device, WEFT_DEVICE)
+DEFINE_ENTER(enter_in_block, WEFT_BLOCK, false)
+DEFINE_ENTER(enter_in_grid, WEFT_GRID, false)
+DEFINE_ENTER(enter_in_device, WEFT_DEVICE, false)
+DEFINE_ENTER(enter_and_publish, WEFT_GRID, true)
 
 typedef struct list {
     uint32_t keys[MOST_IN_LIST];

@@ -93,10 +93,13 @@ static void expect_order(enum pattern pattern) {
     }
 }
 
+/* An H100 seldom lets a relaxed load pass a store, but at block scope the load may come from a stale cache.
+ */
 static void expect_reordering(enum pattern pattern, enum rivals rivals) {
+    const enum means means = pattern == STORE_BUFFERING && is_on_gpu() ? TOO_NARROW : UNORDERED;
     score total = {0};
     for (int i = 0; i < MOST_CONTROL_MATCHES && total.reordered == 0; i++)
-        play_match(&total, pattern, UNORDERED, rivals);
+        play_match(&total, pattern, i % 2 ? UNORDERED : means, rivals);
     print_score("control", rivals, total);
     if (total.reordered == 0 && total.in_step < FAIR_TRIAL)
         skip_test("the two sides seldom ran at the same time");

@@ -12,8 +12,8 @@ enum { MOST_BOUTS = 20000, WORDS_APART = 64 };
  */
 enum pattern { MESSAGE_PASSING, STORE_BUFFERING };
 
-/* Where the ordering comes from. UNORDERED is the control. */
-enum means { BY_FENCES, BY_ORDERS, UNORDERED };
+/* Where the ordering comes from. The last two are controls: no ordering, and that of block scope. */
+enum means { BY_FENCES, BY_ORDERS, UNORDERED, TOO_NARROW };
 
 /* Who the sides are. Each is run at the narrowest scope that covers both. */
 enum rivals { TWO_LANES, TWO_BLOCKS, TWO_LAUNCHES, DEVICE_AND_HOST };

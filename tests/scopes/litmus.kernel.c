@@ -32,6 +32,10 @@ WEFT_FUNCTION uint32_t idle_polls(uint32_t bout, uint32_t side) {
     }                                                                                                       \
     WEFT_FUNCTION uint32_t store_and_load_##name(WEFT_GLOBAL uint32_t *own,                                 \
                                                  WEFT_GLOBAL const uint32_t *other, int32_t means) {        \
+        if (means == TOO_NARROW) {                                                                          \
+            weft_atomic_store(own, 1, WEFT_BLOCK, WEFT_SEQ_CST);                                            \
+            return READ_ZERO + weft_atomic_load(other, WEFT_BLOCK, WEFT_SEQ_CST);                           \
+        }                                                                                                   \
         if (means == BY_ORDERS) {                                                                           \
             weft_atomic_store(own, 1, scope, WEFT_SEQ_CST);                                                 \
             return READ_ZERO + weft_atomic_load(other, scope, WEFT_SEQ_CST);                                \
