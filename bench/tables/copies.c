@@ -120,6 +120,14 @@ static void set_up(copy_case *work) {
     upload(work);
 }
 
+static void tear_down(copy_case *work) {
+    weft_table_destroy(bench_queue, work->input);
+    weft_table_destroy(bench_queue, work->device);
+    weft_table_destroy(bench_queue, work->output);
+    BENCH_OK(weft_free(bench_queue, work->raw_host));
+    bench_free(work->raw_device);
+}
+
 static void measure(copy_case work) {
     if (!bench_wants(work.name))
         return;
@@ -132,11 +140,49 @@ static void measure(copy_case work) {
                             .check = check,
                             .context = &work,
                             .target = bench_device_is("cuda") ? work.target : 0});
-    weft_table_destroy(bench_queue, work.input);
-    weft_table_destroy(bench_queue, work.device);
-    weft_table_destroy(bench_queue, work.output);
-    BENCH_OK(weft_free(bench_queue, work.raw_host));
-    bench_free(work.raw_device);
+    tear_down(&work);
+}
+
+enum { RECORDINGS = 1000 };
+
+/* Points a graph at one host table or the other, as a stream of events does. */
+typedef struct recording_case {
+    copy_case copy;
+    weft_graph *graph;
+} recording_case;
+
+static void record_table_copies(void *context) {
+    recording_case *work = context;
+    for (int recording = 1; recording <= RECORDINGS; recording++) {
+        BENCH_OK(weft_graph_begin(work->graph, bench_queue));
+        BENCH_OK(weft_table_copy(bench_queue, work->copy.device,
+                                 recording % 2 ? work->copy.output : work->copy.input));
+        BENCH_OK(weft_graph_end(work->graph));
+    }
+}
+
+static bool check_recording(void *context) {
+    recording_case *work = context;
+    weft_table_size size;
+    BENCH_OK(weft_table_clear(bench_queue, work->copy.device));
+    BENCH_OK(weft_graph_launch(bench_queue, work->graph));
+    BENCH_OK(weft_table_measure(bench_queue, work->copy.device, NULL, &size));
+    return size.size == work->copy.rows;
+}
+
+static void measure_recording(const char *name) {
+    if (!bench_wants(name))
+        return;
+    recording_case work = {.copy = {.schema = &flat_schema, .rows = 1000, .capacity_factor = 2}};
+    set_up(&work.copy);
+    BENCH_OK(weft_graph_create(bench_device, NULL, &work.graph));
+    bench_run(&(bench_case){.name = name,
+                            .ours = record_table_copies,
+                            .check = check_recording,
+                            .context = &work,
+                            .operations = RECORDINGS});
+    weft_graph_destroy(work.graph);
+    tear_down(&work.copy);
 }
 
 #define COPY_CASE(title, table, function, row_count, factor, ratio) \
@@ -158,4 +204,5 @@ void bench_table_copies(void) {
     COPY_CASE("download, 10% full: 1 MB", flat, download, ROWS_IN_MEGABYTE, 10, 1.5);
     COPY_CASE("download, 10% full: 2.6 MB, jagged", ragged, download, EVENT_ROWS, 10, 1.5);
     COPY_CASE("download, 10% full: 16 MB", flat, download, UINT64_C(16) * ROWS_IN_MEGABYTE, 10, 1.5);
+    measure_recording("record a graph of one upload again");
 }

@@ -5,7 +5,8 @@
  *     WEFT_TABLE(hits, HITS, WEFT_SOA);
  *
  * The macros below take a view by name, and may evaluate it more than once; other arguments are evaluated
- * once. Host code may use those that read and write elements on a table that is not in device memory.
+ * once. Host code may use those that read and write elements on a table that is not in device memory. To the
+ * host, one that is has no rows and has overflowed, and weft_error_message() says why.
  */
 #ifndef WEFT_SCHEMA_H
 #define WEFT_SCHEMA_H
@@ -33,17 +34,16 @@
     WEFT_DETAIL_TABLE(name, FIELDS, WEFT_DETAIL_CHOSEN_LAYOUT(WEFT_LAYOUT_##name, layout))
 
 /** The rows that the table holds: what was asked of it, but no more than its capacity. */
-#define weft_rows(view) weft_detail_smaller((view).weft_head->weft_header.count, (view).weft_base.capacity)
+#define weft_rows(view) weft_detail_smaller(WEFT_DETAIL_HEADER(view)->count, (view).weft_base.capacity)
 
 /** The rows that the table can hold. */
 #define weft_capacity(view) ((view).weft_base.capacity + 0)
 
 /** The rows that were asked of the table, or of the one it was copied from. */
-#define weft_demand(view) ((view).weft_head->weft_header.count + (view).weft_head->weft_header.lost)
+#define weft_demand(view) (WEFT_DETAIL_HEADER(view)->count + WEFT_DETAIL_HEADER(view)->lost)
 
 /** Whether a row or a value did not fit, here or in a table whose overflow was passed on to this one. */
-#define weft_overflowed(view) \
-    weft_detail_overflowed(&(view).weft_head->weft_header, (view).weft_base.capacity)
+#define weft_overflowed(view) weft_detail_overflowed(WEFT_DETAIL_HEADER(view), (view).weft_base.capacity)
 
 /** A scalar, as an lvalue. */
 #define weft_scalar(view, scalar) ((view).weft_head->scalar)

@@ -87,6 +87,9 @@ WEFT_API size_t weft_table_bytes(const weft_table *table);
 WEFT_API weft_status weft_table_view(const weft_table *table, const weft_schema *schema, void *view,
                                      size_t bytes);
 
+/** What weft_rows and its kin read on the host in place of device memory. Sets the error message. */
+WEFT_API const weft_table_header *weft_table_unreadable_header(void);
+
 /**
  * Queues a copy of the scalars, the live rows and the overflow, as they are when it runs. The tables need the
  * same fields, and may differ in name, layout, capacity, memory and device. A target that is too small

@@ -174,13 +174,8 @@ static weft_status give_zero_rows(weft_queue *queue, weft_table *table, uint64_t
         return weft_table_resize(table, rows);
     WEFT_TRY(weft_table_grow(queue, table, rows, NULL));
     weft_table_header header = {.count = rows};
-    weft_queue_begin_sequence(queue);
-    weft_status status =
-        weft_fill(queue, table->base + table->head_bytes, 0, table->values_offset - table->head_bytes);
-    if (status == WEFT_OK)
-        status = weft_copy(queue, table->base, &header, sizeof header);
-    weft_queue_end_sequence(queue);
-    WEFT_TRY(status);
+    WEFT_TRY(weft_fill(queue, table->base + table->head_bytes, 0, table->values_offset - table->head_bytes));
+    WEFT_TRY(weft_copy(queue, table->base, &header, sizeof header));
     return weft_queue_wait(queue);
 }
 

@@ -16,6 +16,12 @@ static void swap_bytes(char *left, char *right, size_t bytes) {
     }
 }
 
+static weft_status copy_in_order(weft_queue *queue, weft_table *target, const weft_table *source) {
+    WEFT_TRY(weft_table_keep_order(queue));
+    WEFT_TRY(weft_table_copy(queue, target, source));
+    return weft_table_keep_order(queue);
+}
+
 weft_status weft_table_grow(weft_queue *queue, weft_table *table, uint64_t rows, const uint64_t *values) {
     uint64_t capacities[WEFT_MAX_JAGGED];
     weft_table_value_capacities(table, capacities);
@@ -36,12 +42,10 @@ weft_status weft_table_grow(weft_queue *queue, weft_table *table, uint64_t rows,
                                  &table->schema, rows > table->capacity ? rows : table->capacity, capacities,
                                  &other));
     weft_status status = WEFT_OK;
-    weft_queue_begin_sequence(queue);
     if (table->memory == WEFT_MEMORY_DEVICE)
-        status = weft_table_copy(queue, other, table);
+        status = copy_in_order(queue, other, table);
     else
         weft_table_copy_now(other, table);
-    weft_queue_end_sequence(queue);
     if (status == WEFT_OK)
         swap_bytes((char *)table, (char *)other, weft_table_handle_bytes(&table->schema));
     weft_table_destroy(queue, other);
@@ -75,10 +79,9 @@ weft_status weft_table_read_headers(weft_queue *queue, const weft_table *table, 
         return WEFT_OK;
     }
     void *fetched = NULL;
+    WEFT_TRY(weft_table_keep_order(queue));
     WEFT_TRY(weft_allocate(queue, WEFT_MEMORY_PINNED, bytes, &fetched));
-    weft_queue_begin_sequence(queue);
     weft_status status = weft_copy(queue, fetched, table->base, bytes);
-    weft_queue_end_sequence(queue);
     if (status == WEFT_OK)
         status = weft_queue_wait(queue);
     if (status == WEFT_OK)
@@ -142,12 +145,10 @@ weft_status weft_table_grow_to_demand(weft_queue *queue, weft_table *table, bool
 
 static weft_status clear_and_run(weft_queue *queue, weft_table *const *tables, size_t count,
                                  weft_table_job *job, void *context) {
-    weft_status status = WEFT_OK;
-    weft_queue_begin_sequence(queue);
-    for (size_t index = 0; index < count && status == WEFT_OK; index++)
-        status = weft_table_clear(queue, tables[index]);
-    weft_queue_end_sequence(queue);
-    WEFT_TRY(status);
+    WEFT_TRY(weft_table_keep_order(queue));
+    for (size_t index = 0; index < count; index++)
+        WEFT_TRY(weft_table_clear(queue, tables[index]));
+    WEFT_TRY(weft_table_keep_order(queue));
     WEFT_TRY(job(queue, context));
     return weft_queue_wait(queue);
 }

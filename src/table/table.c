@@ -46,6 +46,17 @@ static void read_value_capacities(const weft_schema *schema, const weft_table_op
             options->value_capacities ? options->value_capacities[index] : options->value_capacity;
 }
 
+weft_status weft_table_keep_order(weft_queue *queue) {
+    return queue && queue->unordered ? weft_queue_barrier(queue, NULL, 0, NULL) : WEFT_OK;
+}
+
+static weft_status make_empty(weft_queue *queue, weft_table *table) {
+    if (table->memory != WEFT_MEMORY_DEVICE)
+        return weft_table_clear_now(table);
+    WEFT_TRY(weft_table_clear(queue, table));
+    return weft_table_keep_order(queue);
+}
+
 static const char *log_path;
 
 static void find_log(void) {
@@ -81,8 +92,7 @@ weft_status weft_table_create(weft_queue *queue, const weft_schema *schema, cons
 
     weft_table *made = NULL;
     WEFT_TRY(weft_table_allocate(queue, resource, schema, given.capacity, capacities, &made));
-    weft_status status =
-        made->memory == WEFT_MEMORY_DEVICE ? weft_table_clear(queue, made) : weft_table_clear_now(made);
+    weft_status status = make_empty(queue, made);
     if (status != WEFT_OK) {
         weft_table_destroy(queue, made);
         return status;
@@ -201,4 +211,10 @@ weft_status weft_table_view(const weft_table *table, const weft_schema *schema, 
                      "table '%s' (%s) cannot be viewed as '%s' (%s): fields or layouts differ",
                      table->schema.name, weft_layout_name(table->schema.layout), schema->name,
                      weft_layout_name(schema->layout));
+}
+
+const weft_table_header *weft_table_unreadable_header(void) {
+    static const weft_table_header header = {.inherited = 1};
+    weft_error_set("the host cannot read a view of device memory: use weft_table_measure, or copy the table");
+    return &header;
 }

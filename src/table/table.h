@@ -62,6 +62,8 @@ weft_status weft_table_allocate_like(weft_queue *queue, weft_resource *resource,
 weft_status weft_table_require_host(const weft_table *table);
 /* Fails if the table is in device memory and `queue` is not one of its device. */
 weft_status weft_table_require_queue(const weft_queue *queue, const weft_table *table);
+/* On an unordered queue, keeps later commands behind earlier ones. Takes NULL. */
+weft_status weft_table_keep_order(weft_queue *queue);
 
 /* copy.c */
 bool weft_table_is_reachable(const weft_table *table, const weft_device *device);

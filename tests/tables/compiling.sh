@@ -56,3 +56,24 @@ for layout in WEFT_SOA WEFT_TILED; do
         objdump -d "$work/probe.o" | grep -q mulps || fail "the product in $layout is not vectorised"
     fi
 done
+
+# Host code in C++ and kernels in C must agree on a table.
+cat > "$work/describe.c" <<'END'
+#include <weft/schema.h>
+typedef int16_t pair[2];
+#define HITS(S, C, J) S(bool, valid) C(pair, place) C(bool, good) J(double, cells)
+WEFT_TABLE(hits, HITS, WEFT_TILED);
+int main(void) {
+    printf("%u %zu %zu\n", hits_signature, sizeof(hits_const_view), sizeof(hits_row));
+    for (const weft_field *field = hits_fields; field < hits_fields + 4; field++)
+        printf("%s %u %u %u\n", field->type, field->size, field->number_kind, field->number_size);
+}
+END
+if command -v c++ > /dev/null; then
+    strict='-O1 -Wall -Wextra -Wpedantic -Werror'
+    # shellcheck disable=SC2086 # several flags
+    "$compiler" -std=c11 $strict -I"$include" "$work/describe.c" -o "$work/c"
+    # shellcheck disable=SC2086
+    c++ -x c++ -std=c++20 $strict -I"$include" "$work/describe.c" -o "$work/c++"
+    [ "$("$work/c")" = "$("$work/c++")" ] || fail "C and C++ describe a table differently"
+fi

@@ -1,6 +1,8 @@
 /* Copies between layouts, capacities, kinds of memory and devices. */
 #include "fixture.h"
 
+#include <time.h>
+
 static void expect_trip(weft_table *source, weft_table *middle, uint64_t rows) {
     weft_table *back =
         sample_create(test_queue, weft_table_schema(source)->layout, WEFT_MEMORY_PINNED, rows + 3, 2 * rows);
@@ -126,7 +128,6 @@ TEST(a_graph_reads_the_sizes_when_it_runs) {
     weft_table_destroy(test_queue, output);
 }
 
-/* A new table's set-up must reach other queues and graphs, whether or not a copy makes it needless. */
 TEST(a_new_table_is_empty_whatever_follows_on_its_queue) {
     weft_queue *other = NULL;
     assert_ok(weft_queue_create(test_device, NULL, &other));
@@ -147,6 +148,40 @@ TEST(a_new_table_is_empty_whatever_follows_on_its_queue) {
     }
     weft_table_destroy(test_queue, source);
     weft_queue_destroy(other);
+}
+
+static void do_nothing(void *context) {
+    (void)context;
+}
+
+static void linger(void *context) {
+    (void)context;
+    nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+}
+
+/* Each round delays another of the queue's lanes, where a command without a barrier would fall behind. */
+TEST(creating_growing_and_measuring_keep_their_place_on_an_unordered_queue) {
+    weft_queue *queue = NULL;
+    weft_queue_options unordered = {.size = sizeof unordered, .unordered = true};
+    assert_ok(weft_queue_create(test_device, &unordered, &queue));
+    weft_table *source = sample_create(queue, WEFT_SOA, WEFT_MEMORY_PINNED, 0, 0);
+    sample_add_many(source, 9);
+    for (int round = 0; round < 24; round++) {
+        assert_ok(weft_call_host(queue, linger, NULL));
+        for (int filler = 0; filler < round / 2; filler++)
+            assert_ok(weft_call_host(queue, do_nothing, NULL));
+        weft_table *table = sample_create(queue, WEFT_SOA, WEFT_MEMORY_DEVICE, 9, 20);
+        assert_ok(weft_table_copy(queue, table, source));
+        if (round % 2)
+            assert_ok(weft_table_reserve(queue, table, 50));
+        assert_int_equal(measured(queue, table, NULL).size, 9);
+        assert_int_equal(measured(queue, table, NULL).size, 9);
+        assert_ok(weft_table_clear(queue, table));
+        assert_ok(weft_queue_wait(queue));
+        weft_table_destroy(queue, table);
+    }
+    weft_table_destroy(queue, source);
+    weft_queue_destroy(queue);
 }
 
 TEST(tables_are_copied_to_and_from_other_devices) {
@@ -176,4 +211,5 @@ TEST_MAIN(cmocka_unit_test(any_layout_is_copied_to_any_layout_and_memory),
           cmocka_unit_test(a_table_of_no_capacity_from_a_poisoned_pool_is_empty),
           cmocka_unit_test(a_graph_reads_the_sizes_when_it_runs),
           cmocka_unit_test(a_new_table_is_empty_whatever_follows_on_its_queue),
+          cmocka_unit_test(creating_growing_and_measuring_keep_their_place_on_an_unordered_queue),
           cmocka_unit_test(tables_are_copied_to_and_from_other_devices))

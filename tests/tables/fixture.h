@@ -13,16 +13,11 @@ typedef struct __attribute__((aligned(32))) wide_pair {
     int16_t second;
 } wide_pair;
 
+/* clang-format off */
 #define SAMPLE(SCALAR, COLUMN, JAGGED) \
-    SCALAR(uint8_t, run)               \
-    COLUMN(uint8_t, flag)              \
-    COLUMN(uint64_t, id)               \
-    JAGGED(uint16_t, cells)            \
-    COLUMN(triple, place)              \
-    SCALAR(double, field)              \
-    COLUMN(wide_pair, pair)            \
-    JAGGED(double, weights)            \
-    COLUMN(int16_t, charge)
+    SCALAR(uint8_t, run) COLUMN(uint8_t, flag) COLUMN(uint64_t, id) JAGGED(uint16_t, cells) COLUMN(triple, place) \
+    SCALAR(double, field) COLUMN(wide_pair, pair) JAGGED(double, weights) COLUMN(int16_t, charge)
+/* clang-format on */
 WEFT_TABLE(sample, SAMPLE, WEFT_SOA);
 WEFT_TABLE(sample_records, SAMPLE, WEFT_AOS);
 WEFT_TABLE(sample_tiles, SAMPLE, WEFT_TILED);
@@ -37,7 +32,7 @@ typedef struct sample_outline {
 
 weft_table *sample_create(weft_queue *queue, weft_layout layout, weft_memory_kind memory, uint64_t rows,
                           uint64_t values);
-void sample_add(weft_table *table, sample_outline row);
+void sample_add(weft_table *table, sample_outline outline);
 /* Rows with the ids from 1, and id % 4 cells and id % 3 weights. */
 void sample_add_many(weft_table *table, uint64_t rows);
 sample_outline sample_nth(uint64_t row);

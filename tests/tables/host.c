@@ -179,6 +179,9 @@ TEST(the_size_of_a_device_table_takes_a_queue) {
     assert_fails(weft_table_clear_now(table), WEFT_ERROR_STATE, "device memory");
     assert_fails(weft_table_reserve(NULL, table, 99), WEFT_ERROR_STATE, "device memory");
     assert_fails(weft_table_print(NULL, table, 1, stdout), WEFT_ERROR_STATE, "device memory");
+    assert_true(weft_rows(sample_view_of(table)) == 0 && weft_overflowed(sample_const_view_of(table)));
+    assert_contains(weft_error_message(), "use weft_table_measure");
+    assert_int_equal(weft_demand(sample_view_of(NULL)), 0);
     size = measured(test_queue, table, NULL);
     assert_true(size.size == 0 && size.capacity == 10 && size.demand == 0 && !size.overflowed);
     weft_table_destroy(test_queue, table);

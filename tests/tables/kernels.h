@@ -7,14 +7,11 @@
 
 typedef float pair[2];
 
+/* clang-format off */
 #define ITEMS(SCALAR, COLUMN, JAGGED) \
-    SCALAR(float, scale)              \
-    COLUMN(uint8_t, odd)              \
-    COLUMN(uint32_t, key)             \
-    COLUMN(pair, place)               \
-    COLUMN(uint32_t, room)            \
-    JAGGED(uint32_t, parts)           \
-    JAGGED(float, unused)
+    SCALAR(float, scale) COLUMN(uint8_t, odd) COLUMN(uint32_t, key) COLUMN(pair, place) COLUMN(uint32_t, room) \
+    JAGGED(uint32_t, parts) JAGGED(float, unused)
+/* clang-format on */
 WEFT_TABLE(items, ITEMS, WEFT_AOS);
 
 /* Each lane adds `each` rows; a row with key k has k % 4 parts, which are k, k + 1, ... */

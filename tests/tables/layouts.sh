@@ -1,5 +1,6 @@
 #!/bin/sh
 # `weft layouts` on a small program whose cost is known. Usage: layouts.sh WEFT CC INCLUDE_FOLDER LIBRARY_FOLDER FLAGS
+# shellcheck disable=SC2016 # the commands are expanded by the shell that `weft layouts` starts
 set -eu
 weft=$1
 export COMPILER="$2" INCLUDE="$3" LIBRARIES="$4" FLAGS="${5:-}"

@@ -15,6 +15,15 @@
 #endif
 #define WEFT_DETAIL_ROW(view, row) WEFT_DETAIL_BOUNDED(row, (view).weft_base.capacity)
 
+#if WEFT_DETAIL_HAS_HOST_API && !defined(WEFT_VARIANT) && !defined(WEFT_TARGET_DESCRIPTOR)
+#include "../../table.h"
+/* Host code. Device memory is kind 0, as in a view that was left out. */
+#define WEFT_DETAIL_HEADER(view) \
+    ((view).weft_base.memory == 0 ? weft_table_unreadable_header() : &(view).weft_head->weft_header)
+#else
+#define WEFT_DETAIL_HEADER(view) (&(view).weft_head->weft_header)
+#endif
+
 WEFT_FUNCTION weft_index weft_detail_row_offset(weft_index row, weft_index width, weft_index stride,
                                                 weft_index size) {
     return row / width * stride + row % width * size;
