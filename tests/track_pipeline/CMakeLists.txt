@@ -6,5 +6,10 @@ add_library(track_fixture STATIC fixture.c)
 target_link_libraries(track_fixture PUBLIC track_oracle track_host weft_test_support)
 
 foreach(part clusters search rules)
-    weft_add_test(track_${part} LABEL track SOURCES test_${part}.c LIBRARIES track_fixture)
+    weft_add_test(track_${part} LABEL track SOURCES test_${part}.c LIBRARIES track_fixture ENVIRONMENT WEFT_POISON=1)
 endforeach()
+
+weft_add_test(track_memory LABEL tables SOURCES test_memory.c LIBRARIES track_fixture)
+if(WEFT_SANITIZE)
+    target_compile_definitions(test_track_memory PRIVATE SANITIZED)
+endif()
