@@ -6,6 +6,10 @@
 
 enum { PIECE_LANES = WEFT_PIECE_SLOTS / VECTOR, ROWS_IN_FLIGHT = 8 };
 
+typedef struct reduce_shared {
+    word pieces[WEFT_CHUNK_PIECES];
+} reduce_shared;
+
 WEFT_FUNCTION word fold_lanes(uint32_t fold, word value, int lanes) {
 #pragma unroll
     for (int width = lanes / 2; width > 0; width /= 2)

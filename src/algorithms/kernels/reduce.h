@@ -9,10 +9,6 @@
 
 enum { REDUCE_LANES = 256 };
 
-typedef struct reduce_shared {
-    word pieces[WEFT_CHUNK_PIECES];
-} reduce_shared;
-
 WEFT_FUNCTION word identity_of(uint32_t fold) {
     return fold == WEFT_FOLD_LEAST ? ~(word)0 : 0;
 }
@@ -23,26 +19,13 @@ WEFT_FUNCTION word combine(uint32_t fold, word left, word right) {
     return fold == WEFT_FOLD_LEAST ? weft_min(left, right) : left + right;
 }
 
-#ifdef WEFT_TARGET_CUDA
+/* Each defines reduce_shared and fold_chunk. */
+#if defined(WEFT_TARGET_CUDA)
 #include "algorithms/cuda/reduce.h"
+#elif LANES_ARE_A_LOOP
+#include "algorithms/kernels/fold_in_loops.h"
 #else
-WEFT_FUNCTION word fold_chunk(weft_block block, WEFT_SHARED reduce_shared *shared,
-                              const WEFT_GLOBAL word *values, int32_t count, uint32_t fold,
-                              weft_order order) {
-    if (fold == WEFT_FOLD_INTEGER_SUM)
-        return WEFT_BLOCK_SUM(block, i, count, values[i]);
-    if (fold == WEFT_FOLD_LEAST)
-        return WEFT_BLOCK_MIN(block, i, count, place_of(order, values[i]));
-    int32_t pieces = 0;
-    for (int32_t first = 0; first < count; first += WEFT_PIECE, pieces++) {
-        const WEFT_GLOBAL real *piece = (const WEFT_GLOBAL real *)values + first;
-        const real sum = WEFT_BLOCK_SUM(block, i, weft_min(count - first, WEFT_PIECE), piece[i]);
-        WEFT_ONCE(block) {
-            shared->pieces[pieces] = word_of(sum);
-        }
-    }
-    return word_of(WEFT_BLOCK_SUM(block, i, pieces, real_of(shared->pieces[i])));
-}
+#include "algorithms/kernels/fold_in_lanes.h"
 #endif
 
 WORD_KERNEL(weft_reduce_chunks, REDUCE_LANES, reduce_shared) {
@@ -57,7 +40,7 @@ WORD_KERNEL(weft_reduce_chunks, REDUCE_LANES, reduce_shared) {
     }
 }
 
-/* The first index at which a value has this place. There is one, before COLLECTIVE_LIMIT. */
+/* The first index at which a value has this place, of at most COLLECTIVE_LIMIT. */
 WEFT_FUNCTION uint64_t find_place(weft_block block, const WEFT_GLOBAL word *values, uint64_t count,
                                   weft_order order, word place) {
     return WEFT_BLOCK_MIN(block, i, (int32_t)count, place_of(order, values[i]) == place ? (uint32_t)i : ~0U);
@@ -76,13 +59,14 @@ WORD_KERNEL(weft_reduce_finish, REDUCE_LANES, reduce_shared) {
                         fold_chunk(block, shared, values + first, part_before(count, first, WEFT_CHUNK),
                                    arg.fold, order));
 
-    uint64_t index = ~(uint64_t)0;
-    if (arg.wants_index && length > 0 && total <= (word)arg.order.last_place) {
-        const uint64_t first = arg.partials ? find_place(block, values, count, plain, total) * WEFT_CHUNK : 0;
-        index = first +
-                find_place(block, source + first, part_before(length, first, WEFT_CHUNK), arg.order, total);
-    }
-    weft_barrier(block); /* the result may be where the length was */
+    /* Searches of no elements stand in for a branch, whose barriers PoCL would take minutes to compile. */
+    const bool has_index = arg.wants_index && length > 0 && total <= (word)arg.order.last_place;
+    const bool has_chunks = has_index && arg.partials;
+    const uint64_t chunk = find_place(block, values, has_chunks ? count : 0, plain, total);
+    const uint64_t first = has_chunks ? chunk * WEFT_CHUNK : 0;
+    const uint64_t offset = find_place(
+        block, source + first, has_index ? part_before(length, first, WEFT_CHUNK) : 0, arg.order, total);
+    const uint64_t index = has_index ? first + offset : ~(uint64_t)0;
     WEFT_ONCE(block) {
         if (arg.wants_index)
             *(WEFT_GLOBAL uint64_t *)arg.result = index;

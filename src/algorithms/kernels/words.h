@@ -8,6 +8,12 @@
 #define NAMED_KERNEL(name, lanes, shared_type) WEFT_KERNEL_WITH(name, block, arg, lanes, shared_type, shared)
 #define ARGUMENTS_OF(name) WEFT_DETAIL_JOIN(FOR_WORD(name), _arguments)
 
+#if defined(WEFT_TARGET_SERIAL) || defined(WEFT_TARGET_THREADS)
+#define LANES_ARE_A_LOOP 1
+#else
+#define LANES_ARE_A_LOOP 0
+#endif
+
 enum { WORD_BITS = 8 * sizeof(word) };
 
 WEFT_FUNCTION word flip_if_negative(weft_order order, word bits) {
