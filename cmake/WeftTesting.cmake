@@ -16,7 +16,7 @@ endfunction()
 function(_weft_register_test name label environment)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS "${label}" SKIP_RETURN_CODE 77 TIMEOUT 300
-                         ENVIRONMENT "WEFT_TRACKML_DIR=${WEFT_TRACKML_DIR};${environment}")
+                         ENVIRONMENT "WEFT_CACHE_DIR=;WEFT_TRACKML_DIR=${WEFT_TRACKML_DIR};${environment}")
 endfunction()
 
 # weft_add_command_test(NAME LABEL label COMMAND word... [DEVICES device... | NO_DEVICE] [ENVIRONMENT name=value...])

@@ -149,7 +149,7 @@ static weft_status launch_native(weft_queue *queue, weft_graph *graph) {
     weft_status status = launch_with_events_locked(queue, graph);
     release_bound(graph, WEFT_COMMAND_RECORD);
     for_recorded_events(graph, pthread_mutex_unlock);
-    return status;
+    return status == WEFT_ERROR_UNAVAILABLE ? replay(queue, graph) : status;
 }
 
 /* Launches share the graph's scratch memory, so each must follow the last. */

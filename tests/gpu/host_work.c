@@ -91,6 +91,31 @@ TEST(ordinary_memory_is_read_and_written_in_graph_order) {
     end_round_trip(trip);
 }
 
+TEST(a_graphs_copy_moves_between_pinned_and_ordinary_memory) {
+    uint32_t ordinary[2] = {0}, *pinned = allocate_words(WEFT_MEMORY_PINNED, 2);
+    uint32_t *word = allocate_words(WEFT_MEMORY_DEVICE, 1);
+    weft_graph *graph = NULL;
+    assert_ok(weft_graph_create(test_device, NULL, &graph));
+    /* Every change of kind at either end comes up, and so does none. */
+    const int kinds[] = {0, 1, 1, 0, 2, 2, 3, 0};
+    for (uint32_t round = 0; round < sizeof kinds / sizeof *kinds; round++) {
+        uint32_t *source = kinds[round] & 1 ? ordinary : pinned,
+                 *target = (kinds[round] & 2 ? ordinary : pinned) + 1;
+        *source = round;
+        assert_ok(weft_graph_begin(graph, test_queue));
+        assert_ok(weft_call_host(test_queue, count_call, source));
+        assert_ok(weft_copy(test_queue, word, source, sizeof *word));
+        assert_ok(weft_copy(test_queue, target, word, sizeof *word));
+        assert_ok(weft_graph_end(graph));
+        assert_ok(weft_graph_launch(test_queue, graph));
+        assert_ok(weft_queue_wait(test_queue));
+        assert_int_equal(*target, round + 1);
+    }
+    weft_graph_destroy(graph);
+    assert_ok(weft_free(test_queue, word));
+    assert_ok(weft_free(test_queue, pinned));
+}
+
 TEST(every_kind_of_memory_is_filled_and_reached_by_kernels) {
     const weft_memory_kind kinds[] = {WEFT_MEMORY_DEVICE, WEFT_MEMORY_PINNED, WEFT_MEMORY_MANAGED};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
@@ -154,4 +179,5 @@ TEST_MAIN(cmocka_unit_test(every_kind_of_memory_is_filled_and_reached_by_kernels
           cmocka_unit_test(a_blocked_host_function_does_not_hold_up_another_queue),
           cmocka_unit_test(ordinary_memory_is_read_and_written_in_queue_order),
           cmocka_unit_test(ordinary_memory_is_read_and_written_in_graph_order),
+          cmocka_unit_test(a_graphs_copy_moves_between_pinned_and_ordinary_memory),
           cmocka_unit_test(a_pending_graph_launch_keeps_its_host_function))

@@ -23,7 +23,9 @@ enum {
 enum { FAIR_TRIAL = 100000, MOST_CONTROL_MATCHES = 40, ORDERED_MATCHES = 3 };
 
 static bool is_on_gpu(void) {
-    return test_device_is("cuda");
+    weft_device_info info = {.size = sizeof info};
+    assert_ok(weft_device_get_info(test_device, &info));
+    return info.is_gpu;
 }
 
 /* The host's side is the same kernel, on the serial device. */

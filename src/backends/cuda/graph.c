@@ -4,7 +4,7 @@
 /* What a host node does. Launches that are pending keep theirs, so an update takes one that none is using. */
 typedef struct host_call {
     struct host_call *next;
-    weft_command command;
+    weft_host_command command;
     _Atomic uint64_t pending_launches;
 } host_call;
 
@@ -16,8 +16,8 @@ typedef struct cuda_node {
 } cuda_node;
 
 typedef struct cuda_graph {
-    CUgraph definition; /* updates name its nodes */
-    CUgraphExec executable;
+    CUgraph definition;     /* updates name its nodes */
+    CUgraphExec executable; /* NULL if the graph has to be replayed */
     bool has_host_nodes, has_host_work;
     weft_node node_count;
     cuda_node nodes[];
@@ -58,9 +58,9 @@ static CUDA_MEMSET_NODE_PARAMS describe_fill(const weft_fill_command *fill) {
 
 static void CUDA_CB run_host_call(void *context) {
     host_call *call = context;
-    const weft_command command = call->command;
+    const weft_host_command command = call->command;
     atomic_fetch_sub(&call->pending_launches, 1);
-    weft_host_task_run(&command);
+    weft_host_command_run(&command);
 }
 
 static CUresult describe_host_call(cuda_node *node, const weft_command *command,
@@ -75,7 +75,7 @@ static CUresult describe_host_call(cuda_node *node, const weft_command *command,
         call->next = node->calls;
         node->calls = call;
     }
-    call->command = *command;
+    call->command = command->host;
     node->current_call = call;
     *description = (CUDA_HOST_NODE_PARAMS){.fn = run_host_call, .userData = call};
     return CUDA_SUCCESS;
@@ -85,12 +85,17 @@ static bool is_pageable(weft_device *device, const void *pointer) {
     return weft_cuda_locate(device, pointer) == WEFT_MEMORY_HOST;
 }
 
-static bool runs_on_host(weft_device *device, const weft_command *command) {
-    if (command->kind == WEFT_COMMAND_COPY)
-        return is_pageable(device, command->copy.target) && is_pageable(device, command->copy.source);
-    if (command->kind == WEFT_COMMAND_FILL)
-        return is_pageable(device, command->fill.target);
-    return command->kind == WEFT_COMMAND_HOST;
+/* A CUDA graph cannot fill pageable memory, and reads it before the nodes that come earlier have run. */
+static bool needs_replay(const weft_native_graph *graph) {
+    for (weft_node i = 0; i < graph->node_count; i++) {
+        const weft_command *command = &graph->nodes[i].command;
+        if (weft_command_is_empty(command))
+            continue;
+        if ((command->kind == WEFT_COMMAND_COPY && is_pageable(graph->device, command->copy.source)) ||
+            (command->kind == WEFT_COMMAND_FILL && is_pageable(graph->device, command->fill.target)))
+            return true;
+    }
+    return false;
 }
 
 static CUresult add_node(weft_device *device, cuda_graph *graph, cuda_node *node, const weft_command *command,
@@ -101,14 +106,14 @@ static CUresult add_node(weft_device *device, cuda_graph *graph, cuda_node *node
     node->is_placeholder = command->kind != WEFT_COMMAND_LAUNCH && weft_command_is_empty(command);
     if (node->is_placeholder)
         return weft_cuda.cuGraphAddEmptyNode(handle, definition, after, count);
-    if (runs_on_host(device, command)) {
+    switch (command->kind) {
+    case WEFT_COMMAND_HOST: {
         CUDA_HOST_NODE_PARAMS host;
         const CUresult result = describe_host_call(node, command, &host);
         graph->has_host_nodes = graph->has_host_work = true;
         return result != CUDA_SUCCESS ? result
                                       : weft_cuda.cuGraphAddHostNode(handle, definition, after, count, &host);
     }
-    switch (command->kind) {
     case WEFT_COMMAND_LAUNCH: {
         void *parameters[2];
         const CUDA_KERNEL_NODE_PARAMS launch = describe_launch(&command->launch, parameters);
@@ -156,6 +161,8 @@ static CUresult disable_if_empty(const cuda_graph *graph, cuda_node *node, const
 }
 
 static CUresult instantiate(const weft_native_graph *source, cuda_graph *graph, CUgraphNode *scratch) {
+    if (needs_replay(source))
+        return CUDA_SUCCESS;
     CUresult result = weft_cuda.cuGraphCreate(&graph->definition, 0);
     for (weft_node i = 0; i < graph->node_count && result == CUDA_SUCCESS; i++) {
         const size_t count = list_dependencies(graph, &source->nodes[i], scratch);
@@ -189,21 +196,17 @@ weft_status weft_cuda_graph_build(weft_native_graph *graph) {
     return status;
 }
 
-static CUresult update_host_node(weft_device *device, const cuda_graph *graph, cuda_node *node,
-                                 const weft_command *command) {
-    if (!weft_command_is_empty(command) && !runs_on_host(device, command))
-        return CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;
-    CUDA_HOST_NODE_PARAMS host;
-    const CUresult result = describe_host_call(node, command, &host);
-    return result != CUDA_SUCCESS
-               ? result
-               : weft_cuda.cuGraphExecHostNodeSetParams(graph->executable, node->handle, &host);
-}
-
-static CUresult update_device_node(weft_device *device, CUgraphExec executable, CUgraphNode handle,
-                                   const weft_command *command) {
+static CUresult set_parameters(weft_device *device, CUgraphExec executable, cuda_node *node,
+                               const weft_command *command) {
     CUcontext context = weft_cuda_device_of(device)->context;
+    CUgraphNode handle = node->handle;
     switch (command->kind) {
+    case WEFT_COMMAND_HOST: {
+        CUDA_HOST_NODE_PARAMS host;
+        const CUresult result = describe_host_call(node, command, &host);
+        return result != CUDA_SUCCESS ? result
+                                      : weft_cuda.cuGraphExecHostNodeSetParams(executable, handle, &host);
+    }
     case WEFT_COMMAND_LAUNCH: {
         void *parameters[2];
         const CUDA_KERNEL_NODE_PARAMS launch = describe_launch(&command->launch, parameters);
@@ -226,17 +229,17 @@ static CUresult update_device_node(weft_device *device, CUgraphExec executable, 
 
 static CUresult update_node(weft_device *device, const cuda_graph *graph, cuda_node *node,
                             const weft_command *command) {
-    if (node->current_call)
-        return update_host_node(device, graph, node, command);
     CUresult result = CUDA_SUCCESS;
     if (!weft_command_is_empty(command))
         result = node->is_placeholder ? CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE
-                                      : update_device_node(device, graph->executable, node->handle, command);
+                                      : set_parameters(device, graph->executable, node, command);
     return result != CUDA_SUCCESS ? result : disable_if_empty(graph, node, command);
 }
 
 weft_status weft_cuda_graph_update(weft_native_graph *graph, weft_node node) {
     cuda_graph *state = graph->state;
+    if (!state->executable)
+        return needs_replay(graph) ? WEFT_OK : WEFT_ERROR_STATE;
     const weft_cuda_scope scope = weft_cuda_enter(graph->device);
     return weft_cuda_finish(
         scope, update_node(graph->device, state, &state->nodes[node], &graph->nodes[node].command),
@@ -252,6 +255,8 @@ static void count_pending_launch(const cuda_graph *graph, int change) {
 
 weft_status weft_cuda_graph_launch(weft_queue *queue, weft_native_graph *graph) {
     const cuda_graph *state = graph->state;
+    if (!state->executable)
+        return WEFT_ERROR_UNAVAILABLE;
     if (state->has_host_nodes)
         count_pending_launch(state, 1);
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);

@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-void weft_host_task_run(const weft_command *command) {
+static void run_command(const weft_command *command) {
     if (command->kind == WEFT_COMMAND_HOST)
         weft_host_command_run(&command->host);
-    else if (command->kind == WEFT_COMMAND_COPY && command->copy.bytes > 0)
+    else if (command->kind == WEFT_COMMAND_COPY)
         memcpy(command->copy.target, command->copy.source, command->copy.bytes);
-    else if (command->kind == WEFT_COMMAND_FILL && command->fill.bytes > 0)
+    else if (command->kind == WEFT_COMMAND_FILL)
         memset(command->fill.target, command->fill.byte, command->fill.bytes);
     else if (command->kind == WEFT_COMMAND_WAIT)
         (void)weft_signal_wait(command->event.signal); /* its own device reports a fault */
@@ -33,7 +33,7 @@ static void *run_tasks(void *context) {
         weft_host_task task = *taken;
         weft_heap_free(taken);
         if (runner->gate->await(runner->queue, &task))
-            weft_host_task_run(&task.command);
+            run_command(&task.command);
         if (task.command.kind == WEFT_COMMAND_WAIT)
             weft_signal_release(task.command.event.signal);
         runner->gate->open(runner->queue, &task);

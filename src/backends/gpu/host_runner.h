@@ -45,7 +45,4 @@ void weft_host_runner_finish(weft_host_runner *runner);
 weft_status weft_host_runner_start(weft_host_runner *runner);
 weft_status weft_host_runner_submit(weft_host_runner *runner, const weft_command *command);
 
-/* Does a task's command on the calling thread. */
-void weft_host_task_run(const weft_command *command);
-
 #endif

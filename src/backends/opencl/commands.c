@@ -41,8 +41,7 @@ weft_status weft_opencl_copy(weft_queue *queue, const weft_copy_command *copy) {
 /* OpenCL fills only shared virtual memory. */
 weft_status weft_opencl_fill(weft_queue *queue, const weft_fill_command *fill) {
     const weft_memory_kind kind = weft_opencl_locate(queue->device, fill->target);
-    if (kind == WEFT_MEMORY_HOST ||
-        (kind == WEFT_MEMORY_PINNED && weft_opencl_device_of(queue->device)->hardware->is_nvidia))
+    if (kind == WEFT_MEMORY_HOST || weft_opencl_is_mapped(weft_opencl_device_of(queue->device), kind))
         return run_on_host(queue, (weft_command){.kind = WEFT_COMMAND_FILL, .fill = *fill});
     cl_event event = NULL;
     const cl_int result = weft_opencl.clEnqueueSVMMemFill(weft_opencl_begin_command(queue), fill->target,

@@ -66,6 +66,15 @@ static const char *find_lack(cl_device_id handle, bool is_nvidia) {
     return NULL;
 }
 
+/* The names that are defined pick a dialect in weft/detail/opencl. */
+static const char *choose_options(cl_device_id handle, bool is_nvidia) {
+    if (is_nvidia)
+        return "-cl-std=CL1.2 -DWEFT_OPENCL_NVIDIA" COMMON_OPTIONS;
+    if (has_all(handle, CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU))
+        return "-cl-std=CL3.0 -DWEFT_OPENCL_CPU" COMMON_OPTIONS;
+    return "-cl-std=CL3.0" COMMON_OPTIONS;
+}
+
 static weft_opencl_hardware examine(cl_device_id handle) {
     weft_opencl_hardware device = {
         .handle = handle,
@@ -74,8 +83,7 @@ static weft_opencl_hardware examine(cl_device_id handle) {
                      strstr(text_of(handle, CL_DEVICE_EXTENSIONS), "cl_nv_compiler_options"),
     };
     device.lack = find_lack(handle, device.is_nvidia);
-    device.options = device.is_nvidia ? "-cl-std=CL1.2 -DWEFT_OPENCL_NVIDIA" COMMON_OPTIONS
-                                      : "-cl-std=CL3.0" COMMON_OPTIONS;
+    device.options = choose_options(handle, device.is_nvidia);
     const cl_device_info traits[] = {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     for (size_t i = 0; i < sizeof traits / sizeof *traits; i++) {
         const char *text = text_of(handle, traits[i]);

@@ -10,7 +10,6 @@ typedef struct weft_opencl_block {
     cl_mem buffer; /* if it is a mapped buffer, and not shared virtual memory */
 } memory_block;
 
-/* NVIDIA has no fine-grained memory, but its kernels reach a mapped host buffer at the host's address. */
 static void map_host_buffer(const weft_opencl_device *state, memory_block *block) {
     block->buffer = weft_opencl.clCreateBuffer(state->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
                                                block->bytes, NULL, NULL);
@@ -24,12 +23,11 @@ static void map_host_buffer(const weft_opencl_device *state, memory_block *block
 }
 
 static void obtain(const weft_opencl_device *state, memory_block *block) {
-    const bool is_nvidia = state->hardware->is_nvidia;
-    if (is_nvidia && block->kind == WEFT_MEMORY_PINNED) {
+    if (weft_opencl_is_mapped(state, block->kind)) {
         map_host_buffer(state, block);
         return;
     }
-    const bool is_fine = !is_nvidia && block->kind != WEFT_MEMORY_DEVICE;
+    const bool is_fine = block->kind != WEFT_MEMORY_DEVICE;
     const cl_svm_mem_flags flags = CL_MEM_READ_WRITE | (is_fine ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0);
     block->start = weft_opencl.clSVMAlloc(state->context, flags, block->bytes, 0);
 }

@@ -10,7 +10,7 @@
 typedef struct weft_opencl_device {
     cl_context context;
     const weft_opencl_hardware *hardware;
-    cl_command_queue mapping_queue; /* for pinned memory on NVIDIA */
+    cl_command_queue mapping_queue; /* for the buffers that are mapped */
     weft_module *modules;
 
     pthread_mutex_t memory_lock;
@@ -42,6 +42,11 @@ static inline weft_opencl_device *weft_opencl_device_of(const weft_device *devic
 
 static inline weft_opencl_queue *weft_opencl_queue_of(const weft_queue *queue) {
     return queue->state;
+}
+
+/* NVIDIA has no fine-grained memory, but its kernels reach a mapped host buffer at the host's address. */
+static inline bool weft_opencl_is_mapped(const weft_opencl_device *device, weft_memory_kind kind) {
+    return device->hardware->is_nvidia && kind != WEFT_MEMORY_DEVICE;
 }
 
 /* device.c */

@@ -5,6 +5,9 @@
 /* clang-format off */
 WEFT_DETAIL_ON_DEVICE if defined(__opencl_c_atomic_scope_all_devices) || __OPENCL_C_VERSION__ == 200
 WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_SYSTEM_SCOPE memory_scope_all_svm_devices
+WEFT_DETAIL_ON_DEVICE elif defined(WEFT_OPENCL_CPU)
+/* A CPU shares the host's coherent memory, and other devices are in other contexts. */
+WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_SYSTEM_SCOPE memory_scope_device
 WEFT_DETAIL_ON_DEVICE else
 /* Never defined, so a kernel that needs it fails to link, by this name. */
 memory_scope weft_this_device_has_no_system_scope(void);
