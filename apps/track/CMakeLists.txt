@@ -9,16 +9,12 @@ file(GLOB host_sources CONFIGURE_DEPENDS base/*.c csv/*.c event/*.c simulate/*.c
 add_library(track_host STATIC ${host_sources})
 target_link_libraries(track_host PUBLIC weft weft_common m PRIVATE ZLIB::ZLIB)
 
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/CMakeLists.txt)
-    return()
-endif()
 add_subdirectory(pipeline)
 
 file(GLOB command_sources CONFIGURE_DEPENDS commands/*.c report/*.c)
 add_library(track_commands STATIC ${command_sources} ranks/ranks.c)
 target_link_libraries(track_commands PUBLIC track_host track_pipeline PRIVATE ${CMAKE_DL_LIBS})
-set_source_files_properties(ranks/ranks.c PROPERTIES COMPILE_DEFINITIONS
-    "TRACK_INSTALLED_PLUGIN=\"${WEFT_LIBRARIES_FROM_PROGRAMS}/libweft-track-mpi.so\";TRACK_BUILT_PLUGIN=\"../lib/libweft-track-mpi.so\"")
+target_compile_definitions(track_commands PRIVATE WEFT_LIBRARIES_FROM_PROGRAMS="${WEFT_LIBRARIES_FROM_PROGRAMS}")
 
 add_executable(weft-track main.c)
 target_link_libraries(weft-track PRIVATE track_commands)

@@ -1,7 +1,11 @@
 /* The command line, the simulation and the report, none of which depends on the device. */
 #include "support.h"
 
+#include "common/process.h"
+
+#include <pty.h>
 #include <stdio.h>
+#include <unistd.h>
 
 TEST(every_command_has_help_and_a_version) {
     const char *const commands[] = {"run", "bench", "simulate"};
@@ -64,6 +68,26 @@ TEST(shuffled_and_gzipped_files_give_the_same_output) {
     assert_same_folders("clean", "shuffled");
 }
 
+TEST(a_progress_bar_is_drawn_only_on_a_terminal) {
+    simulate_small_events("in", "2");
+    assert_int_equal(count_occurrences(run_track(0, "run", "in", "--device", "serial"), "\r"), 0);
+    int screen = -1, terminal = -1;
+    if (openpty(&screen, &terminal, NULL, NULL, NULL) != 0)
+        skip_test("there are no pseudo-terminals here");
+    FILE *output = fdopen(terminal, "w");
+    assert_int_equal(process_run((const char *[]){"env", "TERM=xterm", track_program(), "run", "in",
+                                                  "--device", "serial", NULL},
+                                 &(process_options){.output = output, .errors = output}),
+                     0);
+    assert_int_equal(fclose(output), 0);
+    char shown[4096] = "";
+    size_t length = 0;
+    for (ssize_t count = 0; (count = read(screen, shown + length, sizeof shown - 1 - length)) > 0;)
+        length += (size_t)count;
+    assert_int_equal(close(screen), 0);
+    assert_contains(shown, "\revents");
+}
+
 TEST(a_simulation_depends_on_its_seed_alone) {
     run_track(0, "simulate", "--out", "a", "--events", "3", "--pileup", "1", "--seed", "7", "--jobs", "1");
     run_track(0, "simulate", "--out", "b", "--events", "3", "--pileup", "1", "--seed", "7", "--jobs", "3");
@@ -95,9 +119,15 @@ TEST(the_report_is_one_page_in_which_names_stay_text) {
                 "cd in; for k in hits cells truth particles; do mv event*-$k.csv \"<script>&-$k.csv\"; done");
     run_track(0, "run", "in", "--device", "serial", "--report", "r.html");
     const char *page = scratch_read("r.html");
-    const char *const wanted[] = {
-        "&lt;script&gt;&amp;",    "r-z view",      "x-y view",      "Efficiency against pT",
-        "Efficiency against eta", "pT resolution", "Time by stage", "</html>"};
+    const char *const wanted[] = {"&lt;script&gt;&amp;",
+                                  "r-z view",
+                                  "x-y view",
+                                  "Efficiency against pT",
+                                  "Efficiency against eta",
+                                  "pT resolution",
+                                  "Time by stage",
+                                  "<th>points_from_cells</th>",
+                                  "</html>"};
     const char *const unwanted[] = {"<script", "http", "src=", "href=", "nan", "inf"};
     for (size_t i = 0; i < TRACK_COUNT_OF(wanted); i++)
         assert_contains(page, wanted[i]);
@@ -111,6 +141,7 @@ TEST_MAIN_NO_DEVICE(scratch_test(every_command_has_help_and_a_version),
                     scratch_test(what_is_missing_is_named),
                     scratch_test(flags_override_a_settings_file_and_the_saved_one_repeats_the_run),
                     scratch_test(shuffled_and_gzipped_files_give_the_same_output),
+                    scratch_test(a_progress_bar_is_drawn_only_on_a_terminal),
                     scratch_test(a_simulation_depends_on_its_seed_alone),
                     scratch_test(a_pile_up_of_200_fills_the_pixels_as_trackml_does),
                     scratch_test(the_report_is_one_page_in_which_names_stay_text))

@@ -60,6 +60,20 @@ TEST(hits_come_in_order_of_id_and_stand_in_for_missing_cells) {
     assert_refused(read_event_with("from", "cells"), "e-cells.csv[.gz]: the file is missing");
 }
 
+TEST(ids_are_found_whether_they_count_up_or_not) {
+    enum { IN_ORDER = 3000, ALL = 20000 };
+    track_id_map map = {0};
+    for (uint64_t row = 0; row < ALL; row++) {
+        uint64_t id = row < IN_ORDER ? row + 7 : row << 40;
+        assert_int_equal(track_id_map_find(&map, id), TRACK_NO_ROW);
+        assert_succeeds(track_id_map_add(&map, id, row));
+        assert_int_equal(track_id_map_find(&map, id), row);
+        assert_int_equal(track_id_map_find(&map, row % IN_ORDER + 7), row % IN_ORDER);
+        assert_int_equal(track_id_map_find(&map, 6), TRACK_NO_ROW);
+    }
+    track_id_map_free(&map);
+}
+
 TEST(particle_ids_keep_all_their_bits) {
     write_sample();
     assert_succeeds(read_event());
@@ -164,6 +178,7 @@ TEST(an_event_is_named_by_folder_prefix_or_file_and_listed_once) {
 
 TEST_MAIN_NO_DEVICE(scratch_test(cells_of_the_selected_volumes_are_merged_and_sorted),
                     scratch_test(hits_come_in_order_of_id_and_stand_in_for_missing_cells),
+                    cmocka_unit_test(ids_are_found_whether_they_count_up_or_not),
                     scratch_test(particle_ids_keep_all_their_bits),
                     scratch_test(the_sum_of_a_repeated_cell_does_not_depend_on_the_order_of_rows),
                     scratch_test(rows_that_make_no_sense_are_refused_with_their_place),

@@ -68,13 +68,19 @@ TEST(a_killed_run_can_be_resumed) {
     assert_resumes("2 reconstructed, 1 skipped");
 }
 
-TEST(a_full_disk_leaves_no_partial_file) {
+static void run_on_full_disk(void) {
+    assert_contains(
+        scratch_run(1, "sh", "-c", "ulimit -f 8; exec \"$0\" \"$@\"", track_program(), RUN, "out"),
+        "out/event000000000-spacepoints.csv: cannot write it");
+}
+
+TEST(a_full_disk_leaves_no_partial_file_and_spoils_no_earlier_one) {
     write_expected_files();
-    const char *output =
-        scratch_run(1, "sh", "-c", "ulimit -f 8; exec \"$0\" \"$@\"", track_program(), RUN, "out");
-    assert_contains(output, "out/event000000000-spacepoints.csv: cannot write it");
+    run_on_full_disk();
     assert_int_equal(scratch_count("out"), 1);
     assert_resumes("3 reconstructed");
+    run_on_full_disk();
+    assert_same_folders("expected", "out");
 }
 
 static void make_older(const char *path) {
@@ -98,5 +104,5 @@ TEST(resume_does_not_trust_files_from_other_settings_or_older_inputs) {
 TEST_MAIN_NO_DEVICE(scratch_test(one_bad_event_does_not_lose_the_others),
                     scratch_test(ctrl_c_finishes_the_event_in_hand_and_stops),
                     scratch_test(a_killed_run_can_be_resumed),
-                    scratch_test(a_full_disk_leaves_no_partial_file),
+                    scratch_test(a_full_disk_leaves_no_partial_file_and_spoils_no_earlier_one),
                     scratch_test(resume_does_not_trust_files_from_other_settings_or_older_inputs))

@@ -18,7 +18,8 @@ void track_print_error(void);
 
 /** Takes over the library's message if `status` is a failure. */
 static inline bool track_check(weft_status status) {
-    return status == WEFT_OK || TRACK_FAIL("%s", weft_error_message());
+    return status == WEFT_OK ||
+           TRACK_FAIL("%s", *weft_error_message() ? weft_error_message() : weft_status_name(status));
 }
 
 /** Carries the first failure among some threads to the one that waits for them. Starts zeroed. */

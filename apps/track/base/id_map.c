@@ -22,12 +22,19 @@ static struct track_id_slot *slot_for(const track_id_map *map, uint64_t id) {
     }
 }
 
+static void insert(track_id_map *map, uint64_t id, size_t row) {
+    *slot_for(map, id) = (struct track_id_slot){.id = id, .row_plus_one = (uint32_t)row + 1};
+}
+
 static bool grow(track_id_map *map) {
-    track_id_map larger = {.capacity = map->capacity ? 4 * map->capacity : FIRST_CAPACITY,
-                           .count = map->count};
+    track_id_map larger = {.capacity = FIRST_CAPACITY, .count = map->count};
+    while (larger.capacity < 4 * map->count)
+        larger.capacity *= 2;
     larger.slots = track_allocate(larger.capacity, sizeof *larger.slots);
     if (!larger.slots)
         return false;
+    for (size_t row = 0; !map->slots && row < map->count; row++)
+        insert(&larger, map->first_id + row, row);
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].row_plus_one)
             *slot_for(&larger, map->slots[i].id) = map->slots[i];
@@ -37,13 +44,19 @@ static bool grow(track_id_map *map) {
 }
 
 uint32_t track_id_map_find(const track_id_map *map, uint64_t id) {
-    return map->count ? slot_for(map, id)->row_plus_one - 1 : TRACK_NO_ROW;
+    if (map->slots)
+        return slot_for(map, id)->row_plus_one - 1;
+    return id - map->first_id < map->count ? (uint32_t)(id - map->first_id) : TRACK_NO_ROW;
 }
 
 bool track_id_map_add(track_id_map *map, uint64_t id, size_t row) {
-    if (2 * map->count >= map->capacity && !grow(map))
-        return false;
-    *slot_for(map, id) = (struct track_id_slot){.id = id, .row_plus_one = (uint32_t)row + 1};
+    if (map->count == 0)
+        map->first_id = id;
+    if (map->slots || row != map->count || id - map->first_id != row) {
+        if (2 * map->count >= map->capacity && !grow(map))
+            return false;
+        insert(map, id, row);
+    }
     map->count++;
     return true;
 }

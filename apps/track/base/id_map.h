@@ -9,7 +9,8 @@
 #define TRACK_NO_ROW UINT32_MAX
 
 typedef struct track_id_map {
-    struct track_id_slot *slots;
+    struct track_id_slot *slots; /* NULL while the ids count up from `first_id` with their rows, as most do */
+    uint64_t first_id;
     size_t capacity, count;
 } track_id_map;
 

@@ -14,6 +14,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <weft/tool.h>
 
 typedef struct run_job {
     track_session session;
@@ -81,7 +82,11 @@ static bool process(const run_job *job, track_sample *event, track_summary *summ
         return true;
     for (track_step step = 0; step < TRACK_STEPS; step++) {
         double start = monotonic_seconds();
-        if (!take_step(job, step, event, summary))
+        bool is_in_region = weft_region_push(track_step_names[step]) == WEFT_OK;
+        bool succeeded = take_step(job, step, event, summary);
+        if (is_in_region)
+            (void)weft_region_pop();
+        if (!succeeded)
             return false;
         summary->step_seconds[step] = monotonic_seconds() - start;
     }

@@ -19,6 +19,10 @@ struct track_writer {
     char buffer[BUFFER_BYTES];
 };
 
+static bool refuse(const char *path, int cause) {
+    return TRACK_FAIL("%s: cannot write it: %s", path, strerror(cause));
+}
+
 static void flush(track_writer *writer) {
     size_t count = (size_t)(writer->end - writer->buffer);
     if (!writer->first_error && fwrite(writer->buffer, 1, count, writer->file.stream) != count)
@@ -38,7 +42,7 @@ track_writer *track_writer_open(const char *path, const char *header) {
     if (!writer)
         return NULL;
     if (!atomic_file_open(&writer->file, path)) {
-        track_set_error("%s: cannot write it: %s", path, strerror(errno));
+        refuse(path, errno);
         free(writer);
         return NULL;
     }
@@ -63,13 +67,19 @@ void track_writer_end_row(track_writer *writer) {
     writer->end[-1] = '\n';
 }
 
-bool track_writer_commit(track_writer *writer) {
+bool track_writer_flush(track_writer *writer) {
     flush(writer);
-    if (!writer->first_error && !atomic_file_commit(&writer->file))
+    if (!writer->first_error && fflush(writer->file.stream) != 0)
         writer->first_error = errno;
-    bool succeeded = !writer->first_error ||
-                     TRACK_FAIL("%s: cannot write it: %s", writer->path, strerror(writer->first_error));
-    atomic_file_discard(&writer->file);
+    return !writer->first_error || refuse(writer->path, writer->first_error);
+}
+
+bool track_writer_commit(track_writer *writer) {
+    return atomic_file_commit(&writer->file) || refuse(writer->path, errno);
+}
+
+void track_writer_close(track_writer *writer) {
+    if (writer)
+        atomic_file_discard(&writer->file);
     free(writer);
-    return succeeded;
 }

@@ -9,6 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
+static const char POINTS_HEADER[] = "id,volume_id,layer_id,module_id,u,v,x,y,z,n_cells";
+static const char SEEDS_HEADER[] = "bottom,middle,top,weight,z_vertex,loc0,loc1,phi,theta,qop,var_qop";
+
 typedef struct row_source {
     const track_detector *detector;
     const track_event *event;
@@ -18,16 +21,28 @@ typedef struct row_source {
 
 typedef void row_writer(track_writer *writer, const row_source *source, size_t row);
 
-static bool write_rows(const char *path, const char *header, size_t count, row_writer *write_row,
-                       const row_source *source) {
+/* Writes the whole file but does not put it in place. Returns NULL on failure. */
+static track_writer *draft_rows(const char *path, const char *header, size_t count, row_writer *write_row,
+                                const row_source *source) {
     track_writer *writer = track_writer_open(path, header);
     if (!writer)
-        return false;
+        return NULL;
     for (size_t row = 0; row < count; row++) {
         write_row(writer, source, row);
         track_writer_end_row(writer);
     }
-    return track_writer_commit(writer);
+    if (track_writer_flush(writer))
+        return writer;
+    track_writer_close(writer);
+    return NULL;
+}
+
+static bool write_rows(const char *path, const char *header, size_t count, row_writer *write_row,
+                       const row_source *source) {
+    track_writer *writer = draft_rows(path, header, count, write_row, source);
+    bool succeeded = writer && track_writer_commit(writer);
+    track_writer_close(writer);
+    return succeeded;
 }
 
 static void add_module_ids(track_writer *writer, const track_module *module) {
@@ -63,6 +78,11 @@ static void write_seed(track_writer *writer, const row_source *source, size_t ro
     track_writer_add_floats(writer, values, TRACK_COUNT_OF(values));
 }
 
+static bool remove_file(const char *path) {
+    return unlink(path) == 0 || errno == ENOENT ||
+           TRACK_FAIL("%s: cannot replace it: %s", path, strerror(errno));
+}
+
 bool track_write_result(const char *prefix, const track_detector *detector, const track_event *event,
                         const track_result *result) {
     const row_source source = {.detector = detector, .event = event, .result = result};
@@ -70,12 +90,16 @@ bool track_write_result(const char *prefix, const track_detector *detector, cons
     if (!track_format_path(points, "%s-spacepoints.csv", prefix) ||
         !track_format_path(seeds, "%s-seeds.csv", prefix))
         return false;
-    if (unlink(seeds) != 0 && errno != ENOENT)
-        return TRACK_FAIL("%s: cannot replace it: %s", seeds, strerror(errno));
-    return write_rows(points, "id,volume_id,layer_id,module_id,u,v,x,y,z,n_cells", result->point_count,
-                      write_point, &source) &&
-           write_rows(seeds, "bottom,middle,top,weight,z_vertex,loc0,loc1,phi,theta,qop,var_qop",
-                      result->seed_count, write_seed, &source);
+    track_writer *new_points = draft_rows(points, POINTS_HEADER, result->point_count, write_point, &source);
+    track_writer *new_seeds =
+        new_points ? draft_rows(seeds, SEEDS_HEADER, result->seed_count, write_seed, &source) : NULL;
+    /* An earlier result stays until the disk has taken both files. Its seeds then go first, so no pair is
+     * mixed. */
+    bool succeeded =
+        new_seeds && remove_file(seeds) && track_writer_commit(new_points) && track_writer_commit(new_seeds);
+    track_writer_close(new_points);
+    track_writer_close(new_seeds);
+    return succeeded;
 }
 
 static void write_module(track_writer *writer, const row_source *source, size_t row) {

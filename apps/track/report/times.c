@@ -1,6 +1,7 @@
 #include "sections.h"
 
 #include "common/escape.h"
+#include "stages.h"
 
 static void write_bars(FILE *stream, const char *const *names, const double *milliseconds, size_t count) {
     double total = 0;
@@ -28,11 +29,29 @@ static void write_steps(FILE *stream, const track_summary *summary) {
           stream);
 }
 
+static bool write_stages(FILE *stream, const track_session *session, const track_sample *sample) {
+    track_stage_times times;
+    const char *names[TRACK_MAX_STAGES];
+    if (!track_time_stages(&session->devices, &sample->record.event, &times))
+        return false;
+    for (size_t i = 0; i < times.count; i++)
+        names[i] = times.names[i];
+    fputs("<figure><h3>Kernels and copies on ", stream);
+    write_html_text(stream, session->devices.list[0].info.name);
+    fputs("</h3>\n", stream);
+    write_bars(stream, names, times.milliseconds, times.count);
+    fprintf(stream,
+            "<figcaption>The event above, alone on the device: the mean of %d more "
+            "passes.</figcaption></figure>\n",
+            TRACK_STAGE_REPEATS);
+    return true;
+}
+
 bool track_report_times(FILE *stream, const track_session *session, const track_summary *summary,
                         const track_sample *sample) {
-    (void)session, (void)sample;
     fputs("<section><h2>Time by stage</h2>\n<div class=\"figures\">\n", stream);
     write_steps(stream, summary);
+    bool succeeded = !sample->prefix || write_stages(stream, session, sample);
     fputs("</div></section>\n", stream);
-    return true;
+    return succeeded;
 }
