@@ -193,6 +193,16 @@ static bool is_comment(track_span line) {
     return true;
 }
 
+/* Under an unused first column, such as a colour or a label, a row may well start with '#'. */
+static bool check_comment(const track_csv *csv, track_span line) {
+    if (csv->field_columns[0] != UNUSED_FIELD)
+        return true;
+    track_csv trial = *csv;
+    line_shape shape = split_line(csv, line);
+    return !read_values(&trial, &shape) ||
+           TRACK_FAIL("%s:%zu: column 1: this could be a row or a comment; quote its first field, or delete it", csv->path, line_number(csv));
+}
+
 static line_kind read_any_line(track_csv *csv, track_span line) {
     if (line.begin == line.end)
         return LINE_SKIPPED;
@@ -203,10 +213,8 @@ static line_kind read_any_line(track_csv *csv, track_span line) {
         if (header.found_count == csv->column_count)
             return adopt_header(csv, &header) ? LINE_SKIPPED : LINE_REFUSED;
     }
-    /* Under an unused first column, such as a colour or a label, a row may well start with '#'. */
-    if (is_comment(line) && (csv->field_columns[0] != UNUSED_FIELD ||
-                             split_line(csv, line).field_count != csv->header.field_count))
-        return LINE_SKIPPED;
+    if (is_comment(line))
+        return check_comment(csv, line) ? LINE_SKIPPED : LINE_REFUSED;
     line_shape shape;
     if (!split_row(csv, line, &shape))
         return LINE_REFUSED;

@@ -11,11 +11,14 @@
 static const track_mpi_plugin *plugin;
 static track_place place = {.count = 1, .node_count = 1};
 
-/* Open MPI's own launcher sets the first; MPICH's and Slurm's set one of the others. */
+/* Each launcher has its own variable. Slurm's counts only where it offers MPI a way to start. */
 static bool is_one_of_several(void) {
     const char *count = getenv("OMPI_COMM_WORLD_SIZE");
-    count = count ? count : getenv("PMI_SIZE");
-    return count ? strcmp(count, "1") != 0 : getenv("PMIX_RANK") != NULL;
+    if (!count)
+        count = getenv("PMI_SIZE");
+    if (!count && getenv("PMIX_RANK"))
+        count = getenv("SLURM_STEP_NUM_TASKS");
+    return count && strcmp(count, "1") != 0;
 }
 
 /* Where it is installed, or else where it is built. */
