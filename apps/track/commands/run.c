@@ -183,7 +183,8 @@ static bool present(const run_job *job, bool ran_everywhere) {
     if (!ran_everywhere && !job->summary.done)
         return true;
     track_summary_describe(&job->summary, session->events.count, stdout, print_line);
-    print_line(stdout, "output", session->options->out ? session->options->out : "none; give --out DIR to keep the seeds");
+    print_line(stdout, "output",
+               session->options->out ? session->options->out : "none; give --out DIR to keep the seeds");
     if (job->summary.signal && session->options->out)
         fputs("weft-track: interrupted; add --resume to go on\n", stderr);
     return !session->options->report || track_report_write(session, &job->summary, &job->sample);

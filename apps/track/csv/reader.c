@@ -200,7 +200,9 @@ static bool check_comment(const track_csv *csv, track_span line) {
     track_csv trial = *csv;
     line_shape shape = split_line(csv, line);
     return !read_values(&trial, &shape) ||
-           TRACK_FAIL("%s:%zu: column 1: this could be a row or a comment; quote its first field, or delete it", csv->path, line_number(csv));
+           TRACK_FAIL(
+               "%s:%zu: column 1: this could be a row or a comment; quote its first field, or delete it",
+               csv->path, line_number(csv));
 }
 
 static line_kind read_any_line(track_csv *csv, track_span line) {
