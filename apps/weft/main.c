@@ -14,6 +14,8 @@ static const command commands[] = {
     {"devices", command_devices, "list the devices, and why any back end is unavailable"},
     {"cc", command_cc, "compile a file of kernels for every device"},
     {"layouts", command_layouts, "find the fastest layouts for a program's tables"},
+    {"profile", command_profile, "run a Weft or Kokkos program with the profiler"},
+    {"compare", command_compare, "set two profiles, or two results of weft-track bench, side by side"},
     {0},
 };
 
