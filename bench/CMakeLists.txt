@@ -10,11 +10,12 @@ target_link_libraries(weft_bench_harness PUBLIC weft weft_common)
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c */*.cu)
 if(WEFT_BENCH_GROUPS)
     string(REPLACE "," "|" chosen "${WEFT_BENCH_GROUPS}")
+    string(REPLACE "tools" "tools|track" chosen "${chosen}")
     list(FILTER files INCLUDE REGEX "^(${chosen})/")
 endif()
 
 if(NOT TARGET track_oracle)
-    list(FILTER files EXCLUDE REGEX "^track/")
+    list(FILTER files EXCLUDE REGEX "^(track|tools)/")
 endif()
 
 # Moves the files that match `pattern` to `result`.
@@ -33,6 +34,8 @@ target_link_libraries(weft-bench PRIVATE weft_bench_harness Threads::Threads)
 if(TARGET track_oracle)
     target_link_libraries(weft-bench PRIVATE track_oracle track_host)
 endif()
+add_dependencies(weft-bench weft-profile)
+target_compile_definitions(weft-bench PRIVATE WEFT_LIBRARIES_FROM_PROGRAMS="${WEFT_LIBRARIES_FROM_PROGRAMS}")
 set_target_properties(weft-bench PROPERTIES LINKER_LANGUAGE C)
 weft_add_kernels(weft-bench ${kernels})
 # Baselines get the optimisation that kernels get.

@@ -108,10 +108,10 @@ static void write_json_row(FILE *stream, const benchmark *bench, const bench_row
             "     \"in_flight\": %" PRIu64
             ", \"events\": %.12g, \"seconds\": %.9g, \"device_bytes_per_stream\": %" PRIu64 ",\n"
             "     \"host_bytes\": %" PRId64 ", \"host_growth_bytes\": %" PRId64
-            ", \"device_growth_bytes\": %" PRId64 "}",
+            ", \"device_growth_bytes\": %" PRId64 ", \"intervals\": %d}",
             row->streams, row->events_per_second, row->deviation, bench->seeds_per_event, timing->in_flight,
             timing->events, timing->seconds, timing->stream_bytes, timing->host_bytes, timing->host_growth,
-            timing->device_growth);
+            timing->device_growth, TRACK_INTERVALS);
 }
 
 static bool write_json(const benchmark *bench) {

@@ -1,0 +1,1 @@
+weft_add_example(tool SOURCES main.c KERNELS ramp.kernel.c)
