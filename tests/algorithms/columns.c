@@ -5,10 +5,15 @@ typedef struct position {
     float x, y, z;
 } position;
 
-#define ITEMS(SCALAR, COLUMN, JAGGED)                                                        \
-    SCALAR(uint32_t, event)                                                                  \
-    COLUMN(bool, is_good) COLUMN(float, key) COLUMN(int16_t, small) COLUMN(uint32_t, number) \
-        COLUMN(position, where) COLUMN(uint64_t, sum) JAGGED(uint32_t, cells)
+#define ITEMS(SCALAR, COLUMN, JAGGED) \
+    SCALAR(uint32_t, event)           \
+    COLUMN(bool, is_good)             \
+    COLUMN(float, key)                \
+    COLUMN(int16_t, small)            \
+    COLUMN(uint32_t, number)          \
+    COLUMN(position, where)           \
+    COLUMN(uint64_t, sum)             \
+    JAGGED(uint32_t, cells)
 WEFT_TABLE(items, ITEMS, WEFT_SOA);
 
 enum { ROWS = 9001, CAPACITY = 10000, KEYS = 101 };

@@ -1,6 +1,6 @@
 #include "numbers.h"
 
-#include "core/heap.h"
+#include "core/error.h"
 
 #include <math.h>
 #include <string.h>
@@ -92,13 +92,29 @@ TEST(host_memory_is_refused_where_kernels_cannot_reach_it) {
     }
 }
 
+enum { SORT, SCAN, HISTOGRAM, SELECT, ALGORITHM_COUNT, KEYS = 1000 };
+
+static uint64_t allocations_until_failure;
+
+/* The linker sends the library's calls of weft_allocate here. */
+weft_status __real_weft_allocate(weft_queue *queue, weft_memory_kind kind, size_t bytes, void **pointer);
+weft_status __wrap_weft_allocate(weft_queue *queue, weft_memory_kind kind, size_t bytes, void **pointer) {
+    if (allocations_until_failure > 0 && --allocations_until_failure == 0)
+        return weft_fail(WEFT_ERROR_MEMORY, "the test refuses %zu bytes", bytes);
+    return __real_weft_allocate(queue, kind, bytes, pointer);
+}
+
+/* Each needs scratch on every device. */
 static weft_status change_in_place(int algorithm, weft_span keys, weft_span values) {
+    weft_span shifted = keys;
+    shifted.first = (uint32_t *)keys.first + 1;
+    shifted.count--;
     switch (algorithm) {
-    case 0:
+    case SORT:
         return weft_sort_pairs(test_queue, keys, values, keys, values, NULL);
-    case 1:
-        return weft_inclusive_scan(test_queue, keys, keys, NULL);
-    case 2:
+    case SCAN:
+        return weft_inclusive_scan(test_queue, keys, shifted, NULL);
+    case HISTOGRAM:
         return weft_histogram(test_queue, keys, values, 0, 1);
     default:
         return weft_select(test_queue, keys, keys, (weft_condition){values, WEFT_GREATER, NULL},
@@ -106,40 +122,42 @@ static weft_status change_in_place(int algorithm, weft_span keys, weft_span valu
     }
 }
 
-/* With the pool emptied first, each block of scratch is a call of the driver, which can be made to fail. */
-TEST(a_call_that_finds_no_scratch_changes_nothing) {
-    const size_t count = 20000;
+static uint64_t live_blocks(weft_resource *pool) {
+    weft_resource_info info = {.size = sizeof info};
+    assert_ok(weft_resource_describe(pool, &info));
+    return info.live_blocks;
+}
+
+/* Fails the first allocation, then the second, until the call gets through. */
+static void fail_each_allocation(int algorithm, weft_span keys, weft_span values) {
     weft_resource *pool = weft_default_pool(test_device, WEFT_MEMORY_DEVICE);
-    for (int algorithm = 0; algorithm < 4; algorithm++) {
-        numbers keys = numbers_to_add(WEFT_TYPE_UINT32, count, 0),
-                values = numbers_to_add(WEFT_TYPE_DOUBLE, count, 0);
-        numbers now = numbers_like(keys.span, 0);
-        assert_ok(change_in_place(algorithm, keys.span, values.span)); /* loads the kernels */
-        weft_resource_info before = {.size = sizeof before}, after = before;
-        assert_ok(weft_resource_describe(pool, &before));
-        uint64_t failures = 0;
-        for (uint64_t nth = 1, was_struck = true; was_struck; nth++) {
-            numbers_upload(&keys);
-            assert_ok(weft_resource_trim(pool, 0));
-            weft_inject_failure(nth);
-            const weft_status status = change_in_place(algorithm, keys.span, values.span);
-            was_struck = !weft_injection_is_pending();
-            weft_inject_failure(0);
-            assert_ok(weft_copy(test_queue, now.host, keys.span.first, count * sizeof(uint32_t)));
-            assert_ok(weft_queue_wait(test_queue));
-            assert_ok(weft_resource_describe(pool, &after));
-            assert_int_equal(after.live_blocks, before.live_blocks);
-            if (status == WEFT_OK)
-                continue;
-            failures++;
-            assert_int_equal(status, WEFT_ERROR_MEMORY);
-            assert_int_equal(memcmp(now.host, keys.host, count * sizeof(uint32_t)), 0);
-        }
-        assert_true(algorithm != 0 || failures > 0);
-        numbers_release(&keys);
-        numbers_release(&values);
-        numbers_release(&now);
+    uint32_t before[KEYS], after[KEYS];
+    const uint64_t blocks = live_blocks(pool);
+    for (uint32_t i = 0; i < KEYS; i++)
+        before[i] = (uint32_t)random_bits();
+    assert_ok(weft_copy(test_queue, keys.first, before, sizeof before));
+    for (uint64_t nth = 1;; nth++) {
+        allocations_until_failure = nth;
+        const weft_status status = change_in_place(algorithm, keys, values);
+        const bool was_struck = allocations_until_failure == 0;
+        allocations_until_failure = 0;
+        assert_ok(weft_copy(test_queue, after, keys.first, sizeof after));
+        assert_ok(weft_queue_wait(test_queue));
+        assert_int_equal(live_blocks(pool), blocks);
+        assert_int_equal(status, was_struck ? WEFT_ERROR_MEMORY : WEFT_OK);
+        assert_true(was_struck || nth > 1);
+        if (!was_struck)
+            return;
+        assert_memory_equal(after, before, sizeof before);
     }
+}
+
+TEST(a_call_that_finds_no_scratch_changes_nothing) {
+    numbers keys = numbers_create(WEFT_TYPE_UINT32, KEYS), values = numbers_to_add(WEFT_TYPE_DOUBLE, KEYS, 0);
+    for (int algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
+        fail_each_allocation(algorithm, keys.span, values.span);
+    numbers_release(&keys);
+    numbers_release(&values);
 }
 
 TEST_MAIN(cmocka_unit_test(senseless_spans_are_refused),

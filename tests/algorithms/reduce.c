@@ -177,7 +177,7 @@ TEST(reductions_on_parallel_branches_of_a_graph_keep_their_scratch_apart) {
     assert_ok(weft_reduce(branch, WEFT_REDUCE_SUM, right.span, &sums[1]));
     assert_ok(weft_queue_follow(test_queue, branch));
     assert_ok(weft_graph_end(graph));
-    for (int launch = 0; launch < 1000; launch++) {
+    for (int launch = 0; launch < (int)test_length(1000, 100); launch++) {
         sums[0] = sums[1] = 0;
         assert_ok(weft_graph_launch(test_queue, graph));
         assert_ok(weft_queue_wait(test_queue));
