@@ -1,0 +1,155 @@
+/* The profiler's arithmetic. Few machines that run tests have hardware counters, so their readings are fed
+ * in. */
+#include "common/json.h"
+#include "profile/report.h"
+#include "support/test.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define assert_near(actual, expected, tolerance) assert_true(fabs((actual) - (expected)) <= (tolerance))
+
+TEST(statistics_of_known_values) {
+    distribution few = {0}, many = {0}, weighted = {0};
+    const uint64_t values[] = {4000, 1000, 9000, 2000};
+    for (size_t i = 0; i < 4; i++)
+        distribution_add(&few, values[i], 1);
+    assert_near(few.mean, 4000, 1e-9);
+    assert_near(distribution_median(&few), 3000, 1e-9);
+    assert_near(distribution_deviation(&few), sqrt(38e6 / 3), 1e-6);
+    assert_int_equal(few.minimum, 1000);
+    assert_int_equal(few.maximum, 9000);
+
+    for (uint64_t value = 0; value <= 100000; value++)
+        distribution_add(&many, value, 1);
+    distribution_add(&many, UINT64_MAX, 1);
+    assert_near(distribution_median(&many), 50000, 1500);
+
+    distribution_add(&weighted, 1000, 1);
+    distribution_add(&weighted, 1000, 1);
+    distribution_add(&weighted, 10, 98);
+    assert_near(weighted.mean, 29.8, 1e-9);
+    assert_near(distribution_median(&weighted), 10, 1e-9);
+    free(few.buckets);
+    free(many.buckets);
+    free(weighted.buckets);
+}
+
+static bool recurs(uint64_t first, uint64_t last, uint64_t step, uint64_t length) {
+    recurrence seen = {0};
+    for (uint64_t activity = first; activity <= last; activity += step)
+        recurrence_note(&seen, activity);
+    return recurrence_is_steady(seen, length);
+}
+
+TEST(only_what_goes_on_to_the_end_recurs) {
+    assert_true(recurs(0, 130, 13, 130));
+    assert_true(recurs(0, 10000000, 100000, 10000000));
+    assert_false(recurs(0, 4000, 1, 10000));
+    assert_false(recurs(7000, 7100, 1, 10000));
+    assert_false(recurs(9990, 10000, 1, 10000));
+    assert_false(recurs(0, 5, 1, 5));
+}
+
+TEST(formulas_become_factors) {
+    counter derived = {.term_count = 3};
+    assert_true(counter_set_formula(&derived, "N0|N1|4|*|+|8|N2|*|2|/|-|"));
+    assert_memory_equal(derived.factors, ((double[]){1, 4, -4}), 3 * sizeof(double));
+    const char *const refused[] = {"N0|N1|/|", "N0|N1|*|", "N0|#|*|", "N3|", "N0|+|",
+                                   "N0|N1|",   "N0|1|+|",  "N0|0|/|", ""};
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+        assert_false(counter_set_formula(&derived, refused[i]));
+}
+
+/* What the kernel would say of a counter: its time enabled and running, and its two events. */
+static void feed(int pipe, uint64_t enabled, uint64_t running, uint64_t first, uint64_t second) {
+    const uint64_t group[3 + MAX_TERMS] = {2, enabled, running, first, second};
+    assert_int_equal(write(pipe, group, sizeof group), sizeof group);
+}
+
+static char *written(void (*write_report)(FILE *, const report *), size_t *size) {
+    report results;
+    char *text = NULL;
+    FILE *stream = open_memstream(&text, size);
+    assert_true(report_gather(&results, 1));
+    write_report(stream, &results);
+    report_free(&results);
+    fclose(stream);
+    return text;
+}
+
+TEST(more_events_than_counters_are_scaled_and_never_negative) {
+    enum { SHARED = FIRST_CHOSEN_COUNTER, DIFFERENCE, STARVED, COUNT };
+    counters_choose(NULL);
+    thread_record *self = thread_own();
+    counters[SHARED] = (counter){.name = "shared", .term_count = 1, .factors = {1}};
+    counters[DIFFERENCE] = (counter){.name = "difference", .term_count = 2, .factors = {1, -1}};
+    counters[STARVED] = (counter){.name = "starved", .term_count = 1, .factors = {1}};
+    counter_count = COUNT;
+    int pipes[COUNT][2];
+    for (size_t i = SHARED; i < COUNT; i++) {
+        assert_int_equal(pipe2(pipes[i], O_NONBLOCK), 0);
+        self->files.events[i][0] = pipes[i][0];
+        feed(pipes[i][1], 1000, 1000, 500, 500);
+    }
+    feed(pipes[SHARED][1], 5000, 2000, 750, 0);
+    feed(pipes[DIFFERENCE][1], 5000, 3000, 510, 530);
+    feed(pipes[STARVED][1], 5000, 1000, 500, 0);
+    thread_begin_share(self, 1, site_find(SITE_KERNEL, NULL, "serial", "kernel"), NULL);
+    thread_end_share(self);
+
+    size_t size = 0;
+    char *text = written(report_write_json, &size);
+    json *profile = json_parse(text, size, &size);
+    const json *kernel = json_elements(profile, "kernels"),
+               *rows[] = {kernel, json_elements(kernel, "threads")};
+    for (size_t i = 0; i < 2; i++) {
+        const json *values = json_member(rows[i], "counters"), *coverage = json_member(rows[i], "coverage");
+        assert_near(json_number(values, "shared"), 1000, 0);
+        assert_near(json_number(coverage, "shared"), 0.25, 0);
+        assert_near(json_number(values, "difference"), 0, 0);
+        assert_int_equal(json_member(values, "starved")->type, JSON_NULL);
+        assert_near(json_number(coverage, "starved"), 0, 0);
+    }
+    json_free(profile);
+    free(text);
+    text = written(report_write_text, &size);
+    assert_contains(text, "1000 (25% covered)  0 (50% covered)  unavailable");
+    assert_contains(text, "starved is unavailable in some rows: it was never scheduled");
+    free(text);
+}
+
+TEST(endless_names_take_bounded_memory) {
+    for (int i = 0; i < 3 * MAX_SITES_OF_A_KIND; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "region %d", i);
+        const site *found = site_find(SITE_REGION, NULL, "", name);
+        assert_string_equal(found->name, i < MAX_SITES_OF_A_KIND ? name : "(all further names)");
+    }
+    assert_in_range(site_count(), MAX_SITES_OF_A_KIND, MAX_SITES_OF_A_KIND + 10);
+}
+
+TEST(json_is_read_strictly) {
+    const char good[] = " {\"a\": [1.5e2, true, null, {}], \"b\": \"\\\"\\n\\u00e9\\ud83d\\ude00\"} ";
+    size_t offset = 0;
+    json *value = json_parse(good, sizeof good - 1, &offset);
+    assert_near(json_elements(value, "a")->number, 150, 0);
+    assert_string_equal(json_text(value, "b"), "\"\n\xC3\xA9\xF0\x9F\x98\x80");
+    json_free(value);
+    static char deep[100000];
+    const char *const bad[] = {
+        "",       "{",  "[1,]", "{\"a\" 1}", "\"a", "\"\\", "\"\\u12\"",
+        "\"\n\"", "01", "1.",   "0x1",       "nan", "1 2",  memset(deep, '[', sizeof deep - 1)};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+        assert_null(json_parse(bad[i], strlen(bad[i]), &offset));
+}
+
+TEST_MAIN_NO_DEVICE(cmocka_unit_test(statistics_of_known_values),
+                    cmocka_unit_test(only_what_goes_on_to_the_end_recurs),
+                    cmocka_unit_test(formulas_become_factors),
+                    cmocka_unit_test(more_events_than_counters_are_scaled_and_never_negative),
+                    cmocka_unit_test(endless_names_take_bounded_memory),
+                    cmocka_unit_test(json_is_read_strictly))
