@@ -58,10 +58,7 @@ static void add_outcomes(score *total, const arena *ring, litmus_arguments match
 
 static void play_match(score *total, enum pattern pattern, enum means means, enum rivals rivals) {
     static arena result;
-    void *ring = NULL;
-    assert_ok(weft_allocate(test_queue, rivals == DEVICE_AND_HOST ? WEFT_MEMORY_PINNED : WEFT_MEMORY_DEVICE,
-                            sizeof result, &ring));
-    assert_ok(weft_fill(test_queue, ring, 0, sizeof result));
+    void *ring = zeros_in(rivals == DEVICE_AND_HOST ? WEFT_MEMORY_PINNED : WEFT_MEMORY_DEVICE, sizeof result);
     assert_ok(weft_queue_wait(test_queue));
     const litmus_arguments match = {.ring = ring,
                                     .pattern = pattern,

@@ -3,6 +3,7 @@
 #define WEFT_DETAIL_LANES_FOR_H
 
 #define WEFT_FOR(block, i, count)                                                          \
+    WEFT_DETAIL_THEN_MEET                                                                  \
     WEFT_DETAIL_KEEP_ROLLED                                                                \
     for (weft_index i = weft_block_index(block) * (block).lanes + weft_detail_lane(block), \
                     weft_end_##i = (count);                                                \

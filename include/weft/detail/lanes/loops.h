@@ -7,18 +7,25 @@
 #define WEFT_DETAIL_LANE_BODY(block, name)
 #endif
 
+/* Stands before a lane loop, for a target that must do something once its lanes are through. */
+#ifndef WEFT_DETAIL_THEN_MEET
+#define WEFT_DETAIL_THEN_MEET
+#endif
+
 #define WEFT_BLOCKS(block, i, count)                                                       \
     WEFT_DETAIL_KEEP_ROLLED                                                                \
     for (weft_index i = weft_block_index(block), weft_end_##i = (count); i < weft_end_##i; \
          i += weft_block_count(block))
 
 #define WEFT_LANES(block, i, count)                                                                     \
+    WEFT_DETAIL_THEN_MEET                                                                               \
     WEFT_DETAIL_KEEP_ROLLED                                                                             \
     for (__typeof__((count) + 0) i = weft_detail_lane(block), weft_end_##i = (count); i < weft_end_##i; \
          i += (block).lanes)                                                                            \
     WEFT_DETAIL_LANE_BODY(block, i)
 
 #define WEFT_ONCE(block)                                                            \
+    WEFT_DETAIL_THEN_MEET                                                           \
     for (int weft_once_ = weft_detail_lane(block) == 0; weft_once_; weft_once_ = 0) \
     WEFT_DETAIL_LANE_BODY(block, once)
 

@@ -33,6 +33,21 @@ WEFT_FUNCTION int weft_detail_lane(weft_block block) {
     return (int)get_local_id(0);
 }
 
+/*
+ * PoCL 3 copies the code where paths with and without a barrier join. If a lane loop ends right there, its
+ * lanes seem to leave by different exits, and PoCL sends them all the way that lane 0 went: past the loop's
+ * bound. An empty statement that cannot be merged gives the lanes a place of their own to meet first.
+ */
+/* clang-format off */
+WEFT_FUNCTION int weft_detail_meet(void) {
+    WEFT_DETAIL_ON_DEVICE ifdef POCL_DEVICE_ADDRESS_BITS
+    __asm__ volatile("");
+    WEFT_DETAIL_ON_DEVICE endif
+    return 0;
+}
+/* clang-format on */
+
+#define WEFT_DETAIL_THEN_MEET for (int weft_apart_ = 1; weft_apart_; weft_apart_ = weft_detail_meet())
 #define WEFT_DETAIL_KEEP_ROLLED
 
 #include "../lanes/loops.h"
