@@ -29,9 +29,19 @@ WEFT_FUNCTION void weft_barrier(weft_block block) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
+/*
+ * PoCL 3.1 can skip lane loops that are shorter than the block, when two of the same length lie around a
+ * barrier inside another loop. A volatile copy keeps its optimiser from relating them.
+ */
+/* clang-format off */
 WEFT_FUNCTION int weft_detail_lane(weft_block block) {
-    return (int)get_local_id(0);
+WEFT_DETAIL_ON_DEVICE ifndef WEFT_OPENCL_NVIDIA
+    volatile
+WEFT_DETAIL_ON_DEVICE endif
+    int lane = (int)get_local_id(0);
+    return lane;
 }
+/* clang-format on */
 
 /*
  * PoCL 3 copies the code where paths with and without a barrier join. If a lane loop ends right there, its
