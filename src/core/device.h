@@ -60,7 +60,7 @@ weft_status weft_device_check_fault(weft_device *device);
 
 static inline weft_status weft_device_check_usable(const weft_device *device) {
     if (device->is_lost)
-        return weft_fail(WEFT_ERROR_STATE, "'%s' was opened before a fork: open it again in the child",
+        return weft_fail(WEFT_ERROR_STATE, "'%s' was opened before a fork: it cannot be used in the child",
                          device->info.name);
     return WEFT_OK;
 }

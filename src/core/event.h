@@ -39,6 +39,9 @@ weft_status weft_queue_wait_now(weft_queue *queue, weft_event *event);
 weft_status weft_queue_wait_signal(weft_queue *queue, weft_signal *signal);
 weft_status weft_signal_poll_for(weft_signal *signal, uint64_t nanoseconds, bool *is_complete);
 
+/* Fails if there was a fault on the queue's device, or on another whose results it has waited for. */
+weft_status weft_queue_check_faults(weft_queue *queue);
+
 weft_status weft_event_check_device(const weft_event *event, const weft_device *device);
 
 /* Frees the signals that were still held when their events were destroyed, and no longer are. */

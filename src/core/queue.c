@@ -116,11 +116,6 @@ static void drain(weft_queue *queue) {
     weft_error_set("%s", message);
 }
 
-static void close_foreign_devices(weft_queue *queue) {
-    for (uint64_t numbers = queue->foreign_devices; numbers; numbers &= numbers - 1)
-        weft_device_close(weft_device_with_number((uint32_t)__builtin_ctzll(numbers)));
-}
-
 void weft_queue_destroy(weft_queue *queue) {
     if (!queue || queue->device->is_lost)
         return;
@@ -139,7 +134,6 @@ void weft_queue_destroy(weft_queue *queue) {
     destroy_helpers(queue);
     if (device->backend->queue_destroy)
         device->backend->queue_destroy(queue);
-    close_foreign_devices(queue);
     weft_queue_release(queue);
     weft_device_close(device);
 }
@@ -179,7 +173,7 @@ weft_status weft_queue_wait_unobserved(weft_queue *queue) {
     WEFT_TRY(weft_queue_refuse_recording(queue, "a wait by the host"));
     WEFT_TRY(weft_check_may_block());
     weft_status status = wait_until_idle(queue);
-    WEFT_TRY(weft_device_check_fault(queue->device));
+    WEFT_TRY(weft_queue_check_faults(queue));
     return status;
 }
 
@@ -198,6 +192,6 @@ weft_status weft_queue_is_idle(weft_queue *queue, bool *is_idle) {
     WEFT_TRY(weft_device_check_usable(queue->device));
     WEFT_TRY(weft_queue_refuse_recording(queue, "asking whether a queue is idle"));
     weft_status status = weft_queue_query(queue, is_idle);
-    WEFT_TRY(weft_device_check_fault(queue->device));
+    WEFT_TRY(weft_queue_check_faults(queue));
     return status;
 }

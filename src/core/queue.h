@@ -20,7 +20,6 @@ struct weft_queue {
     weft_stopwatch *stopwatch;        /* while one runs */
     _Atomic uint64_t submitted, passed;
     _Atomic bool is_exposed;
-    _Atomic uint64_t foreign_devices; /* a bit for the number of each that it has waited for, and retains */
     _Atomic uint32_t references;
     weft_event *marker, *probe;
     pthread_mutex_t probe_lock; /* keeps the queue from being destroyed while it is polled */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Each back end has a fixed range of device numbers, so a view's number says what can reach it. */
 typedef struct family {
@@ -43,7 +44,19 @@ static weft_status find_family(const char *name, size_t length, const family **f
                      name);
 }
 
+/* A vendor's driver that was started before a fork has lost its threads, and may hang. */
+static weft_status check_driver_is_ours(const family *family) {
+    static _Atomic pid_t starters[FAMILY_COUNT];
+    pid_t starter = 0, self = getpid();
+    if (family < &families[CUDA] ||
+        atomic_compare_exchange_strong(&starters[family - families], &starter, self) || starter == self)
+        return WEFT_OK;
+    return weft_fail(WEFT_ERROR_UNAVAILABLE, "%s was started before a fork, and cannot be used in the child",
+                     family->name);
+}
+
 static weft_status count_devices(const family *family, uint32_t *count) {
+    WEFT_TRY(check_driver_is_ours(family));
     WEFT_TRY(family->backend->count_devices(count));
     if (*count > family->max_count)
         *count = family->max_count;

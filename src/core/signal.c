@@ -1,5 +1,6 @@
 /* Waiting for signals, on the host and on queues. */
 #include "core/event.h"
+#include "core/heap.h"
 #include "core/submit.h"
 #include "core/thread.h"
 
@@ -49,9 +50,11 @@ weft_status weft_signal_wait(weft_signal *signal) {
     return WEFT_OK;
 }
 
-/* If the wait fails, the queue goes on: the fault is the other device's to report. */
-static void wait_and_release(void *signal) {
-    weft_signal_wait(signal);
+/* If the wait fails the queue goes on, and its next wait reports that. */
+static void wait_and_release(void *context) {
+    weft_signal *signal = context;
+    if (weft_signal_wait(signal) != WEFT_OK)
+        weft_device_report_fault(signal->device, "%s", weft_error_message());
     weft_signal_release(signal);
 }
 
@@ -64,18 +67,46 @@ weft_status weft_queue_wait_on_host(weft_queue *queue, weft_signal *signal) {
     return status;
 }
 
-/* The signal may outlive its event, so the queue keeps the signal's device open. */
+/* Its key is a device that the queue has waited for. */
+static void drop_foreign_device(weft_attachment *attachment) {
+    weft_device_close((weft_device *)attachment->key);
+    weft_heap_free(attachment);
+}
+
+/* A signal may outlive its event, so the queue keeps the signal's device open. */
+static weft_status keep_foreign_device(weft_queue *queue, weft_device *device) {
+    if (weft_attachment_find(&queue->attachments, device))
+        return WEFT_OK;
+    weft_attachment *attachment = weft_heap_allocate(sizeof *attachment);
+    if (!attachment)
+        return WEFT_ERROR_MEMORY;
+    *attachment = (weft_attachment){.key = device, .detach = drop_foreign_device};
+    weft_device_retain(device);
+    if (weft_attachment_add(&queue->attachments, attachment) != attachment)
+        drop_foreign_device(attachment);
+    return WEFT_OK;
+}
+
+weft_status weft_queue_check_faults(weft_queue *queue) {
+    WEFT_TRY(weft_device_check_fault(queue->device));
+    for (const weft_attachment *attachment = atomic_load(&queue->attachments); attachment;
+         attachment = attachment->next) {
+        weft_device *foreign = (weft_device *)attachment->key;
+        if (attachment->detach == drop_foreign_device && !foreign->is_lost)
+            WEFT_TRY(weft_device_check_fault(foreign));
+    }
+    return WEFT_OK;
+}
+
 static weft_status wait_for_foreign(weft_queue *queue, weft_signal *signal) {
-    uint64_t bit = UINT64_C(1) << signal->device->number;
-    if (!(atomic_fetch_or(&queue->foreign_devices, bit) & bit))
-        weft_device_retain(signal->device);
+    WEFT_TRY(keep_foreign_device(queue, signal->device));
     const weft_backend *backend = queue->device->backend;
     return backend->wait_foreign_signal ? backend->wait_foreign_signal(queue, signal)
                                         : weft_queue_wait_on_host(queue, signal);
 }
 
 weft_status weft_queue_wait_signal(weft_queue *queue, weft_signal *signal) {
-    if (!signal->queue || signal->device->backend->is_synchronous)
+    if (!signal->queue)
         return WEFT_OK;
     if (signal->device == queue->device)
         WEFT_TRY(queue->device->backend->wait_signal(queue, signal));

@@ -1,0 +1,11 @@
+function(add_fault_test name)
+    weft_add_test(fault_${name} LABEL faults INTERNAL SOURCES ${ARGN} LIBRARIES weft_event_test_helpers)
+endfunction()
+
+add_fault_test(sweep sweep.c scenario.c failing_backend.c)
+add_fault_test(arguments arguments.c)
+add_fault_test(sticky sticky.c)
+add_fault_test(fork fork.c)
+if(WEFT_SANITIZE)
+    target_compile_definitions(test_fault_fork PRIVATE IS_SANITIZED)
+endif()
