@@ -10,6 +10,9 @@
 
 weft_status weft_table_allocate(weft_queue *queue, weft_resource *resource, const weft_schema *schema,
                                 uint64_t capacity, const uint64_t *value_capacities, weft_table **table) {
+    /* Callers pass on what weft_default_pool gave, which is NULL if it had no memory to make the pools. */
+    if (!resource)
+        return weft_fail(WEFT_ERROR_MEMORY, "table '%s': %s", schema->name, weft_error_message());
     weft_table *made = NULL;
     WEFT_TRY(weft_table_plan(schema, capacity, value_capacities, &made));
     weft_allocation_options options = {.size = sizeof options, .label = schema->name};

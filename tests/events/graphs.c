@@ -2,6 +2,7 @@
 #include "events/helpers.h"
 
 #include <stdlib.h>
+#include <weft/algorithms.h>
 
 static void launch_and_wait(weft_graph *graph) {
     assert_ok(weft_graph_launch(test_queue, graph));
@@ -107,6 +108,35 @@ TEST(a_launch_ends_only_when_every_branch_has) {
     assert_int_equal(words[2], 4);
     weft_graph_destroy(graph);
     free_words(words);
+}
+
+TEST(reductions_on_parallel_branches_have_scratch_of_their_own) {
+    const uint32_t count = 20000, launches = test_device_is("check") ? 5 : 1000;
+    uint32_t *values = new_words(2 * count), *sums = new_words(5);
+    for (uint32_t i = 0; i < 2 * count; i++)
+        values[i] = i < count ? 1 : 3;
+    sums[4] = 77;
+    weft_queue *side = new_queue();
+    weft_graph *graph = new_graph();
+    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_queue_follow(side, test_queue));
+    for (uint32_t i = 0; i < 2; i++) {
+        weft_queue *branch = i ? side : test_queue;
+        assert_ok(weft_reduce(branch, WEFT_REDUCE_SUM,
+                              weft_array(values + i * count, WEFT_TYPE_UINT32, count), &sums[i]));
+        add_from(branch, &sums[2 + i], &sums[i]);
+    }
+    assert_ok(weft_reduce(side, WEFT_REDUCE_SUM, weft_array(values, WEFT_TYPE_UINT32, 0), &sums[4]));
+    assert_ok(weft_graph_end(graph));
+    for (uint32_t i = 1; i < launches; i++)
+        assert_ok(weft_graph_launch(test_queue, graph));
+    launch_and_wait(graph);
+    const uint32_t expected[] = {count, 3 * count, launches * count, launches * 3 * count, 0};
+    assert_memory_equal(sums, expected, sizeof expected);
+    weft_graph_destroy(graph);
+    weft_queue_destroy(side);
+    free_words(values);
+    free_words(sums);
 }
 
 TEST(launches_on_different_queues_do_not_overlap) {
@@ -307,6 +337,7 @@ TEST_MAIN(cmocka_unit_test(recorded_commands_run_at_each_launch_and_not_before),
           cmocka_unit_test(an_empty_graph_can_be_launched),
           cmocka_unit_test(branches_fork_and_join_through_events),
           cmocka_unit_test(a_launch_ends_only_when_every_branch_has),
+          cmocka_unit_test(reductions_on_parallel_branches_have_scratch_of_their_own),
           cmocka_unit_test(launches_on_different_queues_do_not_overlap),
           cmocka_unit_test(event_nodes_use_the_records_of_each_launch),
           cmocka_unit_test(a_wait_node_keeps_to_the_record_of_its_launch),

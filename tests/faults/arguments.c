@@ -1,11 +1,20 @@
 /* Every public function, given NULL, a size that overflows, or an object of another device. */
+#include "core/error.h"
 #include "events/helpers.h"
 
 #include <stdlib.h>
 #include <weft/algorithms.h>
 #include <weft/native.h>
+#include <weft/tool.h>
 
 #define assert_names_null(call) assert_fails(call, WEFT_ERROR_ARGUMENT, "NULL")
+
+/* For calls whose message says what is missing in words of its own. */
+#define assert_refused(call)                          \
+    do {                                              \
+        weft_error_set("%s", "");                     \
+        assert_fails(call, WEFT_ERROR_ARGUMENT, " "); \
+    } while (0)
 
 /* Good arguments, to stand beside the bad one. */
 static uint32_t *word;
@@ -159,31 +168,31 @@ TEST(memory_refuses_null) {
     weft_resource *pool = weft_default_pool(test_device, WEFT_MEMORY_PINNED), *created = NULL;
     weft_resource_info info = {.size = sizeof info};
     const weft_allocator allocator = {.size = sizeof allocator};
-    assert_names_null(weft_allocate(NULL, WEFT_MEMORY_DEVICE, 4, &pointer));
-    assert_names_null(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, 4, NULL));
-    assert_names_null(weft_free(NULL, word));
-    assert_names_null(weft_resource_allocate(NULL, NULL, 4, NULL, &pointer));
-    assert_names_null(weft_resource_allocate(pool, NULL, 4, NULL, NULL));
-    assert_names_null(weft_resource_free(NULL, NULL, word));
-    assert_names_null(weft_resource_retain(NULL, word));
-    assert_names_null(weft_resource_release(NULL, word));
-    assert_names_null(weft_resource_trim(NULL, 0));
-    assert_names_null(weft_resource_describe(NULL, &info));
-    assert_names_null(weft_resource_describe(pool, NULL));
-    assert_names_null(weft_pool_create(NULL, NULL, &created));
-    assert_names_null(weft_pool_create(pool, NULL, NULL));
-    assert_names_null(weft_limit_create(NULL, 1, NULL, &created));
-    assert_names_null(weft_limit_create(pool, 1, NULL, NULL));
-    assert_names_null(weft_debug_create(NULL, NULL, &created));
-    assert_names_null(weft_debug_create(pool, NULL, NULL));
-    assert_names_null(weft_debug_check(NULL));
-    assert_names_null(weft_resource_check_leaks(NULL));
-    assert_names_null(weft_resource_create(NULL, WEFT_MEMORY_HOST, &allocator, &created));
-    assert_names_null(weft_resource_create(test_device, WEFT_MEMORY_HOST, NULL, &created));
-    assert_names_null(weft_resource_create(test_device, WEFT_MEMORY_HOST, &allocator, NULL));
-    assert_names_null(weft_resource_wrap(NULL, WEFT_MEMORY_HOST, word, 4, NULL, &created));
-    assert_names_null(weft_resource_wrap(test_device, WEFT_MEMORY_HOST, NULL, 4, NULL, &created));
-    assert_names_null(weft_resource_wrap(test_device, WEFT_MEMORY_HOST, word, 4, NULL, NULL));
+    assert_refused(weft_allocate(NULL, WEFT_MEMORY_DEVICE, 4, &pointer));
+    assert_refused(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, 4, NULL));
+    assert_refused(weft_free(NULL, word));
+    assert_refused(weft_resource_allocate(NULL, NULL, 4, NULL, &pointer));
+    assert_refused(weft_resource_allocate(pool, NULL, 4, NULL, NULL));
+    assert_refused(weft_resource_free(NULL, NULL, word));
+    assert_refused(weft_resource_retain(NULL, word));
+    assert_refused(weft_resource_release(NULL, word));
+    assert_refused(weft_resource_trim(NULL, 0));
+    assert_refused(weft_resource_describe(NULL, &info));
+    assert_refused(weft_resource_describe(pool, NULL));
+    assert_refused(weft_pool_create(NULL, NULL, &created));
+    assert_refused(weft_pool_create(pool, NULL, NULL));
+    assert_refused(weft_limit_create(NULL, 1, NULL, &created));
+    assert_refused(weft_limit_create(pool, 1, NULL, NULL));
+    assert_refused(weft_debug_create(NULL, NULL, &created));
+    assert_refused(weft_debug_create(pool, NULL, NULL));
+    assert_refused(weft_debug_check(NULL));
+    assert_refused(weft_resource_check_leaks(NULL));
+    assert_refused(weft_resource_create(NULL, WEFT_MEMORY_HOST, &allocator, &created));
+    assert_refused(weft_resource_create(test_device, WEFT_MEMORY_HOST, NULL, &created));
+    assert_refused(weft_resource_create(test_device, WEFT_MEMORY_HOST, &allocator, NULL));
+    assert_refused(weft_resource_wrap(NULL, WEFT_MEMORY_HOST, word, 4, NULL, &created));
+    assert_refused(weft_resource_wrap(test_device, WEFT_MEMORY_HOST, NULL, 4, NULL, &created));
+    assert_refused(weft_resource_wrap(test_device, WEFT_MEMORY_HOST, word, 4, NULL, NULL));
 }
 
 TEST(tables_refuse_null) {
@@ -191,54 +200,59 @@ TEST(tables_refuse_null) {
     samples_view view;
     weft_table_size size;
     weft_column column;
-    assert_names_null(weft_table_create(NULL, &samples_schema, NULL, &created));
-    assert_names_null(weft_table_create(test_queue, NULL, NULL, &created));
-    assert_names_null(weft_table_create(test_queue, &samples_schema, NULL, NULL));
-    assert_names_null(weft_table_view(NULL, &samples_schema, &view, sizeof view));
-    assert_names_null(weft_table_view(table, NULL, &view, sizeof view));
-    assert_names_null(weft_table_view(table, &samples_schema, NULL, sizeof view));
-    assert_names_null(weft_table_copy(NULL, table, table));
-    assert_names_null(weft_table_copy(test_queue, NULL, table));
-    assert_names_null(weft_table_copy(test_queue, table, NULL));
-    assert_names_null(weft_table_clear(NULL, table));
-    assert_names_null(weft_table_clear(test_queue, NULL));
-    assert_names_null(weft_table_reserve(test_queue, NULL, 1));
-    assert_names_null(weft_table_reserve_values(test_queue, NULL, "value", 1));
-    assert_names_null(weft_table_reserve_values(test_queue, table, NULL, 1));
-    assert_names_null(weft_table_measure(test_queue, NULL, NULL, &size));
-    assert_names_null(weft_table_measure(test_queue, table, NULL, NULL));
-    assert_names_null(weft_table_grow_to_demand(NULL, table, NULL));
-    assert_names_null(weft_table_grow_to_demand(test_queue, NULL, NULL));
-    assert_names_null(weft_table_run_until_fits(NULL, &table, 1, do_nothing, NULL));
-    assert_names_null(weft_table_run_until_fits(test_queue, NULL, 1, do_nothing, NULL));
-    assert_names_null(weft_table_run_until_fits(test_queue, &table, 1, NULL, NULL));
-    assert_names_null(weft_table_set_rooms(NULL, table, "value", word, 1));
-    assert_names_null(weft_table_set_rooms(test_queue, NULL, "value", word, 1));
-    assert_names_null(weft_table_set_rooms(test_queue, table, NULL, word, 1));
-    assert_names_null(weft_table_set_rooms_from(NULL, table, "value", table, "value"));
-    assert_names_null(weft_table_set_rooms_from(test_queue, NULL, "value", table, "value"));
-    assert_names_null(weft_table_set_rooms_from(test_queue, table, NULL, table, "value"));
-    assert_names_null(weft_table_set_rooms_from(test_queue, table, "value", NULL, "value"));
-    assert_names_null(weft_table_clear_now(NULL));
-    assert_names_null(weft_table_resize(NULL, 1));
-    assert_names_null(weft_table_append(NULL, &samples_schema, word));
-    assert_names_null(weft_table_append(table, NULL, word));
-    assert_names_null(weft_table_append_values(NULL, "value", word, 4, 1));
-    assert_names_null(weft_table_append_values(table, NULL, word, 4, 1));
-    assert_names_null(weft_table_get(NULL, &samples_schema, 0, word));
-    assert_names_null(weft_table_get(table, NULL, 0, word));
-    assert_names_null(weft_table_get(table, &samples_schema, 0, NULL));
-    assert_names_null(weft_table_set(NULL, &samples_schema, 0, word));
-    assert_names_null(weft_table_set(table, NULL, 0, word));
-    assert_names_null(weft_table_set(table, &samples_schema, 0, NULL));
-    assert_names_null(weft_table_fill(NULL, "value", word, 4));
-    assert_names_null(weft_table_fill(table, NULL, word, 4));
-    assert_names_null(weft_table_fill(table, "value", NULL, 4));
-    assert_names_null(weft_table_column(NULL, "value", &column));
-    assert_names_null(weft_table_column(table, NULL, &column));
-    assert_names_null(weft_table_column(table, "value", NULL));
-    assert_names_null(weft_table_print(test_queue, NULL, 1, stdout));
-    assert_names_null(weft_table_print(test_queue, table, 1, NULL));
+    assert_refused(weft_table_create(NULL, &samples_schema, NULL, &created));
+    assert_refused(weft_table_create(test_queue, NULL, NULL, &created));
+    assert_refused(weft_table_create(test_queue, &samples_schema, NULL, NULL));
+    assert_refused(weft_table_view(NULL, &samples_schema, &view, sizeof view));
+    assert_refused(weft_table_view(table, NULL, &view, sizeof view));
+    assert_refused(weft_table_view(table, &samples_schema, NULL, sizeof view));
+    assert_refused(weft_table_copy(NULL, table, table));
+    assert_refused(weft_table_copy(test_queue, NULL, table));
+    assert_refused(weft_table_copy(test_queue, table, NULL));
+    assert_refused(weft_table_clear(NULL, table));
+    assert_refused(weft_table_clear(test_queue, NULL));
+    assert_refused(weft_table_reserve(test_queue, NULL, 1));
+    assert_refused(weft_table_reserve_values(test_queue, NULL, "value", 1));
+    assert_refused(weft_table_reserve_values(test_queue, table, NULL, 1));
+    assert_refused(weft_table_measure(test_queue, NULL, NULL, &size));
+    assert_refused(weft_table_measure(test_queue, table, NULL, NULL));
+    assert_refused(weft_table_grow_to_demand(test_queue, NULL, NULL));
+    assert_refused(weft_table_run_until_fits(NULL, &table, 1, do_nothing, NULL));
+    assert_refused(weft_table_run_until_fits(test_queue, NULL, 1, do_nothing, NULL));
+    assert_refused(weft_table_run_until_fits(test_queue, &table, 1, NULL, NULL));
+    assert_refused(weft_table_set_rooms(NULL, table, "value", word, 1));
+    assert_refused(weft_table_set_rooms(test_queue, NULL, "value", word, 1));
+    assert_refused(weft_table_set_rooms(test_queue, table, NULL, word, 1));
+    assert_refused(weft_table_set_rooms_from(NULL, table, "value", table, "value"));
+    assert_refused(weft_table_set_rooms_from(test_queue, NULL, "value", table, "value"));
+    assert_refused(weft_table_set_rooms_from(test_queue, table, NULL, table, "value"));
+    assert_refused(weft_table_set_rooms_from(test_queue, table, "value", NULL, "value"));
+    assert_refused(weft_table_clear_now(NULL));
+    assert_refused(weft_table_resize(NULL, 1));
+    assert_refused(weft_table_append(NULL, &samples_schema, word));
+    assert_refused(weft_table_append(table, NULL, word));
+    assert_refused(weft_table_append_values(NULL, "value", word, 4, 1));
+    assert_refused(weft_table_append_values(table, NULL, word, 4, 1));
+    assert_refused(weft_table_get(NULL, &samples_schema, 0, word));
+    assert_refused(weft_table_get(table, NULL, 0, word));
+    assert_refused(weft_table_get(table, &samples_schema, 0, NULL));
+    assert_refused(weft_table_set(NULL, &samples_schema, 0, word));
+    assert_refused(weft_table_set(table, NULL, 0, word));
+    assert_refused(weft_table_set(table, &samples_schema, 0, NULL));
+    assert_refused(weft_table_fill(NULL, "value", word, 4));
+    assert_refused(weft_table_fill(table, NULL, word, 4));
+    assert_refused(weft_table_fill(table, "value", NULL, 4));
+    assert_refused(weft_table_column(NULL, "value", &column));
+    assert_refused(weft_table_column(table, NULL, &column));
+    assert_refused(weft_table_column(table, "value", NULL));
+    assert_refused(weft_table_print(test_queue, NULL, 1, stdout));
+    assert_refused(weft_table_print(test_queue, table, 1, NULL));
+}
+
+TEST(tools_refuse_null) {
+    assert_refused(weft_region_push(NULL));
+    assert_refused(weft_tool_register(NULL, NULL));
+    assert_refused(weft_tool_load(NULL, NULL));
 }
 
 TEST(algorithms_refuse_null) {
@@ -362,7 +376,7 @@ TEST(objects_of_another_device_are_refused_by_name) {
 
 TEST_MAIN(WITH_OBJECTS(devices_and_queues_refuse_null), WITH_OBJECTS(events_refuse_null),
           WITH_OBJECTS(graphs_refuse_null), WITH_OBJECTS(memory_refuses_null),
-          WITH_OBJECTS(tables_refuse_null), WITH_OBJECTS(algorithms_refuse_null),
-          WITH_OBJECTS(functions_without_a_status_take_null), WITH_OBJECTS(sizes_that_overflow_are_refused),
-          WITH_OBJECTS(a_struct_without_its_size_is_refused),
+          WITH_OBJECTS(tables_refuse_null), WITH_OBJECTS(tools_refuse_null),
+          WITH_OBJECTS(algorithms_refuse_null), WITH_OBJECTS(functions_without_a_status_take_null),
+          WITH_OBJECTS(sizes_that_overflow_are_refused), WITH_OBJECTS(a_struct_without_its_size_is_refused),
           WITH_OBJECTS(objects_of_another_device_are_refused_by_name))

@@ -39,7 +39,8 @@ static _Atomic int64_t calls_until_failure;
 SLOTS(DEFINE_SLOT)
 
 void failing_backend_insert(weft_device *device, uint64_t nth) {
-    real = device->backend;
+    if (device->backend != &failing)
+        real = device->backend;
     failing = *real;
 #define REPLACE_SLOT(slot, parameters, arguments) failing.slot = real->slot ? fail_##slot : NULL;
     SLOTS(REPLACE_SLOT)

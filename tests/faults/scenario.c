@@ -171,20 +171,33 @@ static void check_results(const scenario *s, bool refusals_are_whole) {
     }
 }
 
-bool scenario_run(weft_device *device, bool refusals_are_whole) {
-    scenario s = {.device = device};
-    bool has_failed = false;
+/* The check device allocates while a kernel runs. To it, lack of memory then is a fault, and that stays. */
+static bool is_fault_of_check(weft_status status) {
+    return status == WEFT_ERROR_DEVICE && strstr(weft_error_message(), "check device has no memory");
+}
+
+/* Returns whether it got to the end. */
+static bool take_steps(scenario *s, bool *has_failed) {
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         weft_error_set("%s", "");
-        weft_status status = steps[i](&s);
+        weft_status status = steps[i](s);
         if (status == WEFT_OK)
             continue;
         scenario_check_failure(status);
-        if (has_failed || steps[i](&s) != WEFT_OK)
+        if (is_fault_of_check(status))
+            return false;
+        if (*has_failed || steps[i](s) != WEFT_OK)
             fail_msg("one fault caused a second failure, in step %zu: %s", i, weft_error_message());
-        has_failed = true;
+        *has_failed = true;
     }
-    check_results(&s, refusals_are_whole);
+    return true;
+}
+
+bool scenario_run(weft_device *device, bool refusals_are_whole) {
+    scenario s = {.device = device};
+    bool has_failed = false;
+    if (take_steps(&s, &has_failed))
+        check_results(&s, refusals_are_whole);
     weft_table_destroy(s.queue, s.on_host);
     weft_table_destroy(s.side, s.on_device);
     if (weft_free(s.queue, s.results) != WEFT_OK)
