@@ -18,6 +18,10 @@ extern struct weft_queue *bench_queue;
 /* Whether that device belongs to this back end, such as "cuda". */
 bool bench_device_is(const char *backend);
 
+static inline bool bench_device_is_cpu(void) {
+    return bench_device_is("serial") || bench_device_is("threads");
+}
+
 /* BENCH_GROUP(name, "what it shows") { ... } defines a group. Its body sets cases up and calls bench_run. */
 #define BENCH_GROUP(name, summary)                                    \
     static void bench_group_##name(void);                             \
@@ -78,6 +82,25 @@ void bench_wait(void);
 
 /* The threads that an OpenMP baseline should use: as many as the device has. */
 int bench_thread_count(void);
+
+/* Random-looking data that a check can make again. */
+static inline uint32_t bench_word_at(size_t index) {
+    uint64_t mixed = (index + 1) * 0x9E3779B97F4A7C15U;
+    mixed = (mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93U;
+    return (uint32_t)(mixed >> 32);
+}
+
+/* A baseline from a *.cu or a *.omp.c file, or NULL in a build that leaves those out. */
+#if defined(BENCH_HAVE_CUDA) && BENCH_HAVE_CUDA
+#define BENCH_CUDA(function) function
+#else
+#define BENCH_CUDA(function) NULL
+#endif
+#if defined(BENCH_HAVE_OPENMP) && BENCH_HAVE_OPENMP
+#define BENCH_OPENMP(function) function
+#else
+#define BENCH_OPENMP(function) NULL
+#endif
 
 /* Gives a baseline's inner function the instruction sets that kernels have. Sanitizers cannot run it. */
 #if defined(__x86_64__) && !defined(BENCH_SANITIZED) && !defined(__clang__) && __GNUC__ >= 12

@@ -7,17 +7,6 @@
 #include <string.h>
 #include <weft/weft.h>
 
-#if BENCH_HAVE_CUDA
-#define WITH_CUDA(function) function
-#else
-#define WITH_CUDA(function) NULL
-#endif
-#if BENCH_HAVE_OPENMP
-#define WITH_OPENMP(function) function
-#else
-#define WITH_OPENMP(function) NULL
-#endif
-
 enum { SMALL_BITS = 16, CPU_BITS = 24, QUICK_COUNT = 20011 };
 
 /* What is on the host once a call is done. */
@@ -43,14 +32,8 @@ typedef struct trial {
     outcome got;
 } trial;
 
-static uint32_t word_at(size_t index) {
-    uint64_t mixed = (index + 1) * 0x9E3779B97F4A7C15U;
-    mixed = (mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93U;
-    return (uint32_t)(mixed >> 32);
-}
-
 static float float_at(size_t index) {
-    return (float)(word_at(index) >> 8) * 0x1p-24F;
+    return (float)(bench_word_at(index) >> 8) * 0x1p-24F;
 }
 
 static weft_span words(const algorithm_data *data, const uint32_t *first) {
@@ -90,7 +73,7 @@ static void sort_with_weft(void *context) {
 static bool is_sum_right(const outcome *got) {
     uint64_t exact = 0;
     for (size_t i = 0; i < got->count; i++)
-        exact += word_at(i) >> 8;
+        exact += bench_word_at(i) >> 8;
     float sum;
     memcpy(&sum, &got->result, sizeof sum);
     return fabs(sum / ((double)exact * 0x1p-24) - 1) < 1e-4;
@@ -98,7 +81,7 @@ static bool is_sum_right(const outcome *got) {
 
 static bool is_scan_right(const outcome *got) {
     uint32_t sum = 0, wrong = 0;
-    for (size_t i = 0; i < got->count; sum += word_at(i++))
+    for (size_t i = 0; i < got->count; sum += bench_word_at(i++))
         wrong |= got->target[i] ^ sum;
     return !wrong;
 }
@@ -107,7 +90,7 @@ static bool is_selection_right(const outcome *got) {
     size_t kept = 0;
     uint32_t wrong = 0;
     for (size_t i = 0; i < got->count; i++) {
-        const uint32_t word = word_at(i), is_kept = word < SELECT_LIMIT;
+        const uint32_t word = bench_word_at(i), is_kept = word < SELECT_LIMIT;
         wrong |= (got->target[kept] ^ word) * is_kept;
         kept += is_kept;
     }
@@ -122,9 +105,9 @@ static bool is_sort_right(const outcome *got) {
         if (i > 0 &&
             (keys[i - 1] > keys[i] || (values && keys[i - 1] == keys[i] && values[i - 1] >= values[i])))
             return false;
-        if (values && word_at(values[i]) != keys[i])
+        if (values && bench_word_at(values[i]) != keys[i])
             return false;
-        difference += (uint64_t)word_at(keys[i]) - word_at(word_at(i));
+        difference += (uint64_t)bench_word_at(keys[i]) - bench_word_at(bench_word_at(i));
     }
     return difference == 0;
 }
@@ -160,7 +143,7 @@ static void set_up(trial *run, size_t count, uint32_t *host) {
     run->got = (outcome){.count = count, .target = host};
     for (size_t i = 0; i < count; i++) {
         const float real = float_at(i);
-        host[i] = word_at(i);
+        host[i] = bench_word_at(i);
         if (run->kind->is_sum)
             memcpy(&host[i], &real, sizeof real);
     }
@@ -180,8 +163,7 @@ static void measure(const algorithm *kind, int bits, uint32_t *host) {
     snprintf(name, sizeof name, "%s, 2^%d", kind->name, bits);
     if (!bench_wants(name))
         return;
-    const bool is_cuda = bench_device_is("cuda"),
-               is_cpu = bench_device_is("threads") || bench_device_is("serial");
+    const bool is_cuda = bench_device_is("cuda"), is_cpu = bench_device_is_cpu();
     trial run = {.kind = kind, .baseline = is_cuda ? kind->cub : is_cpu ? kind->openmp : NULL};
     set_up(&run, bench_size((size_t)1 << bits, QUICK_COUNT), host);
     bench_run(&(bench_case){.name = name,
@@ -201,16 +183,16 @@ static void measure(const algorithm *kind, int bits, uint32_t *host) {
 
 BENCH_GROUP(algorithms, "sum, scan, select and sort, against CUB or OpenMP") {
     static const algorithm kinds[] = {
-        {"sum, f32", sum_with_weft, WITH_CUDA(cub_sum), WITH_OPENMP(openmp_sum), is_sum_right, 28, 1.05, true,
-         false},
-        {"exclusive scan, u32", scan_with_weft, WITH_CUDA(cub_scan), WITH_OPENMP(openmp_scan), is_scan_right,
-         28, 1.15, false, false},
-        {"select half, u32", select_with_weft, WITH_CUDA(cub_select), WITH_OPENMP(openmp_select),
+        {"sum, f32", sum_with_weft, BENCH_CUDA(cub_sum), BENCH_OPENMP(openmp_sum), is_sum_right, 28, 1.05,
+         true, false},
+        {"exclusive scan, u32", scan_with_weft, BENCH_CUDA(cub_scan), BENCH_OPENMP(openmp_scan),
+         is_scan_right, 28, 1.15, false, false},
+        {"select half, u32", select_with_weft, BENCH_CUDA(cub_select), BENCH_OPENMP(openmp_select),
          is_selection_right, 28, 1.15, false, false},
-        {"sort keys, u32", sort_with_weft, WITH_CUDA(cub_sort), WITH_OPENMP(openmp_sort), is_sort_right, 26,
+        {"sort keys, u32", sort_with_weft, BENCH_CUDA(cub_sort), BENCH_OPENMP(openmp_sort), is_sort_right, 26,
          1.5, false, false},
-        {"sort pairs, u32", sort_with_weft, WITH_CUDA(cub_sort), WITH_OPENMP(openmp_sort), is_sort_right, 26,
-         1.5, false, true},
+        {"sort pairs, u32", sort_with_weft, BENCH_CUDA(cub_sort), BENCH_OPENMP(openmp_sort), is_sort_right,
+         26, 1.5, false, true},
     };
     const bool is_cuda = bench_device_is("cuda");
     const size_t host_words = bench_size(is_cuda ? (size_t)1 << 28 : (size_t)2 << CPU_BITS, 2 * QUICK_COUNT);
