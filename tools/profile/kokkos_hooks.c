@@ -57,16 +57,22 @@ static void note_spinning(uint32_t device) {
                   "OMP_WAIT_POLICY=passive");
 }
 
-/* A thread that is in another kernel already stays there, unless it launches this one. */
+/* A thread that is in another kernel already stays there. */
+static void begin_shares_of_others(const call *kernel, const thread_record *self) {
+    for (thread_record *each = threads_first(); each; each = each->next) {
+        pthread_mutex_lock(&each->lock);
+        if (each != self && !each->has_ended && !each->share.kernel)
+            thread_begin_share(each, kernel->id, kernel->where, kernel->region);
+        pthread_mutex_unlock(&each->lock);
+    }
+}
+
 static void begin_shares(const call *kernel, thread_record *self) {
     if (may_use_other_threads(kernel->device)) {
-        threads_discover();
-        for (thread_record *each = threads_first(); each; each = each->next) {
-            pthread_mutex_lock(&each->lock);
-            if (each != self && !each->has_ended && !each->share.kernel)
-                thread_begin_share(each, kernel->id, kernel->where, kernel->region);
-            pthread_mutex_unlock(&each->lock);
-        }
+        /* This finds the threads that have ended, which would hide as many new ones. */
+        begin_shares_of_others(kernel, self);
+        if (threads_discover())
+            begin_shares_of_others(kernel, self);
     }
     pthread_mutex_lock(&self->lock);
     thread_begin_share(self, kernel->id, kernel->where, kernel->region);
@@ -98,8 +104,7 @@ static void end_shares(const call *kernel, thread_record *self) {
         return;
     for (thread_record *each = threads_first(); each; each = each->next)
         end_share_of(each, kernel);
-    threads_discover();
-    for (thread_record *each = threads_first(); each; each = each->next)
+    for (thread_record *each = threads_discover() ? threads_first() : NULL; each; each = each->next)
         adopt_if_new(each, kernel);
 }
 

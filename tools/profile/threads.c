@@ -12,6 +12,7 @@
 
 /* Beyond this many, a new thread takes over the record of one that has ended. */
 enum { MAX_RECORDS = 1024 };
+enum { LINGERING_NANOSECONDS = 1000000000 };
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(thread_record *) records;
@@ -35,20 +36,35 @@ static void read_name(thread_record *self) {
         fclose(file);
 }
 
-static thread_record *find_record(pid_t tid, bool has_ended) {
+static thread_record *find_record(bool (*matches)(const thread_record *, pid_t), pid_t tid) {
     for (thread_record *each = records; each; each = each->next) {
         pthread_mutex_lock(&each->lock);
-        bool matches = has_ended ? each->has_ended : !each->has_ended && each->tid == tid;
+        bool is_found = matches(each, tid);
         pthread_mutex_unlock(&each->lock);
-        if (matches)
+        if (is_found)
             return each;
     }
     return NULL;
 }
 
+static bool is_living(const thread_record *self, pid_t tid) {
+    return self->tid == tid && !self->has_ended;
+}
+
+/* A thread stays in /proc for a moment after its destructors, and must not be taken for a new one. */
+static bool is_known(const thread_record *self, pid_t tid) {
+    return self->tid == tid &&
+           (!self->has_ended || monotonic_nanoseconds() - self->end_time < LINGERING_NANOSECONDS);
+}
+
+static bool is_vacant(const thread_record *self, pid_t tid) {
+    (void)tid;
+    return self->has_ended;
+}
+
 /* With the list locked. */
 static thread_record *add_record(pid_t tid) {
-    thread_record *ended = record_count >= MAX_RECORDS ? find_record(0, true) : NULL;
+    thread_record *ended = record_count >= MAX_RECORDS ? find_record(is_vacant, tid) : NULL;
     thread_record *self = ended ? ended : calloc(1, sizeof *self);
     if (!self)
         return NULL;
@@ -77,6 +93,7 @@ static void end_record(thread_record *self) {
         return;
     counters_close(&self->files);
     self->has_ended = true;
+    self->end_time = monotonic_nanoseconds();
     self->share.kernel = NULL;
     living_count--;
 }
@@ -102,31 +119,33 @@ thread_record *thread_own(void) {
         return own;
     pthread_once(&once, create_exit_key);
     pthread_mutex_lock(&list_lock);
-    own = find_record(gettid(), false);
+    own = find_record(is_living, gettid());
     own = own ? own : add_record(gettid());
     pthread_mutex_unlock(&list_lock);
     pthread_setspecific(exit_key, own);
     return own;
 }
 
-void threads_discover(void) {
+bool threads_discover(void) {
     /* The folder has two links, and one for each thread. Reading it costs much more than asking that. */
     struct stat folder;
     if (stat("/proc/self/task", &folder) == 0 && folder.st_nlink == living_count + 2)
-        return;
+        return false;
     DIR *tasks = opendir("/proc/self/task");
     if (!tasks) {
         site_note("only the launching thread is measured, because /proc/self/task cannot be read");
-        return;
+        return false;
     }
+    bool has_new = false;
     pthread_mutex_lock(&list_lock);
     for (const struct dirent *entry = readdir(tasks); entry; entry = readdir(tasks)) {
         pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (tid > 0 && !find_record(tid, false))
-            add_record(tid);
+        if (tid > 0 && !find_record(is_known, tid))
+            has_new |= add_record(tid) != NULL;
     }
     pthread_mutex_unlock(&list_lock);
     closedir(tasks);
+    return has_new;
 }
 
 static bool make_room_for_tally(thread_record *self, size_t index) {

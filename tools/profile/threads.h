@@ -30,7 +30,7 @@ typedef struct thread_record {
     pid_t tid;
     char name[16];
     bool has_ended, stands_for_many;
-    uint64_t last_activity;
+    uint64_t last_activity, end_time;
 
     tally **tallies; /* by the site's index */
     size_t tally_capacity;
@@ -51,8 +51,9 @@ thread_record *thread_own(void);
 /* The newest record; those of ended threads stay in the list. */
 thread_record *threads_first(void);
 
-/* Gives every thread of the process a record. The counts of one that is new start from its birth. */
-void threads_discover(void);
+/* Gives every thread of the process a record, and says whether any is new. Its counts start from its birth.
+ */
+bool threads_discover(void);
 
 /* The rest are for a record that is locked. */
 
