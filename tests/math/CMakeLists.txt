@@ -1,0 +1,14 @@
+weft_add_test(math LABEL scopes SOURCES math.c KERNELS evaluate.kernel.c)
+foreach(isa baseline avx2)
+    if(NOT WEFT_KERNEL_TARGETS)
+        weft_add_command_test(math_${isa} LABEL scopes DEVICES serial ENVIRONMENT WEFT_ISA=${isa}
+                              COMMAND $<TARGET_FILE:test_math> {device})
+    endif()
+endforeach()
+
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12
+   AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT WEFT_SANITIZE)
+    weft_add_command_test(math_vectorises LABEL scopes NO_DEVICE
+                          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vectorises.sh $<TARGET_FILE:weft_command>
+                                  ${CMAKE_C_COMPILER} ${CMAKE_CURRENT_SOURCE_DIR}/evaluate.kernel.c)
+endif()
