@@ -18,7 +18,12 @@ endfunction()
 add_program_test(commands NO_DEVICE)
 add_program_test(interruptions NO_DEVICE)
 add_program_test(run)
-add_program_test(trackml)
+# Real events are slow under a sanitizer, and track_run takes the other devices through the same code.
+if(WEFT_SANITIZE)
+    add_program_test(trackml DEVICES serial)
+else()
+    add_program_test(trackml)
+endif()
 add_program_test(soak DEVICES serial threads cuda)
 
 # All ranks are on this machine, so they talk through shared memory. Open MPI leaks, and races, by itself.

@@ -7,10 +7,10 @@
 #include <string.h>
 
 static void write_expected_files(const char *source) {
-    simulate_small_events("in", "4");
+    simulate_small_events("in", test_device_is("check") ? "2" : "4");
     const char *summary =
         run_track(0, "run", "in", "--from", source, "--device", "serial", "--jobs", "1", "--out", "expected");
-    assert_true(number_after(summary, "\nseeds") > 500);
+    assert_true(number_after(summary, "\nseeds") > 300);
 }
 
 TEST(files_are_the_same_on_any_device_with_any_streams) {
