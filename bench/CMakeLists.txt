@@ -35,7 +35,6 @@ if(TARGET track_oracle)
     target_link_libraries(weft-bench PRIVATE track_oracle track_host)
 endif()
 add_dependencies(weft-bench weft-profile)
-target_compile_definitions(weft-bench PRIVATE WEFT_LIBRARIES_FROM_PROGRAMS="${WEFT_LIBRARIES_FROM_PROGRAMS}")
 set_target_properties(weft-bench PROPERTIES LINKER_LANGUAGE C)
 weft_add_kernels(weft-bench ${kernels})
 # Baselines get the optimisation that kernels get.

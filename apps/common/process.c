@@ -112,3 +112,14 @@ bool find_beside_program(const char *relative, char path[PATH_MAX]) {
     return snprintf(joined, sizeof joined, "%s/%s", dirname(program), relative) < PATH_MAX &&
            realpath(joined, path);
 }
+
+bool find_plugin(const char *name, char path[PATH_MAX]) {
+    const char *const folders[] = {WEFT_LIBRARIES_FROM_PROGRAMS, "../lib"};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        char relative[PATH_MAX];
+        snprintf(relative, sizeof relative, "%s/%s", folders[i], name);
+        if (find_beside_program(relative, path))
+            return true;
+    }
+    return false;
+}

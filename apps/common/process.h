@@ -29,4 +29,7 @@ int process_capture(const char *const *words, const process_options *options, bo
 /* Sets `path` to where `relative` is from the folder of the running program. False if nothing is there. */
 bool find_beside_program(const char *relative, char path[PATH_MAX]);
 
+/* The same for a file in the folder of libraries, whether the program is installed or in its build tree. */
+bool find_plugin(const char *name, char path[PATH_MAX]);
+
 #endif

@@ -73,8 +73,7 @@ static bool apply(const struct setting *setting, const char *value) {
 
 static bool add_profiler(void) {
     char library[PATH_MAX];
-    if (!find_beside_program(WEFT_LIBRARIES_FROM_PROGRAMS "/libweft-profile.so", library) &&
-        !find_beside_program("../lib/libweft-profile.so", library)) {
+    if (!find_plugin("libweft-profile.so", library)) {
         fputs("weft profile: libweft-profile.so is not in the library folder beside this program\n", stderr);
         return false;
     }

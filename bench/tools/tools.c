@@ -19,8 +19,7 @@ static uint32_t profiler;
 
 static void load_profiler(void) {
     char path[PATH_MAX];
-    if (!find_beside_program(WEFT_LIBRARIES_FROM_PROGRAMS "/libweft-profile.so", path) &&
-        !find_beside_program("../lib/libweft-profile.so", path))
+    if (!find_plugin("libweft-profile.so", path))
         bench_fail("libweft-profile.so is not in the library folder beside this program");
     setenv("WEFT_PROFILE_SUMMARY", "/dev/null", 0);
     BENCH_OK(weft_tool_load(path, &profiler));

@@ -4,20 +4,11 @@
 #include "core/device.h"
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/submit.h"
 #include "core/tool.h"
 #include "memory/contents.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-void weft_label_copy(char target[WEFT_LABEL_BYTES], const char *source) {
-    size_t length = source ? strnlen(source, WEFT_LABEL_BYTES - 1) : 0;
-    while (length > 0 && ((unsigned char)source[length] & 0xC0) == 0x80)
-        length--;
-    if (length > 0)
-        memcpy(target, source, length);
-    target[length] = '\0';
-}
 
 weft_status weft_resource_new(const weft_resource_description *description, weft_resource **resource) {
     weft_resource *made = weft_heap_allocate_lines(description->struct_bytes),
@@ -33,7 +24,7 @@ weft_status weft_resource_new(const weft_resource_description *description, weft
     atomic_init(&made->references, 1);
     pthread_mutex_init(&made->lock, NULL);
     weft_ledger_init(&made->ledger);
-    weft_label_copy(made->label, description->label);
+    weft_label_set(made->label, description->label, NULL, 0);
     if (!made->is_device_owned) {
         weft_device_retain(made->device);
         if (upstream)
@@ -109,7 +100,9 @@ void weft_resource_make_live(weft_resource *resource, const weft_request *reques
     block->is_for_resource = request->is_for_resource;
     block->tools = weft_tools_now();
     block->serial = statistics->allocations++;
-    weft_label_copy(block->label, request->label);
+    *block->label = '\0';
+    if (request->label)
+        weft_label_set(block->label, request->label, NULL, 0);
     statistics->live_blocks++;
     statistics->live_bytes += request->bytes;
     raise_peak(&statistics->peak_live_bytes, statistics->live_bytes);

@@ -109,9 +109,6 @@ void weft_resource_give_back_upstream(weft_resource *resource, weft_memory_block
 void weft_resource_tell_allocated(const weft_resource *resource, const weft_memory_block *block);
 void weft_resource_tell_freed(const weft_resource *resource, const weft_memory_block *block);
 
-/** Copies a label, cutting it between characters. Takes NULL. */
-void weft_label_copy(char target[WEFT_LABEL_BYTES], const char *source);
-
 /** Describes the live blocks by label, as far as `size` allows. Says whether there are any. */
 bool weft_resource_list_leaks(weft_resource *resource, char *text, size_t size);
 

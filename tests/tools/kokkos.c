@@ -4,6 +4,7 @@
 #include <string.h>
 
 static const char openmp_subject[] = SUBJECTS "openmp_subject", kokkos_subject[] = SUBJECTS "kokkos_subject";
+static const char with_profiler[] = "KOKKOS_TOOLS_LIBS=" PROFILER;
 
 /* A thread that is born in a kernel faults its stack in there. */
 enum { SPARE_FAULTS = 100 };
@@ -22,7 +23,7 @@ TEST(every_openmp_thread_is_measured) {
 
 TEST(so_is_one_that_starts_in_the_kernel) {
     require_subject(openmp_subject, "OpenMP");
-    const char *output = scratch_run(0, "env", "KOKKOS_TOOLS_LIBS=" PROFILER, "WEFT_PROFILE_JSON=p.json",
+    const char *output = scratch_run(0, "env", with_profiler, "WEFT_PROFILE_JSON=p.json",
                                      "OMP_WAIT_POLICY=passive", openmp_subject, "uneven");
     assert_contains(output, "Kernels by thread");
     const json *kernel = find_by(load_json("p.json"), "kernels", "name", "uneven");
@@ -59,15 +60,13 @@ TEST(a_real_kokkos_program_is_profiled) {
 }
 
 TEST(the_bridge_keeps_threads_apart) {
-    const char *setting = "KOKKOS_TOOLS_LIBS=" SUBJECTS "libkokkos_tool.so";
-    assert_contains(scratch_run(0, "env", setting, weft_subject, "serial", "crowd"), "30 kernels");
-    assert_contains(scratch_run(0, "env", setting, weft_subject, "threads", "crowd"), "; type 6");
-    assert_contains(scratch_run(0, "env", setting, weft_subject, "serial", "awkward"), "1 regions");
+    assert_contains(scratch_run(0, "env", with_kokkos_tool, weft_subject, "serial", "crowd"), "30 kernels");
+    assert_contains(scratch_run(0, "env", with_kokkos_tool, weft_subject, "threads", "crowd"), "; type 6");
+    assert_contains(scratch_run(0, "env", with_kokkos_tool, weft_subject, "serial", "awkward"), "1 regions");
 }
 
 TEST(a_weft_program_takes_the_profiler_from_kokkos_s_list_too) {
-    scratch_run(0, "env", "KOKKOS_TOOLS_LIBS=" PROFILER, "WEFT_PROFILE_JSON=p.json", weft_subject, "serial",
-                "thrifty");
+    scratch_run(0, "env", with_profiler, "WEFT_PROFILE_JSON=p.json", weft_subject, "serial", "thrifty");
     assert_number(find_by(load_json("p.json"), "kernels", "name", "count_blocks"), "in_graphs", 40);
 }
 

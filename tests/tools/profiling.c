@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 const char weft_subject[] = SUBJECTS "weft_subject";
+const char with_kokkos_tool[] = "KOKKOS_TOOLS_LIBS=" SUBJECTS "libkokkos_tool.so";
 
 const json *load_json(const char *path) {
     static json *latest;

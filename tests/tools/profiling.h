@@ -6,6 +6,8 @@
 #include "support/scratch.h"
 
 extern const char weft_subject[];
+/* A setting for `env`. */
+extern const char with_kokkos_tool[];
 
 /* The file's contents, valid until the next call. */
 const json *load_json(const char *path);

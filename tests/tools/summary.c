@@ -90,9 +90,8 @@ TEST(the_trace_has_a_track_for_each_thread_and_queue) {
 }
 
 TEST(a_kokkos_tool_runs_beside_the_profiler) {
-    const char *output =
-        scratch_run(0, "env", "KOKKOS_TOOLS_LIBS=" SUBJECTS "libkokkos_tool.so", WEFT, "profile", "--json",
-                    "p.json", weft_subject, test_device_name, "wasteful");
+    const char *output = scratch_run(0, "env", with_kokkos_tool, WEFT, "profile", "--json", "p.json",
+                                     weft_subject, test_device_name, "wasteful");
     /* The checking device's pools poison two blocks with fills. */
     assert_contains(output, test_device_is("check") ? "62 kernels" : "60 kernels");
     assert_contains(output, "20 copies, 22 blocks, 20 fences, 20 regions");
