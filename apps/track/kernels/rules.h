@@ -27,10 +27,11 @@ WEFT_FUNCTION middle_point make_middle(float x, float y, float z, float radius) 
 WEFT_FUNCTION bool is_doublet(track_selection selection, middle_point middle, float side, float radius,
                               float z) {
     const float dr = side * (radius - middle.radius), dz = side * (z - middle.z);
-    const float origin_times_dr = weft_fma(middle.z, dr, -(middle.radius * dz));
+    const float rise = weft_abs(dz),
+                origin_times_dr = weft_abs(weft_fma(middle.z, dr, -(middle.radius * dz)));
     return (dr > selection.min_delta_radius) & (dr < selection.max_delta_radius) &
-           (weft_abs(dz) < selection.max_delta_z) & (weft_abs(dz) < selection.max_cot_theta * dr) &
-           (weft_abs(origin_times_dr) < selection.max_z_origin * dr);
+           (rise < selection.max_delta_z) & (rise < selection.max_cot_theta * dr) &
+           (origin_times_dr < selection.max_z_origin * dr);
 }
 
 /** A partner as the middle sees it: along its radius, across it, and the slope between the two. */

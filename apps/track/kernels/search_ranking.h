@@ -17,10 +17,10 @@ WEFT_FUNCTION float confirmation_of(const search *state, int32_t triplet) {
     float innermost = 3.0e38F, outermost = -1;
     for (; other < state->triplet_count && lists.triplet_bottom[other] == bottom; other++) {
         const float other_radius = lists.triplet_top_radius[other];
-        const bool confirms =
-            (other != triplet) &
-            (weft_abs(lists.triplet_curvature[other] - curvature) <= state->selection.curvature_tolerance) &
-            (weft_abs(other_radius - radius) >= state->selection.min_top_separation);
+        const float bend = weft_abs(lists.triplet_curvature[other] - curvature),
+                    gap = weft_abs(other_radius - radius);
+        const bool confirms = (other != triplet) & (bend <= state->selection.curvature_tolerance) &
+                              (gap >= state->selection.min_top_separation);
         innermost = smaller(innermost, confirms ? other_radius : 3.0e38F);
         outermost = larger(outermost, confirms ? other_radius : -1);
     }
