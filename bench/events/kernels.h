@@ -8,7 +8,9 @@
 WEFT_DECLARE_KERNEL(events_empty, EVENTS_EMPTY);
 
 /* Scrambles each value. */
-#define EVENTS_STAGE(VALUE, POINTER, VIEW) POINTER(uint32_t, values) VALUE(uint64_t, count)
+#define EVENTS_STAGE(VALUE, POINTER, VIEW) \
+    POINTER(uint32_t, values)              \
+    VALUE(uint64_t, count)
 WEFT_DECLARE_KERNEL(events_stage, EVENTS_STAGE);
 
 #endif

@@ -27,8 +27,8 @@ struct weft_queue {
 };
 
 /* weft_queue_create over a native queue, which stays the caller's. */
-weft_status weft_queue_wrap(weft_device *device, void *native, const weft_queue_options *options,
-                            weft_queue **queue);
+weft_status weft_queue_wrap(weft_device *device, void *native, const weft_queue_options *given,
+                            weft_queue **created);
 
 /* Says that from now on, work may reach the native queue without Weft's knowledge. */
 void weft_queue_expose(weft_queue *queue);

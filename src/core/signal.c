@@ -100,6 +100,8 @@ weft_status weft_queue_check_faults(weft_queue *queue) {
 
 static weft_status wait_for_foreign(weft_queue *queue, weft_signal *signal) {
     WEFT_TRY(keep_foreign_device(queue, signal->device));
+    if (signal->device->backend->is_synchronous)
+        return WEFT_OK;
     const weft_backend *backend = queue->device->backend;
     return backend->wait_foreign_signal ? backend->wait_foreign_signal(queue, signal)
                                         : weft_queue_wait_on_host(queue, signal);

@@ -9,7 +9,7 @@
 
 typedef struct weft_unordered weft_unordered;
 
-weft_status weft_unordered_create(const weft_queue *queue, weft_unordered **unordered);
+weft_status weft_unordered_create(const weft_queue *queue, weft_unordered **created);
 /* These two take NULL. */
 void weft_unordered_destroy(weft_unordered *unordered);
 void weft_unordered_drain(weft_unordered *unordered);

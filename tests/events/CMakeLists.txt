@@ -3,6 +3,7 @@ add_library(weft_event_test_helpers STATIC helpers.c)
 weft_add_kernels(weft_event_test_helpers events.kernel.c)
 target_link_libraries(weft_event_test_helpers PUBLIC weft_test_support weft_common Threads::Threads)
 target_include_directories(weft_event_test_helpers PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(weft_event_test_helpers PUBLIC IS_SANITIZED=$<BOOL:${WEFT_SANITIZE}>)
 
 foreach(name launches queues events timers graphs graph_updates random_programs recycling)
     weft_add_test(${name} LABEL events INTERNAL SOURCES ${name}.c LIBRARIES weft_event_test_helpers)

@@ -6,7 +6,10 @@
 
 /* After `delay` rounds of idle work, adds the source, if there is one, and `amount` to the target. */
 #define ADD_LATE(VALUE, POINTER, VIEW) \
-    VALUE(uint32_t, amount) POINTER(uint32_t, target) POINTER(uint32_t, source) VALUE(uint32_t, delay)
+    VALUE(uint32_t, amount)            \
+    POINTER(uint32_t, target)          \
+    POINTER(uint32_t, source)          \
+    VALUE(uint32_t, delay)
 WEFT_DECLARE_KERNEL(add_late, ADD_LATE);
 
 /* Each block adds 1 + x + 100 y + 10000 z to its own word. */
@@ -15,14 +18,18 @@ WEFT_DECLARE_KERNEL(mark_blocks, MARK_BLOCKS);
 
 /* Adds 1 to each of `count` words, with WEFT_FOR or with WEFT_BLOCKS. */
 #define MARK_ITEMS(VALUE, POINTER, VIEW) \
-    POINTER(uint32_t, words) VALUE(uint64_t, count) VALUE(uint32_t, by_blocks)
+    POINTER(uint32_t, words)             \
+    VALUE(uint64_t, count)               \
+    VALUE(uint32_t, by_blocks)
 WEFT_DECLARE_KERNEL(mark_items, MARK_ITEMS);
 
 #define SAMPLES(SCALAR, COLUMN, JAGGED) COLUMN(uint32_t, value)
 WEFT_TABLE(samples, SAMPLES, WEFT_SOA);
 
 /* Appends `count` rows. */
-#define ADD_SAMPLES(VALUE, POINTER, VIEW) VIEW(samples, samples) VALUE(uint64_t, count)
+#define ADD_SAMPLES(VALUE, POINTER, VIEW) \
+    VIEW(samples, samples)                \
+    VALUE(uint64_t, count)
 WEFT_DECLARE_KERNEL(add_samples, ADD_SAMPLES);
 
 enum { MODEL_QUEUES = 6, CELL_IN_ORDER = 1, CELL_TOO_EARLY = 2 };
@@ -33,7 +40,10 @@ typedef struct cell_list {
 
 /* Looks whether the `earlier` cells are set, idles, and sets its own to say what it saw. */
 #define SET_CELL(VALUE, POINTER, VIEW) \
-    POINTER(uint32_t, cells) VALUE(cell_list, earlier) VALUE(uint32_t, own) VALUE(uint32_t, delay)
+    POINTER(uint32_t, cells)           \
+    VALUE(cell_list, earlier)          \
+    VALUE(uint32_t, own)               \
+    VALUE(uint32_t, delay)
 WEFT_DECLARE_KERNEL(set_cell, SET_CELL);
 
 /* Asserts that `value` is even. */

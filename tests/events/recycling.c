@@ -28,7 +28,7 @@ static void record_often(weft_event *event, long count) {
 TEST(ten_million_records_take_no_memory) {
     /* Elsewhere each record is a call into a driver or a hand-over to a thread: too slow for every run. */
     const bool is_cheap = test_device_is("serial") || test_device_is("threads");
-    const long count = is_cheap || getenv("WEFT_TEST_LONG") ? 10000000 : 20000;
+    const long count = (is_cheap && !IS_SANITIZED) || getenv("WEFT_TEST_LONG") ? 10000000 : 20000;
     weft_event *event = new_event();
     record_often(event, 10000);
     const int64_t live = weft_heap_live_count();

@@ -36,7 +36,7 @@ static void use_inherited_objects(const inheritance *inherited) {
 
 /* Sanitizers cannot start threads, or safely allocate, in the child of a process that has threads. */
 static void start_afresh(void) {
-#ifndef IS_SANITIZED
+#if !IS_SANITIZED
     weft_device *device = NULL;
     weft_queue *queue = NULL;
     uint32_t words[100] = {0};

@@ -76,7 +76,7 @@ struct weft_stream {
     pthread_t host_thread;
 };
 
-weft_status weft_stream_create(weft_worker_pool *pool, uint32_t seat_count, weft_stream **stream);
+weft_status weft_stream_create(weft_worker_pool *pool, uint32_t seat_count, weft_stream **created);
 void weft_stream_destroy(weft_stream *stream);
 
 weft_status weft_stream_start_host_thread(weft_stream *stream);

@@ -8,7 +8,7 @@
 
 #include "backends/cpu/stream.h"
 
-weft_status weft_workers_create(uint32_t seat_count, weft_worker_pool **pool);
+weft_status weft_workers_create(uint32_t seat_count, weft_worker_pool **created);
 /* Its streams must be idle. */
 void weft_workers_destroy(weft_worker_pool *pool);
 
