@@ -32,6 +32,7 @@ static void finish_tools(void) {
     /* A forked child has a copy of what the tools have gathered, which is its parent's to report. */
     if (getpid() != owner)
         return;
+    owner = 0;
     weft_collect_all_times();
     weft_tools_stop_thread();
     atomic_store(&weft_active_tools, 0);
@@ -52,11 +53,10 @@ static weft_status add_tool(const weft_tool *given, void *library, uint32_t *num
                          "the tool is for version %u of the hooks, but this is version %d", tool.version,
                          WEFT_TOOL_VERSION);
     WEFT_TRY(check_room());
-    if (tool_count == 0) {
-        if (atexit(finish_tools) != 0)
-            return weft_fail(WEFT_ERROR_MEMORY, "there is no room for an exit handler");
-        owner = getpid();
-    }
+    /* Anew for each tool, so that it runs before the destructors of that tool's C++ objects. */
+    if (atexit(finish_tools) != 0)
+        return weft_fail(WEFT_ERROR_MEMORY, "there is no room for an exit handler");
+    owner = getpid();
     weft_tools[tool_count] = tool;
     libraries[tool_count] = library;
     if (number)

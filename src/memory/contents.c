@@ -12,9 +12,15 @@ bool weft_contents_are_on_host(const weft_resource *resource) {
     return resource->kind != WEFT_MEMORY_DEVICE || resource->device->backend->runs_on_host;
 }
 
-static weft_status finish(weft_queue *own_queue, weft_status queued) {
-    weft_status status = queued == WEFT_OK ? weft_queue_wait(own_queue) : queued;
-    weft_queue_destroy(own_queue);
+static weft_status start(const weft_resource *resource, weft_queue **queue) {
+    *queue = resource->own_queue;
+    return *queue ? WEFT_OK : weft_queue_create(resource->device, NULL, queue);
+}
+
+static weft_status finish(const weft_resource *resource, weft_queue *queue, weft_status queued) {
+    weft_status status = queued == WEFT_OK ? weft_queue_wait(queue) : queued;
+    if (queue != resource->own_queue)
+        weft_queue_destroy(queue);
     return status;
 }
 
@@ -26,8 +32,8 @@ weft_status weft_contents_fill(const weft_resource *resource, weft_queue *queue,
         memset(target, byte, bytes);
         return WEFT_OK;
     }
-    WEFT_TRY(weft_queue_create(resource->device, NULL, &queue));
-    return finish(queue, weft_fill(queue, target, byte, bytes));
+    WEFT_TRY(start(resource, &queue));
+    return finish(resource, queue, weft_fill(queue, target, byte, bytes));
 }
 
 static size_t find_other(const uint8_t *source, uint8_t byte, size_t bytes) {
@@ -47,9 +53,9 @@ weft_status weft_contents_find_other(const weft_resource *resource, const void *
     if (!copy)
         return weft_fail(WEFT_ERROR_MEMORY, "out of host memory for a copy of %zu bytes", bytes);
     weft_queue *queue = NULL;
-    weft_status status = weft_queue_create(resource->device, NULL, &queue);
+    weft_status status = start(resource, &queue);
     if (status == WEFT_OK)
-        status = finish(queue, weft_copy(queue, copy, source, bytes));
+        status = finish(resource, queue, weft_copy(queue, copy, source, bytes));
     if (status == WEFT_OK)
         *offset = find_other(copy, byte, bytes);
     weft_heap_free(copy);

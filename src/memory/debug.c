@@ -144,6 +144,7 @@ static void closing(weft_resource *resource) {
 }
 
 static void destroy(weft_resource *resource) {
+    weft_queue_destroy(resource->own_queue);
     pthread_mutex_destroy(&((debug_layer *)resource)->fault_lock);
 }
 
@@ -173,17 +174,27 @@ weft_status weft_debug_create(weft_resource *upstream, const weft_debug_options 
                                              .struct_bytes = sizeof(debug_layer),
                                              .upstream = upstream,
                                              .label = chosen.label ? chosen.label : "debugging layer"};
-    WEFT_TRY(weft_resource_new(&description, debug));
-    debug_layer *self = (debug_layer *)*debug;
+    weft_resource *made = NULL;
+    WEFT_TRY(weft_resource_new(&description, &made));
+    debug_layer *self = (debug_layer *)made;
     self->options = chosen;
     pthread_mutex_init(&self->fault_lock, NULL);
-    return WEFT_OK;
+    // Blocks are inspected under the lock, and destroying a queue there could free a graph's scratch.
+    weft_queue_options queue = {.size = sizeof queue, .label = made->label};
+    weft_status status =
+        weft_contents_are_on_host(made) ? WEFT_OK : weft_queue_create(made->device, &queue, &made->own_queue);
+    if (status == WEFT_OK)
+        *debug = made;
+    else
+        weft_resource_delete(made);
+    return status;
 }
 
 weft_status weft_debug_check(weft_resource *debug) {
     if (!debug || debug->type != &debug_type)
         return weft_fail(WEFT_ERROR_ARGUMENT, "only a debugging layer can be checked");
     debug_layer *self = (debug_layer *)debug;
+    weft_device_release_holds(debug->device);
     weft_resource_await(debug);
     pthread_mutex_lock(&debug->lock);
     for (const weft_memory_block *block = weft_ledger_next(&debug->ledger, NULL); block;

@@ -54,6 +54,8 @@ struct weft_resource {
     bool is_device_owned, poisons;
     size_t max_footprint;
     atomic_size_t references;
+    weft_queue
+        *own_queue; /**< optional: for touching device memory, where making a queue each time will not do */
 
     pthread_mutex_t lock;
     weft_resource_info statistics;

@@ -84,6 +84,23 @@ TEST(the_scratch_of_a_pending_launch_outlives_its_graph) {
     weft_resource_destroy(self.pool);
 }
 
-TEST_MAIN(cmocka_unit_test(a_graph_keeps_its_scratch_until_it_is_destroyed),
+TEST(a_debugging_layer_watches_scratch_too) {
+    scratch_user self = set_up();
+    weft_resource *pool = self.pool;
+    assert_ok(weft_debug_create(pool, NULL, &self.pool));
+    record(&self, 1);
+    assert_ok(weft_graph_launch(test_queue, self.graph));
+    assert_ok(weft_fill(test_queue, (char *)self.scratch[0] + KIB, 0, 1));
+    assert_ok(weft_queue_wait(test_queue));
+    assert_ok(weft_graph_launch(test_queue, self.graph));
+    weft_graph_destroy(self.graph);
+    expect_results(&self, 1);
+    assert_fails(weft_debug_check(self.pool), WEFT_ERROR_STATE, "past its end");
+    weft_resource_destroy(self.pool);
+    weft_resource_destroy(pool);
+}
+
+TEST_MAIN(cmocka_unit_test(a_debugging_layer_watches_scratch_too),
+          cmocka_unit_test(a_graph_keeps_its_scratch_until_it_is_destroyed),
           cmocka_unit_test(recording_again_gives_the_same_scratch),
           cmocka_unit_test(the_scratch_of_a_pending_launch_outlives_its_graph))
