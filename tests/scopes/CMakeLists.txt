@@ -26,3 +26,9 @@ foreach(part serial threads widened ptx refusals)
                           COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/code.sh ${part} $<TARGET_FILE:weft-cc>
                                   ${CMAKE_C_COMPILER} ${WEFT_NVCC})
 endforeach()
+
+# On a CPU, OpenCL blocks have one work-item unless they are told to have real ones, as on a GPU.
+foreach(name atomics collectives lists language assertion)
+    weft_add_command_test(scopes_${name}_work_items LABEL scopes DEVICES opencl ENVIRONMENT WEFT_OPENCL_WORK_ITEMS=1
+                          COMMAND $<TARGET_FILE:test_scopes_${name}> opencl)
+endforeach()

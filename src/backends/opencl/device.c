@@ -9,6 +9,7 @@ static void release_device(weft_opencl_device *state) {
     if (state->context)
         weft_opencl.clReleaseContext(state->context);
     weft_heap_free(state->blocks);
+    weft_heap_free(state->starts);
     weft_heap_free(state);
 }
 

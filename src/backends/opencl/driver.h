@@ -43,6 +43,7 @@ typedef struct weft_opencl_hardware {
     const char *options; /* for its compiler */
     uint64_t identity;   /* a hash of its name and its driver's version */
     bool is_gpu, is_nvidia;
+    bool has_one_item; /* a block is one work-item, whose lanes are a loop */
 } weft_opencl_hardware;
 
 /* Usable ones come first, and GPUs first among those. */

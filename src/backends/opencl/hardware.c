@@ -3,6 +3,7 @@
 
 #include "backends/gpu/module.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -66,13 +67,22 @@ static const char *find_lack(cl_device_id handle, bool is_nvidia) {
     return NULL;
 }
 
+/*
+ * A CPU's compiler turns work-items into loops anyway. PoCL's takes time that is exponential in a kernel's
+ * conditional barriers, and gets some of them wrong.
+ */
+static bool prefers_one_item(bool is_cpu) {
+    const char *wish = getenv("WEFT_OPENCL_WORK_ITEMS");
+    return is_cpu && (!wish || strcmp(wish, "1") != 0);
+}
+
 /* The names that are defined pick a dialect in weft/detail/opencl. */
-static const char *choose_options(cl_device_id handle, bool is_nvidia) {
-    if (is_nvidia)
+static const char *choose_options(const weft_opencl_hardware *device, bool is_cpu) {
+    if (device->is_nvidia)
         return "-cl-std=CL1.2 -DWEFT_OPENCL_NVIDIA" COMMON_OPTIONS;
-    if (has_all(handle, CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU))
-        return "-cl-std=CL3.0 -DWEFT_OPENCL_CPU" COMMON_OPTIONS;
-    return "-cl-std=CL3.0" COMMON_OPTIONS;
+    if (device->has_one_item)
+        return "-cl-std=CL3.0 -DWEFT_OPENCL_CPU -DWEFT_OPENCL_ONE_ITEM" COMMON_OPTIONS;
+    return is_cpu ? "-cl-std=CL3.0 -DWEFT_OPENCL_CPU" COMMON_OPTIONS : "-cl-std=CL3.0" COMMON_OPTIONS;
 }
 
 static weft_opencl_hardware examine(cl_device_id handle) {
@@ -83,7 +93,9 @@ static weft_opencl_hardware examine(cl_device_id handle) {
                      strstr(text_of(handle, CL_DEVICE_EXTENSIONS), "cl_nv_compiler_options"),
     };
     device.lack = find_lack(handle, device.is_nvidia);
-    device.options = choose_options(handle, device.is_nvidia);
+    const bool is_cpu = !device.is_gpu && has_all(handle, CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU);
+    device.has_one_item = prefers_one_item(is_cpu);
+    device.options = choose_options(&device, is_cpu);
     const cl_device_info traits[] = {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     for (size_t i = 0; i < sizeof traits / sizeof *traits; i++) {
         const char *text = text_of(handle, traits[i]);

@@ -62,6 +62,10 @@ static weft_status enlist(weft_opencl_device *state, const memory_block *block) 
         if (!blocks)
             return WEFT_ERROR_MEMORY;
         state->blocks = blocks;
+        void **starts = weft_heap_resize(state->starts, capacity, sizeof(void *));
+        if (!starts)
+            return WEFT_ERROR_MEMORY;
+        state->starts = starts;
         state->block_capacity = capacity;
     }
     const size_t place = count_up_to(state, block->start);
@@ -134,15 +138,10 @@ weft_memory_kind weft_opencl_locate(weft_device *device, const void *pointer) {
 }
 
 static cl_int declare_blocks(const weft_opencl_device *state, cl_kernel kernel) {
-    void **starts = weft_heap_allocate_array(state->block_count, sizeof(void *));
-    if (!starts)
-        return CL_OUT_OF_HOST_MEMORY;
     for (size_t i = 0; i < state->block_count; i++)
-        starts[i] = state->blocks[i].start;
-    const cl_int result = weft_opencl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                                                          state->block_count * sizeof(void *), starts);
-    weft_heap_free(starts);
-    return result;
+        state->starts[i] = state->blocks[i].start;
+    return weft_opencl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                           state->block_count * sizeof(void *), state->starts);
 }
 
 /* On NVIDIA all of the context's memory is always within reach. */

@@ -15,6 +15,7 @@ typedef struct weft_opencl_device {
 
     pthread_mutex_t memory_lock;
     struct weft_opencl_block *blocks; /* by address */
+    void **starts;                    /* room for their addresses, so that a launch does not allocate */
     size_t block_count, block_capacity;
     _Atomic uint64_t shared_bytes;
     _Atomic uint64_t memory_version; /* counts the changes to `blocks` */

@@ -1,9 +1,22 @@
-/* On OpenCL a block is a work-group. */
+/*
+ * On OpenCL a block is a work-group. Where the back end defines WEFT_OPENCL_ONE_ITEM, that has a single
+ * work-item, which runs each lane loop whole and needs no barriers.
+ */
 #ifndef WEFT_DETAIL_OPENCL_BLOCK_H
 #define WEFT_DETAIL_OPENCL_BLOCK_H
 
-typedef struct weft_block {
-    int lanes;         /* constant */
+/* clang-format off */
+WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_ONE_ITEM
+WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_ITEMS(lanes) 1
+WEFT_DETAIL_ON_DEVICE else
+WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_ITEMS(lanes) (lanes)
+WEFT_DETAIL_ON_DEVICE endif
+
+#define WEFT_DETAIL_HAS_ONE_ITEM (WEFT_OPENCL_ITEMS(2) == 1)
+    /* clang-format on */
+
+    typedef struct weft_block {
+    int lanes;         /* constant; the work-items */
     int scratch_words; /* constant; a multiple of 32 */
     __local ulong *scratch;
     __global weft_fault *fault;
@@ -26,7 +39,8 @@ WEFT_FUNCTION weft_index weft_block_coordinate(weft_block block, int axis) {
 }
 
 WEFT_FUNCTION void weft_barrier(weft_block block) {
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (!WEFT_DETAIL_HAS_ONE_ITEM)
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 /*
@@ -35,11 +49,11 @@ WEFT_FUNCTION void weft_barrier(weft_block block) {
  */
 /* clang-format off */
 WEFT_FUNCTION int weft_detail_lane(weft_block block) {
-WEFT_DETAIL_ON_DEVICE ifndef WEFT_OPENCL_NVIDIA
+WEFT_DETAIL_ON_DEVICE if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(WEFT_OPENCL_ONE_ITEM)
     volatile
 WEFT_DETAIL_ON_DEVICE endif
     int lane = (int)get_local_id(0);
-    return lane;
+    return WEFT_DETAIL_HAS_ONE_ITEM ? 0 : lane;
 }
 /* clang-format on */
 
@@ -50,7 +64,7 @@ WEFT_DETAIL_ON_DEVICE endif
  */
 /* clang-format off */
 WEFT_FUNCTION int weft_detail_meet(void) {
-    WEFT_DETAIL_ON_DEVICE ifdef POCL_DEVICE_ADDRESS_BITS
+    WEFT_DETAIL_ON_DEVICE if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(WEFT_OPENCL_ONE_ITEM)
     __asm__ volatile("");
     WEFT_DETAIL_ON_DEVICE endif
     return 0;

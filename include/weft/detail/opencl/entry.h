@@ -8,21 +8,23 @@
     (sizeof(shared_type) + 8 * (lane_count) < 48 * 1024 - 32 ? (lane_count) : 96)
 
 /* Pointers travel as integers, because a struct argument may not hold any. */
-#define WEFT_DETAIL_ENTRY(name, lane_count, shared_type)                                              \
-    typedef struct {                                                                                  \
-        ulong words[sizeof(name##_arguments) / 8];                                                    \
-    } weft_words_##name;                                                                              \
-    __kernel __attribute__((reqd_work_group_size(lane_count, 1, 1))) void weft_entry_##name(          \
-        const weft_words_##name weft_words, const ulong weft_fault_record) {                          \
-        __local shared_type weft_shared __attribute__((aligned(16)));                                 \
-        __local ulong weft_scratch[WEFT_DETAIL_SCRATCH_WORDS(lane_count, shared_type)];               \
-        const union {                                                                                 \
-            weft_words_##name words;                                                                  \
-            name##_arguments typed;                                                                   \
-        } weft_arguments = {weft_words};                                                              \
-        const weft_block weft_this = {lane_count, WEFT_DETAIL_SCRATCH_WORDS(lane_count, shared_type), \
-                                      weft_scratch, (__global weft_fault *)weft_fault_record};        \
-        weft_body_##name(weft_this, weft_arguments.typed, &weft_shared);                              \
+#define WEFT_DETAIL_ENTRY(name, lane_count, shared_type)                                                   \
+    typedef struct {                                                                                       \
+        ulong words[sizeof(name##_arguments) / 8];                                                         \
+    } weft_words_##name;                                                                                   \
+    __kernel                                                                                               \
+        __attribute__((reqd_work_group_size(WEFT_OPENCL_ITEMS(lane_count), 1, 1))) void weft_entry_##name( \
+            const weft_words_##name weft_words, const ulong weft_fault_record) {                           \
+        __local shared_type weft_shared __attribute__((aligned(16)));                                      \
+        __local ulong weft_scratch[WEFT_DETAIL_SCRATCH_WORDS(lane_count, shared_type)];                    \
+        const union {                                                                                      \
+            weft_words_##name words;                                                                       \
+            name##_arguments typed;                                                                        \
+        } weft_arguments = {weft_words};                                                                   \
+        const weft_block weft_this = {WEFT_OPENCL_ITEMS(lane_count),                                       \
+                                      WEFT_DETAIL_SCRATCH_WORDS(lane_count, shared_type), weft_scratch,    \
+                                      (__global weft_fault *)weft_fault_record};                           \
+        weft_body_##name(weft_this, weft_arguments.typed, &weft_shared);                                   \
     }
 
 #endif

@@ -13,6 +13,8 @@ WEFT_FUNCTION void weft_detail_scan_scratch(weft_block block, int count, bool le
 }
 
 WEFT_FUNCTION ulong weft_detail_scan_lanes(weft_block block, bool least, ulong value, ulong *total) {
+    if (WEFT_DETAIL_HAS_ONE_ITEM)
+        return *total = value;
     ulong carried = least ? ~0UL : 0;
     for (int first = 0; first < block.lanes; first += block.scratch_words) {
         const int word = weft_detail_lane(block) - first,
