@@ -21,18 +21,11 @@ static bool is_one_of_several(void) {
     return count && strcmp(count, "1") != 0;
 }
 
-/* Where it is installed, or else where it is built. */
-static bool find_plugin(char path[PATH_MAX]) {
-    if (find_beside_program(WEFT_LIBRARIES_FROM_PROGRAMS "/libweft-track-mpi.so", path))
-        return true;
-    return find_beside_program("../lib/libweft-track-mpi.so", path);
-}
-
 bool track_ranks_start(void) {
     if (!is_one_of_several())
         return true;
     char path[PATH_MAX];
-    if (!find_plugin(path))
+    if (!find_plugin("libweft-track-mpi.so", path))
         return TRACK_FAIL("this build has no MPI support; install libopenmpi-dev and build again");
     /* Open MPI's own plug-ins look for its symbols in the global scope. */
     void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
