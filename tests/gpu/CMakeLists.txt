@@ -59,3 +59,9 @@ endif()
 
 weft_add_command_test(torch_stream LABEL interop DEVICES cuda
                       COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/torch_stream.py $<TARGET_FILE:weft>)
+
+# With real work-items on a CPU too: the scratch that is taken in turns, and loops that PoCL has got wrong.
+foreach(name gpu_portability algorithm_histogram algorithm_scan tables_kernels_tiled)
+    weft_add_command_test(${name}_work_items LABEL interop DEVICES opencl ENVIRONMENT WEFT_OPENCL_WORK_ITEMS=1
+                          COMMAND $<TARGET_FILE:test_${name}> opencl)
+endforeach()
