@@ -72,6 +72,8 @@ static void plan_cpu_variant(build_plan *plan, const char *device, const char *t
     words_add(&compilation->command, text_format("-DWEFT_VARIANT=%s", variant), optimisation);
     word_list flags = words_split(plan->tools->targets_x86_64 ? set->flags : "", " ");
     words_add_list(&compilation->command, &flags);
+    if (plan->tools->compiler_is_clang) /* by default it gives up on a loop over more than eight columns */
+        words_add(&compilation->command, "-mllvm", "-runtime-memory-check-threshold=128");
     finish_object(plan, compilation, variant);
     plan->cpu_variants =
         text_format("%s X(name,%s,WEFT_IMAGE_%s,%s)", plan->cpu_variants, variant, target, set->constant);

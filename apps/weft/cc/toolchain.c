@@ -59,14 +59,15 @@ static bool find_compiler(const cc_options *options, toolchain *tools) {
 
     word_list probe = {0};
     words_add_list(&probe, &tools->compiler);
-    words_add(&probe, "-dumpmachine");
-    char *machine = NULL;
-    int status = process_capture(probe.items, NULL, false, &machine);
+    words_add(&probe, "-dM", "-E", "-x", "c", "/dev/null");
+    char *macros = NULL;
+    int status = process_capture(probe.items, NULL, false, &macros);
     if (status != 0)
         complain("cannot use the C compiler '%s': %s", probe.items[0],
                  status < 0 ? strerror(errno) : "it is neither gcc nor clang");
-    tools->targets_x86_64 = status == 0 && text_starts_with(machine, "x86_64");
-    free(machine);
+    tools->targets_x86_64 = status == 0 && strstr(macros, "#define __x86_64__ ");
+    tools->compiler_is_clang = status == 0 && strstr(macros, "#define __clang__ ");
+    free(macros);
     return status == 0;
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct toolchain {
     word_list compiler; /* $CC may hold several words */
-    bool targets_x86_64;
+    bool compiler_is_clang, targets_x86_64;
     const char *nvcc, *clang; /* NULL if absent or not wanted */
     const char *include_folder;
 } toolchain;
