@@ -5,6 +5,11 @@
 #ifndef WEFT_DETAIL_OPENCL_ATOMIC_NVIDIA_H
 #define WEFT_DETAIL_OPENCL_ATOMIC_NVIDIA_H
 
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_global_int32_extended_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_local_int32_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_local_int32_extended_atomics : enable
+
 WEFT_FUNCTION void weft_detail_fence(int scope, int order) {
     if (order == WEFT_RELAXED)
         return;
