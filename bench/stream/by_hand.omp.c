@@ -16,6 +16,7 @@ static size_t share_edge(size_t count, int step) {
 BENCH_VECTORISED static void apply(operation kind, const stream_data *data, size_t first, size_t end) {
     double *target = data->target;
     const double *left = data->left, *right = data->right;
+    // NOLINTBEGIN(bugprone-branch-clone): the check does not look inside OpenMP loops
     if (kind == COPY) {
 #pragma omp simd
         for (size_t i = first; i < end; i++)
@@ -33,6 +34,7 @@ BENCH_VECTORISED static void apply(operation kind, const stream_data *data, size
         for (size_t i = first; i < end; i++)
             target[i] = left[i] + STREAM_SCALAR * right[i];
     }
+    // NOLINTEND(bugprone-branch-clone)
 }
 
 static void run_elementwise(operation kind, const stream_data *data) {

@@ -52,7 +52,11 @@ WEFT_KERNEL_WITH(stream_dot, block, arg, LANES, dot_shared, shared) {
     }
 }
 
-enum { TILE_WIDTH = WEFT_TUNE(STENCIL_GRAIN, LANES), TILE_HEIGHT = WEFT_TUNE(4, 16), TILE_MARGIN = 16 };
+#ifndef TW
+#define TW 64
+#define TH 4
+#endif
+enum { TILE_WIDTH = WEFT_TUNE(TW, LANES), TILE_HEIGHT = WEFT_TUNE(TH, 16), TILE_MARGIN = 16 };
 
 typedef struct stencil_shared {
     float cells[TILE_HEIGHT + 2][TILE_WIDTH + TILE_MARGIN]; /* the margin keeps rows aligned */

@@ -34,6 +34,7 @@ typedef struct weft_span {
     uint32_t type; /**< a weft_type */
     uint32_t element_bytes;
     uint64_t tile_rows, tile_stride; /**< as in weft_column, with a power of two; both 0 for an array */
+    const weft_table *table;         /**< of a column; NULL otherwise */
 } weft_span;
 
 /** `count` numbers, one after another. */

@@ -127,9 +127,6 @@ weft_status weft_table_sort(weft_queue *queue, weft_table *table, const char *co
     WEFT_TRY(weft_table_span(table, column, &keys));
     weft_job job;
     weft_job_begin(&job, queue, __func__);
-    weft_job_require(&job, weft_table_is_reachable(table, weft_queue_device(queue)), WEFT_ERROR_ARGUMENT,
-                     "table '%s' is in memory that %s cannot reach", table->schema.name,
-                     weft_device_name(weft_queue_device(queue)));
     const weft_radix_sort sort = plan_sort(&job, column, keys, options);
     if (weft_job_is_well(&job))
         sort_table(&job, sort, table, keys);

@@ -57,7 +57,8 @@ weft_span weft_span_of_column(const weft_table *table, weft_column column) {
                        .type = type_of_field(column.field),
                        .element_bytes = column.field->size,
                        .tile_rows = column.tile_rows,
-                       .tile_stride = column.tile_stride};
+                       .tile_stride = column.tile_stride,
+                       .table = table};
 }
 
 weft_status weft_table_span(const weft_table *table, const char *column, weft_span *span) {
@@ -117,6 +118,10 @@ void weft_job_check_span(weft_job *job, const char *role, weft_span span) {
     if (!weft_job_is_well(job))
         return;
     const char *device = weft_device_name(weft_queue_device(job->queue));
+    if (span.table)
+        weft_job_require(job, weft_table_is_reachable(span.table, weft_queue_device(job->queue)),
+                         WEFT_ERROR_ARGUMENT, "%s is in table '%s', whose memory %s cannot reach", role,
+                         span.table->schema.name, device);
     weft_job_require(job, span.count == 0 || weft_job_reaches(job, span.first), WEFT_ERROR_ARGUMENT,
                      "%s is in memory that %s cannot reach", role, device);
     weft_job_require(

@@ -196,9 +196,27 @@ TEST(sorting_refuses_what_is_no_column_of_numbers) {
     destroy_tables(both);
 }
 
+TEST(a_table_of_another_device_is_refused) {
+    if (test_device_is("serial") || test_device_is("threads"))
+        skip_test("the host reaches this device's memory");
+    const tables both = make_tables(WEFT_SOA);
+    weft_device *serial;
+    weft_queue *queue;
+    float sum;
+    assert_ok(weft_device_open("serial", &serial));
+    assert_ok(weft_queue_create(serial, NULL, &queue));
+    assert_fails(weft_reduce(queue, WEFT_REDUCE_SUM, column(both, "key"), &sum), WEFT_ERROR_ARGUMENT,
+                 "table 'items'");
+    assert_fails(weft_table_sort(queue, both.device, "key", NULL), WEFT_ERROR_ARGUMENT, "serial");
+    weft_queue_destroy(queue);
+    weft_device_close(serial);
+    destroy_tables(both);
+}
+
 TEST_MAIN(cmocka_unit_test(a_table_is_sorted_stably_with_its_jagged_rows),
           cmocka_unit_test(a_sort_works_in_a_graph_and_on_an_unordered_queue),
           cmocka_unit_test(fill_and_scan_write_only_their_column),
           cmocka_unit_test(reductions_and_histograms_see_only_the_live_rows),
           cmocka_unit_test(a_selection_can_set_the_row_count_of_its_own_table),
-          cmocka_unit_test(sorting_refuses_what_is_no_column_of_numbers))
+          cmocka_unit_test(sorting_refuses_what_is_no_column_of_numbers),
+          cmocka_unit_test(a_table_of_another_device_is_refused))

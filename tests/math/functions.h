@@ -5,29 +5,32 @@
 #include <weft/launch.h>
 
 /* X(name, Weft's expression of x and y, C's) */
-#define APPROXIMATE_FUNCTIONS(X)                                                               \
-    X(sin, weft_sin(x), sin(x))                                                                \
-    X(cos, weft_cos(x), cos(x)) X(asin, weft_asin(x), asin(x)) X(acos, weft_acos(x), acos(x))  \
-        X(exp, weft_exp(x), exp(x)) X(log, weft_log(x), log(x)) X(atan, weft_atan(x), atan(x)) \
-            X(atan2, weft_atan2(x, y), atan2(x, y)) X(pow, weft_pow(x, y), pow(x, y))
+/* clang-format off */
+#define APPROXIMATE_FUNCTIONS(X) \
+    X(sin, weft_sin(x), sin(x)) \
+    X(cos, weft_cos(x), cos(x)) \
+    X(asin, weft_asin(x), asin(x)) \
+    X(acos, weft_acos(x), acos(x)) \
+    X(exp, weft_exp(x), exp(x)) \
+    X(log, weft_log(x), log(x)) \
+    X(atan, weft_atan(x), atan(x)) \
+    X(atan2, weft_atan2(x, y), atan2(x, y)) \
+    X(pow, weft_pow(x, y), pow(x, y))
 
-#define EXACT_FUNCTIONS(X)                                                                                 \
-    X(sqrt, weft_sqrt(x), sqrt(x))                                                                         \
-    X(fma, weft_fma(x, y, -1), fma(x, y, -1)) X(abs, weft_abs(x), fabs(x)) X(min, weft_min(x, y),          \
-                                                                             x == y ? (signbit(x) ? x : y) \
-                                                                             : isnan(x) || y < x ? y       \
-                                                                                                 : x)      \
-        X(max, weft_max(x, y),                                                                             \
-          x == y              ? (signbit(x) ? y : x)                                                       \
-          : isnan(x) || y > x ? y                                                                          \
-                              : x) X(floor, weft_floor(x), floor(x)) X(ceil, weft_ceil(x), ceil(x))        \
-            X(trunc, weft_trunc(x), trunc(x)) X(round, weft_round(x), round(x))                            \
-                X(round_even, weft_round_even(x), rint(x))                                                 \
-                    X(copy_sign, weft_copy_sign(x, y), copysign(x, y))                                     \
-                        X(kind, weft_is_nan(x) + 2 * weft_is_finite(x),                                    \
-                          isnan(x)      ? 1                                                                \
-                          : isfinite(x) ? 2                                                                \
-                                        : 0)
+#define EXACT_FUNCTIONS(X) \
+    X(sqrt, weft_sqrt(x), sqrt(x)) \
+    X(fma, weft_fma(x, y, -1), fma(x, y, -1)) \
+    X(abs, weft_abs(x), fabs(x)) \
+    X(min, weft_min(x, y), x == y ? (signbit(x) ? x : y) : isnan(x) || y < x ? y : x) \
+    X(max, weft_max(x, y), x == y ? (signbit(x) ? y : x) : isnan(x) || y > x ? y : x) \
+    X(floor, weft_floor(x), floor(x)) \
+    X(ceil, weft_ceil(x), ceil(x)) \
+    X(trunc, weft_trunc(x), trunc(x)) \
+    X(round, weft_round(x), round(x)) \
+    X(round_even, weft_round_even(x), rint(x)) \
+    X(copy_sign, weft_copy_sign(x, y), copysign(x, y)) \
+    X(kind, weft_is_nan(x) + 2 * weft_is_finite(x), isnan(x) ? 1 : isfinite(x) ? 2 : 0)
+/* clang-format on */
 
 #define NUMBER_OF(name, ours, theirs) FUNCTION_##name,
 enum {

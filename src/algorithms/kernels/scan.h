@@ -4,13 +4,58 @@
 
 #include "algorithms/kernels/words.h"
 
-/* Integers: a strip for each block. A CPU's batch is short, so that its loads and stores overlap. */
+/* Integers: a strip for each block. scan_batch goes on from `sum`, and returns the new one. */
 
-enum { SCAN_BATCH = WEFT_TUNE(256, 2048) };
+#if LANES_ARE_A_LOOP
+
+enum { SCAN_BATCH = 256 };
+typedef weft_no_shared scan_shared;
+
+/* A block's scan works in place, and the copies to and fro would keep loads and stores from overlapping. */
+WEFT_FUNCTION word scan_batch(weft_block block, scan_shared *shared, word *target, const word *source,
+                              int32_t count, word sum, word excluded) {
+    (void)block, (void)shared;
+    fetch_ahead(source, SCAN_BATCH);
+    if (PF & 2)
+        fetch_ahead(target, SCAN_BATCH);
+#if defined(__AVX2__) && !defined(__clang__) && __GNUC__ >= 10
+#pragma omp simd reduction(inscan, + : sum)
+    for (int32_t i = 0; i < count; i++) {
+        sum += source[i];
+#pragma omp scan inclusive(sum)
+        target[i] = sum - (source[i] & excluded);
+    }
+#else
+    for (int32_t i = 0; i < count; i++) {
+        sum += source[i];
+        target[i] = sum - (source[i] & excluded);
+    }
+#endif
+    return sum;
+}
+
+#else
+
+enum { SCAN_BATCH = 2048 };
 
 typedef struct scan_shared {
     word sums[SCAN_BATCH];
 } scan_shared;
+
+WEFT_FUNCTION word scan_batch(weft_block block, WEFT_SHARED scan_shared *shared, WEFT_GLOBAL word *target,
+                              const WEFT_GLOBAL word *source, int32_t count, word sum, word excluded) {
+    WEFT_LANES(block, i, count) {
+        shared->sums[i] = source[i];
+    }
+    const word of_batch = weft_block_inclusive_scan(block, shared->sums, count);
+    WEFT_LANES(block, i, count) {
+        target[i] = sum + shared->sums[i] - (source[i] & excluded);
+    }
+    weft_barrier(block);
+    return sum + of_batch;
+}
+
+#endif
 
 WORD_KERNEL(weft_sum_strips, WEFT_DEFAULT_LANES, weft_no_shared) {
     const stretch strip = strip_of_block(block, weft_length_of(arg.count, arg.live));
@@ -28,20 +73,12 @@ WORD_KERNEL(weft_scan_strips, WEFT_DEFAULT_LANES, scan_shared) {
     const stretch strip = strip_of_block(block, weft_length_of(arg.count, arg.live));
     word carry =
         WEFT_BLOCK_SUM(block, i, weft_block_index(block), ((const WEFT_GLOBAL word *)arg.partials)[i]);
-    const word own_share = arg.is_inclusive ? ~(word)0 : 0;
-    for (uint64_t first = strip.first; first < strip.end; first += SCAN_BATCH) {
-        const int32_t count = part_before(strip.end, first, SCAN_BATCH);
-        const WEFT_GLOBAL word *source = (const WEFT_GLOBAL word *)arg.source + first;
-        WEFT_GLOBAL word *target = (WEFT_GLOBAL word *)arg.target + first;
-        WEFT_LANES(block, i, count) {
-            shared->sums[i] = source[i] + (i == 0 ? carry : 0);
-        }
-        carry = weft_block_inclusive_scan(block, shared->sums, count);
-        WEFT_LANES(block, i, count) {
-            target[i] = shared->sums[i] - (source[i] & ~own_share);
-        }
-        weft_barrier(block);
-    }
+    const word excluded =
+        arg.is_inclusive ? 0 : ~(word)0; /* the bits of an element that its sum leaves out */
+    for (uint64_t first = strip.first; first < strip.end; first += SCAN_BATCH)
+        carry = scan_batch(block, shared, (WEFT_GLOBAL word *)arg.target + first,
+                           (const WEFT_GLOBAL word *)arg.source + first,
+                           part_before(strip.end, first, SCAN_BATCH), carry, excluded);
     if (arg.total && is_last_block(block)) {
         WEFT_ONCE(block) {
             *(WEFT_GLOBAL word *)arg.total = carry;
