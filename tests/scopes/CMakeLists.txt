@@ -28,7 +28,13 @@ foreach(part serial threads widened ptx refusals)
 endforeach()
 
 # On a CPU, OpenCL blocks have one work-item unless they are told to have real ones, as on a GPU.
-foreach(name atomics collectives lists language assertion)
+foreach(name atomics lists language assertion)
     weft_add_command_test(scopes_${name}_work_items LABEL scopes DEVICES opencl ENVIRONMENT WEFT_OPENCL_WORK_ITEMS=1
                           COMMAND $<TARGET_FILE:test_scopes_${name}> opencl)
+endforeach()
+# PoCL takes seconds to compile each of these kernels that way, so two stand for all.
+foreach(type uint32_t double)
+    weft_add_command_test(scopes_collectives_${type}_work_items LABEL scopes DEVICES opencl
+                          ENVIRONMENT WEFT_OPENCL_WORK_ITEMS=1
+                          COMMAND $<TARGET_FILE:test_scopes_collectives> opencl collectives_of_${type}_*)
 endforeach()
