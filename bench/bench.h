@@ -60,9 +60,6 @@ void bench_set_seconds(double seconds);
 /* `quick` under --quick, which tests that cases work; otherwise `full`. */
 size_t bench_size(size_t full, size_t quick);
 
-/* Says why something is not measured here. */
-void bench_skip(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
 /* Ends the program with a message. */
 void bench_fail(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
 

@@ -4,7 +4,6 @@
 #include "common/escape.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <weft/device.h>
 
@@ -27,15 +26,6 @@ void report_begin_group(const char *group) {
     printf("\n%-44s %10s %10s %-5s %6s %6s  %s\n", group, "ours", "baseline", "unit", "ratio", "target",
            "against");
     fflush(stdout);
-}
-
-void bench_skip(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    printf("  skipped: ");
-    vprintf(format, arguments);
-    printf("\n");
-    va_end(arguments);
 }
 
 static void set_figures(result *row, const bench_case *measured, bench_times times) {

@@ -104,6 +104,9 @@ extern const weft_backend weft_check_backend, weft_cuda_backend, weft_opencl_bac
 /* The kernel's image for a weft_image_target, with the best instruction set that may be used; or an error. */
 weft_status weft_kernel_find_image(const weft_kernel *kernel, uint32_t target, const weft_image **image);
 
+/* Fails with WEFT_ERROR_MEMORY, for an `allocate` that found no room. */
+weft_status weft_device_refuse_memory(const weft_device *device, weft_memory_kind kind, size_t bytes);
+
 /* Makes the queue wait for any signal, with a host function that blocks until it is complete. */
 weft_status weft_queue_wait_on_host(weft_queue *queue, weft_signal *signal);
 

@@ -46,6 +46,11 @@ weft_status weft_device_allocate(weft_device *device, weft_memory_kind kind, siz
     return *pointer ? WEFT_OK : WEFT_ERROR_MEMORY;
 }
 
+weft_status weft_device_refuse_memory(const weft_device *device, weft_memory_kind kind, size_t bytes) {
+    return weft_fail(WEFT_ERROR_MEMORY, "%s is out of memory: it has no room for %zu bytes of %s memory",
+                     device->info.name, bytes, weft_memory_kind_name(kind));
+}
+
 void weft_device_free(weft_device *device, weft_memory_kind kind, void *pointer, size_t bytes) {
     if (!pointer || device->is_lost)
         return;

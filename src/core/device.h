@@ -65,7 +65,4 @@ static inline weft_status weft_device_check_usable(const weft_device *device) {
     return WEFT_OK;
 }
 
-/* The device with this number, if it is open. The caller must know that it stays so. */
-weft_device *weft_device_with_number(uint32_t number);
-
 #endif

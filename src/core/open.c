@@ -8,7 +8,7 @@
 #include <string.h>
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic(weft_device *) open_devices[WEFT_DEVICE_NUMBER_COUNT];
+static weft_device *open_devices[WEFT_DEVICE_NUMBER_COUNT];
 
 static void lock_open_devices(void) {
     pthread_mutex_lock(&open_lock);
@@ -133,8 +133,4 @@ void weft_device_close(weft_device *device) {
     unlock_open_devices();
     if (is_last)
         destroy_device(device);
-}
-
-weft_device *weft_device_with_number(uint32_t number) {
-    return number < WEFT_DEVICE_NUMBER_COUNT ? atomic_load(&open_devices[number]) : NULL;
 }

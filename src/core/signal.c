@@ -4,11 +4,6 @@
 #include "core/submit.h"
 #include "core/thread.h"
 
-#include <sched.h>
-
-/* A poller yields at first, then naps for an eighth of the time that it has waited, within these bounds. */
-enum { EAGER_NANOSECONDS = 100000, SHORTEST_NAP_NANOSECONDS = 10000, LONGEST_NAP_NANOSECONDS = 1000000 };
-
 weft_status weft_signal_query(weft_signal *signal, bool *is_complete) {
     *is_complete = !signal->queue;
     if (*is_complete)
@@ -19,25 +14,13 @@ weft_status weft_signal_query(weft_signal *signal, bool *is_complete) {
     return WEFT_OK;
 }
 
-static void pause_between_polls(weft_wait_mode mode, uint64_t waited, uint64_t left) {
-    if (mode == WEFT_WAIT_SPIN || (mode == WEFT_WAIT_DEFAULT && waited < EAGER_NANOSECONDS)) {
-        sched_yield();
-        return;
-    }
-    uint64_t nap = waited / 8 + SHORTEST_NAP_NANOSECONDS;
-    if (nap > LONGEST_NAP_NANOSECONDS)
-        nap = LONGEST_NAP_NANOSECONDS;
-    _Atomic uint32_t never_woken = 0;
-    weft_futex_wait(&never_woken, 0, nap < left ? nap : left);
-}
-
 weft_status weft_signal_poll_for(weft_signal *signal, uint64_t nanoseconds, bool *is_complete) {
     for (uint64_t start = weft_nanoseconds();;) {
         uint64_t waited = weft_nanoseconds() - start;
         WEFT_TRY(weft_signal_query(signal, is_complete));
         if (*is_complete || waited >= nanoseconds)
             return WEFT_OK;
-        pause_between_polls(signal->wait_mode, waited, nanoseconds - waited);
+        weft_pause_between_polls(signal->wait_mode, waited, nanoseconds - waited);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <linux/futex.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -49,4 +50,19 @@ void weft_futex_wait(_Atomic uint32_t *word, uint32_t expected, uint64_t nanosec
 
 void weft_futex_wake(_Atomic uint32_t *word, int count) {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count, NULL, NULL, 0);
+}
+
+/* A poller yields at first, then naps for an eighth of the time that it has waited, within these bounds. */
+enum { EAGER_NANOSECONDS = 100000, SHORTEST_NAP_NANOSECONDS = 10000, LONGEST_NAP_NANOSECONDS = 1000000 };
+
+void weft_pause_between_polls(weft_wait_mode mode, uint64_t waited, uint64_t left) {
+    if (mode == WEFT_WAIT_SPIN || (mode == WEFT_WAIT_DEFAULT && waited < EAGER_NANOSECONDS)) {
+        sched_yield();
+        return;
+    }
+    uint64_t nap = waited / 8 + SHORTEST_NAP_NANOSECONDS;
+    if (nap > LONGEST_NAP_NANOSECONDS)
+        nap = LONGEST_NAP_NANOSECONDS;
+    _Atomic uint32_t never_woken = 0;
+    weft_futex_wait(&never_woken, 0, nap < left ? nap : left);
 }

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
-#include <weft/status.h>
+#include <weft/queue.h>
 
 #define WEFT_FOREVER UINT64_MAX
 
@@ -18,6 +18,9 @@ uint64_t weft_nanoseconds(void);
 /* Sleeps while `word` is `expected`, for at most `nanoseconds`. May return early. */
 void weft_futex_wait(_Atomic uint32_t *word, uint32_t expected, uint64_t nanoseconds);
 void weft_futex_wake(_Atomic uint32_t *word, int count);
+
+/* Rests a thread that has been polling for `waited` nanoseconds, for no more than `left`. */
+void weft_pause_between_polls(weft_wait_mode mode, uint64_t waited, uint64_t left);
 
 /* One turn of a spinning loop. */
 static inline void weft_spin_pause(void) {

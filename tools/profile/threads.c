@@ -188,7 +188,8 @@ static void charge(thread_record *self, const site *account, const reading *befo
     }
 }
 
-double thread_settle(thread_record *self) {
+/* Charges what the counters have counted to the current account, and returns the CPU time of that. */
+static double thread_settle(thread_record *self) {
     reading before[MAX_COUNTERS];
     memcpy(before, self->latest, counter_count * sizeof *before);
     if (self->has_ended || !counters_read(&self->files, self == own, self->latest)) {

@@ -61,10 +61,6 @@ bool threads_discover(void);
 tally *thread_tally(thread_record *self, const site *where);
 site *thread_region(const thread_record *self);
 
-/* Reads the counters, and charges what they have counted to the current account. Returns the CPU time of
- * that. */
-double thread_settle(thread_record *self);
-
 void thread_begin_share(thread_record *self, uint64_t id, site *kernel, site *region);
 void thread_end_share(thread_record *self);
 void thread_push_region(thread_record *self, const char *name);

@@ -4,9 +4,7 @@
 
 #include "core/thread.h"
 
-#include <time.h>
-
-enum { STAGING_BYTES = 1 << 20, SPIN_NANOSECONDS = 50000, LONGEST_NAP_NANOSECONDS = 1000000 };
+enum { STAGING_BYTES = 1 << 20 };
 
 /* Pinned. Queues hand these on, because freeing pinned memory waits for the whole device. */
 struct weft_cuda_link {
@@ -85,12 +83,7 @@ static bool await_gate(weft_queue *queue, weft_host_task *task) {
     while (link->reached != task->ticket) {
         if (state->runner.is_stopping || queue->device->fault_message)
             return false;
-        const uint64_t waited = weft_nanoseconds() - start;
-        const long nap = waited / 8 < LONGEST_NAP_NANOSECONDS ? (long)(waited / 8) : LONGEST_NAP_NANOSECONDS;
-        if (waited < SPIN_NANOSECONDS)
-            weft_spin_pause();
-        else
-            nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
+        weft_pause_between_polls(WEFT_WAIT_DEFAULT, weft_nanoseconds() - start, WEFT_FOREVER);
     }
     return true;
 }

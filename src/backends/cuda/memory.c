@@ -43,8 +43,7 @@ weft_status weft_cuda_allocate(weft_device *device, weft_memory_kind kind, size_
     const CUresult result = allocate_kind(device, kind, bytes, &block);
     weft_cuda_leave(scope);
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
-        return weft_fail(WEFT_ERROR_MEMORY, "%s is out of memory: it has no room for %zu bytes of %s memory",
-                         device->info.name, bytes, weft_memory_kind_name(kind));
+        return weft_device_refuse_memory(device, kind, bytes);
     WEFT_TRY(weft_cuda_check(device, result, "allocating memory"));
     *pointer = block;
     return WEFT_OK;

@@ -54,5 +54,5 @@ weft_status weft_cuda_wait_signal(weft_queue *queue, weft_signal *signal) {
 weft_status weft_cuda_wait_foreign_signal(weft_queue *queue, weft_signal *signal) {
     if (signal->device->backend == &weft_cuda_backend && weft_cuda_device_of(signal->device)->host_work == 0)
         return weft_cuda_wait_signal(queue, signal);
-    return weft_cuda_run_on_host(queue, &(weft_command){.kind = WEFT_COMMAND_WAIT, .event.signal = signal});
+    return weft_queue_wait_on_host(queue, signal);
 }

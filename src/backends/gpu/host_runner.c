@@ -10,10 +10,8 @@ static void run_command(const weft_command *command) {
         weft_host_command_run(&command->host);
     else if (command->kind == WEFT_COMMAND_COPY)
         memcpy(command->copy.target, command->copy.source, command->copy.bytes);
-    else if (command->kind == WEFT_COMMAND_FILL)
+    else
         memset(command->fill.target, command->fill.byte, command->fill.bytes);
-    else if (command->kind == WEFT_COMMAND_WAIT)
-        (void)weft_signal_wait(command->event.signal); /* its own device reports a fault */
 }
 
 static weft_host_task *take_task(weft_host_runner *runner) {
@@ -34,8 +32,6 @@ static void *run_tasks(void *context) {
         weft_heap_free(taken);
         if (runner->gate->await(runner->queue, &task))
             run_command(&task.command);
-        if (task.command.kind == WEFT_COMMAND_WAIT)
-            weft_signal_release(task.command.event.signal);
         runner->gate->open(runner->queue, &task);
     }
     return NULL;
@@ -70,8 +66,6 @@ weft_status weft_host_runner_start(weft_host_runner *runner) {
 
 static weft_status append_task(weft_host_runner *runner, weft_host_task *task) {
     WEFT_TRY(runner->gate->shut(runner->queue, task));
-    if (task->command.kind == WEFT_COMMAND_WAIT)
-        weft_signal_retain(task->command.event.signal);
     pthread_mutex_lock(&runner->list_lock);
     *(runner->first ? &runner->last->next : &runner->first) = task;
     runner->last = task;

@@ -9,7 +9,7 @@
 
 typedef struct weft_host_task {
     struct weft_host_task *next;
-    weft_command command; /* a host function, a copy or fill of host memory, or a wait for a signal */
+    weft_command command; /* a host function, or a copy or fill of host memory */
 
     /* The back end's. */
     uint32_t ticket;

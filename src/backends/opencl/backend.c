@@ -39,7 +39,6 @@ const weft_backend weft_opencl_backend = {
     .signal_wait = weft_opencl_signal_wait,
     .signal_elapsed = weft_opencl_signal_elapsed,
     .wait_signal = weft_opencl_wait_signal,
-    .wait_foreign_signal = weft_opencl_wait_foreign_signal,
     .device_handle = device_handle,
     .queue_handle = queue_handle,
 };

@@ -96,9 +96,7 @@ weft_status weft_opencl_allocate(weft_device *device, weft_memory_kind kind, siz
         status = enlist(state, &block);
         pthread_mutex_unlock(&state->memory_lock);
     } else {
-        status =
-            weft_fail(WEFT_ERROR_MEMORY, "%s is out of memory: it has no room for %zu bytes of %s memory",
-                      device->info.name, bytes, weft_memory_kind_name(kind));
+        status = weft_device_refuse_memory(device, kind, bytes);
     }
     if (status == WEFT_OK) {
         *pointer = block.start + (0 - (uintptr_t)block.start) % WEFT_RAW_ALIGNMENT;

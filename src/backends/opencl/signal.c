@@ -48,8 +48,3 @@ weft_status weft_opencl_wait_signal(weft_queue *queue, weft_signal *signal) {
         weft_opencl.clEnqueueBarrierWithWaitList(weft_opencl_begin_command(queue), 1, &awaited, &event);
     return weft_opencl_end_command(queue, result, event, "making a queue wait for an event");
 }
-
-weft_status weft_opencl_wait_foreign_signal(weft_queue *queue, weft_signal *signal) {
-    return weft_host_runner_submit(&weft_opencl_queue_of(queue)->runner,
-                                   &(weft_command){.kind = WEFT_COMMAND_WAIT, .event.signal = signal});
-}

@@ -90,6 +90,5 @@ weft_status weft_opencl_signal_query(weft_signal *signal, bool *is_complete);
 weft_status weft_opencl_signal_wait(weft_signal *signal);
 weft_status weft_opencl_signal_elapsed(weft_signal *start, weft_signal *stop, double *seconds);
 weft_status weft_opencl_wait_signal(weft_queue *queue, weft_signal *signal);
-weft_status weft_opencl_wait_foreign_signal(weft_queue *queue, weft_signal *signal);
 
 #endif
