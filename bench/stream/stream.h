@@ -1,4 +1,4 @@
-/* The stream group's kernels. Counts are multiples of STREAM_GRAIN, and a grid's sides of STENCIL_GRAIN. */
+/* The stream group's kernels. Counts are multiples of 2048, and a grid's sides of STENCIL_GRAIN. */
 #ifndef WEFT_BENCH_STREAM_STREAM_H
 #define WEFT_BENCH_STREAM_STREAM_H
 
@@ -7,7 +7,7 @@
 #define STREAM_SCALAR 0.4
 #define STENCIL_WEIGHT 0.2F
 
-enum { STREAM_GRAIN = 2048, STENCIL_GRAIN = 512, HISTOGRAM_BINS = 256, HISTOGRAM_SHIFT = 24 };
+enum { STENCIL_GRAIN = 512, HISTOGRAM_BINS = 256, HISTOGRAM_SHIFT = 24 };
 
 #define STREAM(VALUE, POINTER, VIEW) \
     POINTER(double, target)          \
