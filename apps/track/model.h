@@ -8,7 +8,6 @@
 
 enum {
     TRACK_MAX_CHANNEL = 65533, /* leaves a gap between rows and modules in a cell's key */
-    TRACK_MAX_ROWS = 1 << 27,  /* cells or hits in an event; three times as many still fit in 31 bits */
     TRACK_MAX_PHI_BINS = 4096,
     TRACK_MAX_SEEDS_PER_MIDDLE = 16,
 };
