@@ -1,0 +1,1 @@
+weft_add_example(molecules SOURCES main.c KERNELS molecules.kernel.c)
