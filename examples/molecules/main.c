@@ -95,10 +95,10 @@ static double energy_of_all_pairs(atoms_const_view atoms) {
             energy += pow(weft_at(atoms, velocity, atom)[axis], 2) / 2;
         for (uint64_t other = 0; other < atom; other++) {
             double squared = 0;
-            for (int axis = 0; axis < 3; axis++)
-                squared += pow(
-                    remainder(weft_at(atoms, place, atom)[axis] - weft_at(atoms, place, other)[axis], BOX),
-                    2);
+            for (int axis = 0; axis < 3; axis++) {
+                double gap = (double)weft_at(atoms, place, atom)[axis] - weft_at(atoms, place, other)[axis];
+                squared += pow(remainder(gap, BOX), 2);
+            }
             energy += squared < CUTOFF * CUTOFF ? 4 * (pow(squared, -6) - pow(squared, -3)) - at_cutoff : 0;
         }
     }
