@@ -55,8 +55,8 @@ typedef struct weft_no_shared {
 #include "kernel/bits.h"
 #include "kernel/collective.h"
 #include "kernel/compact.h"
-#include "kernel/math.h"
 #include "kernel/debug.h"
+#include "kernel/math.h"
 #include "kernel/ranges.h"
 
 #endif
