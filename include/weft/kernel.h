@@ -13,8 +13,7 @@
  *   WEFT_FUNCTION                       marks a helper
  *   WEFT_GLOBAL, WEFT_SHARED            mark what a pointer points to
  *   WEFT_CONSTANT                       marks a constant table
- *   WEFT_TUNE(cpu, gpu)                 a tuning constant: `cpu` where lanes are a loop, `gpu` where they are
- * threads
+ *   WEFT_TUNE(cpu, gpu)                 a constant: `cpu` where lanes are a loop, else `gpu`
  */
 #ifndef WEFT_KERNEL_H
 #define WEFT_KERNEL_H

@@ -88,7 +88,7 @@ WEFT_API weft_status weft_table_view(const weft_table *table, const weft_schema 
                                      size_t bytes);
 
 /** What weft_rows and its kin read on the host in place of device memory. Sets the error message. */
-WEFT_API const weft_table_header *weft_table_unreadable_header(void);
+WEFT_API const weft_table_header *weft_detail_unreadable_header(void);
 
 /**
  * Queues a copy of the scalars, the live rows and the overflow, as they are when it runs. The tables need the

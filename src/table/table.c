@@ -216,7 +216,7 @@ weft_status weft_table_view(const weft_table *table, const weft_schema *schema, 
                      weft_layout_name(schema->layout));
 }
 
-const weft_table_header *weft_table_unreadable_header(void) {
+const weft_table_header *weft_detail_unreadable_header(void) {
     static const weft_table_header header = {.inherited = 1};
     weft_error_set("the host cannot read a view of device memory: use weft_table_measure, or copy the table");
     return &header;

@@ -3,10 +3,8 @@
  * dimension does, and takes `continue` but neither `break` nor `return`. The product of the extents must fit
  * the index type: weft_index, or for WEFT_LANES_2D and _3D the type of `width`.
  *
- *   WEFT_FOR_2D(block, x, y, width, height) { }        WEFT_FOR_3D(block, x, y, z, width, height, depth) { }
- *   WEFT_BLOCKS_2D(block, x, y, width, height) { }     WEFT_BLOCKS_3D(block, x, y, z, width, height, depth) {
- * } WEFT_LANES_2D(block, x, y, width, height) { }      WEFT_LANES_3D(block, x, y, z, width, height, depth) {
- * }
+ *   WEFT_FOR_2D(block, x, y, width, height) { }
+ *   WEFT_FOR_3D(block, x, y, z, width, height, depth) { }
  */
 #include "../kernel.h" /* which includes this file in its turn */
 

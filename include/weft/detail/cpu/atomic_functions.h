@@ -202,25 +202,25 @@ WEFT_DEFINE_FLOATING_ATOMICS(double, uint64_t)
 #define WEFT_SCOPE_AND_ORDER(scope, order, IS_ORDER)                                                 \
     (int)((scope) +                                                                                  \
           0 * sizeof(struct {                                                                        \
-              _Static_assert(WEFT_IS_SCOPE(scope),                                                   \
+              _Static_assert(WEFT_DETAIL_IS_SCOPE(scope),                                            \
                              "the scope must be WEFT_BLOCK, WEFT_GRID, WEFT_DEVICE or WEFT_SYSTEM"); \
               _Static_assert(IS_ORDER(order), "this operation cannot take this memory order");       \
               char unused;                                                                           \
           })),                                                                                       \
         (order)
 
-#define WEFT_CPU_LOAD(pointer, scope, order) \
-    _Generic(*(pointer),                     \
-             WEFT_NUMBER_CASES(weft_load))(pointer, WEFT_SCOPE_AND_ORDER(scope, order, WEFT_IS_LOAD_ORDER))
+#define WEFT_CPU_LOAD(pointer, scope, order)            \
+    _Generic(*(pointer), WEFT_NUMBER_CASES(weft_load))( \
+        pointer, WEFT_SCOPE_AND_ORDER(scope, order, WEFT_DETAIL_IS_LOAD_ORDER))
 #define WEFT_CPU_STORE(pointer, value, scope, order)     \
     _Generic(*(pointer), WEFT_NUMBER_CASES(weft_store))( \
-        pointer, value, WEFT_SCOPE_AND_ORDER(scope, order, WEFT_IS_STORE_ORDER))
+        pointer, value, WEFT_SCOPE_AND_ORDER(scope, order, WEFT_DETAIL_IS_STORE_ORDER))
 #define WEFT_CPU_UPDATE(function, pointer, value, scope, order) \
     _Generic(*(pointer), WEFT_CASES_OF_##function(function))(   \
-        pointer, value, WEFT_SCOPE_AND_ORDER(scope, order, WEFT_IS_ORDER))
+        pointer, value, WEFT_SCOPE_AND_ORDER(scope, order, WEFT_DETAIL_IS_ORDER))
 #define WEFT_CPU_COMPARE_EXCHANGE(pointer, expected, desired, scope, order) \
     _Generic(*(pointer), WEFT_NUMBER_CASES(weft_compare_exchange))(         \
-        pointer, expected, desired, WEFT_SCOPE_AND_ORDER(scope, order, WEFT_IS_ORDER))
-#define WEFT_CPU_FENCE(scope, order) weft_cpu_fence(WEFT_SCOPE_AND_ORDER(scope, order, WEFT_IS_ORDER))
+        pointer, expected, desired, WEFT_SCOPE_AND_ORDER(scope, order, WEFT_DETAIL_IS_ORDER))
+#define WEFT_CPU_FENCE(scope, order) weft_cpu_fence(WEFT_SCOPE_AND_ORDER(scope, order, WEFT_DETAIL_IS_ORDER))
 
 #endif

@@ -61,9 +61,9 @@
 #endif
 
 template <int scope, int order> WEFT_ATOMIC_FUNCTION void weft_fence_if_sequential() {
-    static_assert(WEFT_IS_SCOPE(scope),
+    static_assert(WEFT_DETAIL_IS_SCOPE(scope),
                   "the scope must be WEFT_BLOCK, WEFT_GRID, WEFT_DEVICE or WEFT_SYSTEM");
-    static_assert(WEFT_IS_ORDER(order), "this operation cannot take this memory order");
+    static_assert(WEFT_DETAIL_IS_ORDER(order), "this operation cannot take this memory order");
     if constexpr (order == WEFT_SEQ_CST) {
         WEFT_PTX_SCOPE(WEFT_PTX_FENCE, "fence.sc", ";")
     }
@@ -87,33 +87,33 @@ template <int scope, int order> WEFT_ATOMIC_FUNCTION void weft_cuda_fence() {
         return old;                                                                                 \
     }
 
-#define WEFT_DEFINE_ATOMIC_ACCESS(type, width, kind)                                                  \
-    template <int scope, int order> WEFT_ATOMIC_FUNCTION type weft_load(const type *pointer) {        \
-        static_assert(WEFT_IS_LOAD_ORDER(order), "this operation cannot take this memory order");     \
-        type old;                                                                                     \
-        weft_fence_if_sequential<scope, order>();                                                     \
-        if constexpr (order == WEFT_RELAXED) {                                                        \
-            WEFT_PTX_SPACE(WEFT_PTX_LOAD, "ld.relaxed", ".b" width, kind)                             \
-        } else {                                                                                      \
-            WEFT_PTX_SPACE(WEFT_PTX_LOAD, "ld.acquire", ".b" width, kind)                             \
-        }                                                                                             \
-        return old;                                                                                   \
-    }                                                                                                 \
-    template <int scope, int order> WEFT_ATOMIC_FUNCTION void weft_store(type *pointer, type value) { \
-        static_assert(WEFT_IS_STORE_ORDER(order), "this operation cannot take this memory order");    \
-        weft_fence_if_sequential<scope, order>();                                                     \
-        if constexpr (order == WEFT_RELEASE) {                                                        \
-            WEFT_PTX_SPACE(WEFT_PTX_STORE, "st.release", ".b" width, kind)                            \
-        } else {                                                                                      \
-            WEFT_PTX_SPACE(WEFT_PTX_STORE, "st.relaxed", ".b" width, kind)                            \
-        }                                                                                             \
-    }                                                                                                 \
-    template <int scope, int order>                                                                   \
-    WEFT_ATOMIC_FUNCTION type weft_compare_exchange(type *pointer, type expected, type desired) {     \
-        type old;                                                                                     \
-        WEFT_PTX_ORDER(WEFT_PTX_COMPARE_EXCHANGE, ".cas.b" width, kind)                               \
-        return old;                                                                                   \
-    }                                                                                                 \
+#define WEFT_DEFINE_ATOMIC_ACCESS(type, width, kind)                                                      \
+    template <int scope, int order> WEFT_ATOMIC_FUNCTION type weft_load(const type *pointer) {            \
+        static_assert(WEFT_DETAIL_IS_LOAD_ORDER(order), "this operation cannot take this memory order");  \
+        type old;                                                                                         \
+        weft_fence_if_sequential<scope, order>();                                                         \
+        if constexpr (order == WEFT_RELAXED) {                                                            \
+            WEFT_PTX_SPACE(WEFT_PTX_LOAD, "ld.relaxed", ".b" width, kind)                                 \
+        } else {                                                                                          \
+            WEFT_PTX_SPACE(WEFT_PTX_LOAD, "ld.acquire", ".b" width, kind)                                 \
+        }                                                                                                 \
+        return old;                                                                                       \
+    }                                                                                                     \
+    template <int scope, int order> WEFT_ATOMIC_FUNCTION void weft_store(type *pointer, type value) {     \
+        static_assert(WEFT_DETAIL_IS_STORE_ORDER(order), "this operation cannot take this memory order"); \
+        weft_fence_if_sequential<scope, order>();                                                         \
+        if constexpr (order == WEFT_RELEASE) {                                                            \
+            WEFT_PTX_SPACE(WEFT_PTX_STORE, "st.release", ".b" width, kind)                                \
+        } else {                                                                                          \
+            WEFT_PTX_SPACE(WEFT_PTX_STORE, "st.relaxed", ".b" width, kind)                                \
+        }                                                                                                 \
+    }                                                                                                     \
+    template <int scope, int order>                                                                       \
+    WEFT_ATOMIC_FUNCTION type weft_compare_exchange(type *pointer, type expected, type desired) {         \
+        type old;                                                                                         \
+        WEFT_PTX_ORDER(WEFT_PTX_COMPARE_EXCHANGE, ".cas.b" width, kind)                                   \
+        return old;                                                                                       \
+    }                                                                                                     \
     WEFT_DEFINE_ATOMIC_UPDATE(weft_fetch_exchange, type, ".exch.b" width, kind)
 
 #define WEFT_DEFINE_INTEGER_ATOMICS(type, sign, width, kind)                       \

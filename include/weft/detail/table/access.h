@@ -19,7 +19,7 @@
 #include "../../table.h"
 /* Host code. Device memory is kind 0, as in a view that was left out. */
 #define WEFT_DETAIL_HEADER(view) \
-    ((view).weft_base.memory == 0 ? weft_table_unreadable_header() : &(view).weft_head->weft_header)
+    ((view).weft_base.memory == 0 ? weft_detail_unreadable_header() : &(view).weft_head->weft_header)
 #else
 #define WEFT_DETAIL_HEADER(view) (&(view).weft_head->weft_header)
 #endif
