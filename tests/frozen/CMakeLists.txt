@@ -1,0 +1,16 @@
+# Programs written against a release. They use nothing else of this tree, and are never changed.
+
+foreach(name algorithms exchange memory queues tables tools)
+    _weft_add_program(frozen_${name} tests frozen_${name} SOURCES 0.1/${name}.c LIBRARIES frozen_kernels)
+    weft_add_command_test(frozen_${name} LABEL frozen COMMAND $<TARGET_FILE:frozen_${name}>)
+endforeach()
+_weft_add_program(frozen_language tests frozen_language SOURCES 0.1/language.c KERNELS 0.1/language.kernel.c
+                  LIBRARIES weft)
+weft_add_command_test(frozen_language LABEL frozen COMMAND $<TARGET_FILE:frozen_language>)
+
+add_library(frozen_kernels STATIC)
+target_link_libraries(frozen_kernels PUBLIC weft)
+weft_add_kernels(frozen_kernels 0.1/kernels.kernel.c)
+
+weft_add_command_test(frozen_coverage LABEL frozen NO_DEVICE ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts
+                      COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/coverage.py)
