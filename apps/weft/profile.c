@@ -1,12 +1,15 @@
-/* weft profile: sets the profiler's environment, and becomes the program. */
+/* weft profile: sets the profiler's environment, and runs the program. */
 #include "commands.h"
 #include "common/file.h"
 #include "common/process.h"
 
 #include <errno.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static const char usage[] =
@@ -90,6 +93,44 @@ static bool add_profiler(void) {
            setenv("OMP_WAIT_POLICY", "passive", 0) == 0;
 }
 
+static pid_t program;
+
+/* What a terminal sends reaches the program by itself. */
+static void pass_on(int number, siginfo_t *origin, void *context) {
+    (void)context;
+    if (origin->si_code != SI_KERNEL)
+        kill(program, number);
+}
+
+static _Noreturn void become(char **words) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    execvp(words[0], words);
+    int error = errno;
+    fprintf(stderr, "weft profile: cannot run %s: %s\n", words[0], strerror(error));
+    _exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+}
+
+static int run(char **words) {
+    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    char path[64];
+    int receipt = memfd_create("receipt", MFD_CLOEXEC);
+    snprintf(path, sizeof path, "/proc/%ld/fd/%d", (long)getpid(), receipt);
+    if (receipt < 0 || setenv("WEFT_PROFILE_RECEIPT", path, 1) != 0 || (program = fork()) < 0) {
+        perror("weft profile: cannot start the program");
+        return EXIT_FAILURE;
+    }
+    if (program == 0)
+        become(words);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        sigaction(signals[i], &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO}, NULL);
+    int status = process_wait(program);
+    if (lseek(receipt, 0, SEEK_END) == 0 && status != EXIT_NOT_FOUND && status != EXIT_CANNOT_RUN)
+        fputs("weft profile: no profile was written on this machine, so any files of those names are older. "
+              "The program uses neither Weft nor Kokkos, or did not end normally.\n",
+              stderr);
+    return status;
+}
+
 int command_profile(int argc, char **argv) {
     struct option options[SETTING_COUNT + 2] = {[SETTING_COUNT] = {"help", no_argument, NULL, HELP}};
     for (int i = 0; i < SETTING_COUNT; i++)
@@ -109,8 +150,5 @@ int command_profile(int argc, char **argv) {
     }
     if (!add_profiler())
         return EXIT_FAILURE;
-    execvp(argv[optind], argv + optind);
-    int error = errno;
-    fprintf(stderr, "weft profile: cannot run %s: %s\n", argv[optind], strerror(error));
-    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+    return run(argv + optind);
 }

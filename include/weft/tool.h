@@ -118,6 +118,8 @@ typedef struct weft_tool_host {
     uint32_t version;
     /** Waits for an activity's queue, from `begin` or `end`. Tools do not hear of this wait. */
     weft_status (*fence)(weft_queue *queue);
+    /** Says, from weft_tool_start, why it is about to return NULL. That becomes the error's message. */
+    void (*explain)(const char *reason);
 } weft_tool_host;
 
 /** For a library to define. It is called once, and returns a tool, which is copied, or NULL if it cannot run.

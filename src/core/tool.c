@@ -26,7 +26,11 @@ static weft_status fence(weft_queue *queue) {
     return weft_queue_wait_unobserved(queue);
 }
 
-static const weft_tool_host host = {sizeof host, WEFT_TOOL_VERSION, fence};
+static void explain(const char *reason) {
+    weft_error_set("%s", reason ? reason : "");
+}
+
+static const weft_tool_host host = {sizeof host, WEFT_TOOL_VERSION, fence, explain};
 
 static void finish_tools(void) {
     /* A forked child has a copy of what the tools have gathered, which is its parent's to report. */
@@ -85,9 +89,9 @@ static weft_status start_library(void *library, const char *path, uint32_t *numb
     if (!start)
         return weft_fail(WEFT_ERROR_UNAVAILABLE, "'%s' is not a Weft tool: it has no weft_tool_start", path);
     WEFT_TRY(check_room());
+    weft_error_set("the tool '%s' could not start", path);
     const weft_tool *tool = start(&host);
-    return tool ? add_tool(tool, library, number)
-                : weft_fail(WEFT_ERROR_UNAVAILABLE, "the tool '%s' could not start", path);
+    return tool ? add_tool(tool, library, number) : WEFT_ERROR_UNAVAILABLE;
 }
 
 weft_status weft_tool_load(const char *path, uint32_t *number) {

@@ -2,6 +2,7 @@
 #include "profiling.h"
 #include "subjects/busy.h"
 
+#include <signal.h>
 #include <string.h>
 
 TEST(names_stay_text_everywhere) {
@@ -47,6 +48,15 @@ TEST(a_forked_child_leaves_the_files_to_its_parent) {
                         "once");
 }
 
+TEST(an_interrupted_run_still_has_its_profile) {
+    const char *output = scratch_run(128 + SIGTERM, WEFT, "profile", "--trace", "t.json", weft_subject,
+                                     "serial", "interrupted");
+    assert_contains(output, "\nonce ");
+    assert_null(strstr(output, "no profile"));
+    assert_string_equal(json_text(find_by(load_json("t.json"), "traceEvents", "cat", "kernel"), "name"),
+                        "once");
+}
+
 TEST(nsight_gets_ranges) {
     require_subject(SUBJECTS "libnvtx_listener.so", "NVTX");
     const char *setting = "NVTX_INJECTION64_PATH=" SUBJECTS "libnvtx_listener.so";
@@ -61,11 +71,14 @@ TEST(profile_says_what_is_wrong_before_it_runs) {
     assert_contains(scratch_run(2, WEFT, "profile", "--colour", "true"), "colour");
     assert_contains(scratch_run(127, WEFT, "profile", "./absent"), "cannot run ./absent");
     assert_contains(scratch_run(1, WEFT, "profile", "--json", "absent/p.json", "true"), "absent/p.json");
-    scratch_run(5, WEFT, "profile", "sh", "-c", "exit 5");
+    assert_contains(scratch_run(5, WEFT, "profile", "sh", "-c", "exit 5"), "no profile was written");
+    assert_contains(
+        scratch_run(1, WEFT, "profile", "--json", "p", "--html", "p", weft_subject, "serial", "thrifty"),
+        "two reports");
     assert_contains(scratch_run(1, "env", "WEFT_TOOLS=./absent.so", weft_subject, "serial", "thrifty"),
                     "WEFT_TOOLS: a tool cannot be loaded: ./absent.so");
     assert_contains(scratch_run(1, "env", "KOKKOS_TOOLS_LIBS=./absent.so", weft_subject, "serial", "thrifty"),
-                    "absent.so");
+                    "KOKKOS_TOOLS_LIBS: ./absent.so");
     const char *tools = "WEFT_TOOLS=" PROFILER;
     assert_contains(
         scratch_run(1, "env", tools, "WEFT_PROFILE_HTML=absent/p.html", weft_subject, "serial", "thrifty"),
@@ -116,6 +129,7 @@ TEST(compare_refuses_other_files) {
 
 TEST_MAIN_NO_DEVICE(scratch_test(names_stay_text_everywhere), scratch_test(each_rank_writes_its_own_files),
                     scratch_test(a_forked_child_leaves_the_files_to_its_parent),
-                    scratch_test(nsight_gets_ranges), scratch_test(profile_says_what_is_wrong_before_it_runs),
+                    scratch_test(an_interrupted_run_still_has_its_profile), scratch_test(nsight_gets_ranges),
+                    scratch_test(profile_says_what_is_wrong_before_it_runs),
                     scratch_test(profiles_are_compared), scratch_test(throughputs_are_compared),
                     scratch_test(compare_refuses_other_files))

@@ -10,7 +10,6 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -213,7 +212,7 @@ static const weft_tool *open_first(char *list) {
         bool was_loaded = dlopen(path, RTLD_NOW | RTLD_NOLOAD) != NULL;
         void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
         if (!library) {
-            fprintf(stderr, "weft: %s\n", dlerror());
+            weft->explain(dlerror());
             return NULL;
         }
         *(void **)&start_native = dlsym(library, "weft_tool_start");

@@ -61,7 +61,7 @@ static void note_spinning(uint32_t device) {
 static void begin_shares_of_others(const call *kernel, const thread_record *self) {
     for (thread_record *each = threads_first(); each; each = each->next) {
         pthread_mutex_lock(&each->lock);
-        if (each != self && !each->has_ended && !each->share.kernel)
+        if (each != self && !each->is_the_profilers && !each->has_ended && !each->share.kernel)
             thread_begin_share(each, kernel->id, kernel->where, kernel->region);
         pthread_mutex_unlock(&each->lock);
     }
@@ -89,7 +89,8 @@ static void end_share_of(thread_record *thread, const call *kernel) {
 /* All that a thread has done is the kernel's if it was born during the kernel. */
 static void adopt_if_new(thread_record *thread, const call *kernel) {
     pthread_mutex_lock(&thread->lock);
-    if (!thread->has_ended && !thread->share.kernel && thread->latest[CPU_TIME].enabled == 0) {
+    if (!thread->has_ended && !thread->is_the_profilers && !thread->share.kernel &&
+        thread->latest[CPU_TIME].enabled == 0) {
         thread->share.kernel = kernel->where;
         thread->share.region = kernel->region;
         thread->share.start = kernel->start;

@@ -2,6 +2,7 @@
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "interrupt.h"
 #include "nvtx.h"
 #include "report.h"
 #include "trace.h"
@@ -14,6 +15,7 @@
 static atomic_bool is_recording;
 static atomic_int members;
 static uint64_t start_time;
+static bool is_forked_child;
 
 static bool complain(const char *path) {
     fprintf(stderr, "weft profile: cannot write %s: %s\n", path, strerror(errno));
@@ -66,7 +68,15 @@ static void write_reports(const report *results) {
         freelocale(plain);
 }
 
-static void finish(void) {
+static void sign_receipt(void) {
+    FILE *receipt = settings.receipt ? fopen(settings.receipt, "r+e") : NULL;
+    if (receipt) {
+        fputc('\n', receipt);
+        fclose(receipt);
+    }
+}
+
+static void stop_and_report(void) {
     if (!atomic_exchange(&is_recording, false))
         return;
     for (thread_record *each = threads_first(); each; each = each->next) {
@@ -82,9 +92,21 @@ static void finish(void) {
     else
         fputs("weft profile: out of memory for the report\n", stderr);
     report_free(&results);
+    sign_receipt();
+}
+
+/* The process must not exit while another thread is still writing. */
+static void finish(void) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (is_forked_child)
+        return;
+    pthread_mutex_lock(&lock);
+    stop_and_report();
+    pthread_mutex_unlock(&lock);
 }
 
 static void stop_in_child(void) {
+    is_forked_child = true;
     is_recording = false;
     trace_abandon();
 }
@@ -103,6 +125,8 @@ static void start(void) {
     pthread_atfork(NULL, NULL, stop_in_child);
     start_time = monotonic_nanoseconds();
     is_recording = true;
+    if (settings.receipt)
+        finish_when_interrupted(finish);
 }
 
 /* This runs after all exit handlers, and so after Weft has handed in its last times. */

@@ -67,13 +67,27 @@ static bool read_path(const char *name, char path[PATH_MAX]) {
     return false;
 }
 
+static bool check_paths_differ(void) {
+    const char *const paths[] = {settings.json, settings.html, settings.trace, settings.summary};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        for (size_t other = 0; other < i; other++) {
+            if (*paths[i] && strncmp(paths[i], "/dev/", 5) != 0 && strcmp(paths[i], paths[other]) == 0) {
+                fprintf(stderr, "weft profile: two reports cannot both be written to %s\n", paths[i]);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool settings_read(void) {
     settings.rank = find_rank();
     settings.counters = text_of("WEFT_PROFILE_COUNTERS");
+    settings.receipt = text_of("WEFT_PROFILE_RECEIPT");
     settings.is_quiet = is_on("WEFT_PROFILE_QUIET");
     settings.wants_nvtx = is_on("WEFT_PROFILE_NVTX");
     settings.times_everything = is_on("WEFT_PROFILE_TIME_ALL") || text_of("WEFT_PROFILE_TRACE");
     return read_path("WEFT_PROFILE_JSON", settings.json) && read_path("WEFT_PROFILE_HTML", settings.html) &&
            read_path("WEFT_PROFILE_TRACE", settings.trace) &&
-           read_path("WEFT_PROFILE_SUMMARY", settings.summary);
+           read_path("WEFT_PROFILE_SUMMARY", settings.summary) && check_paths_differ();
 }

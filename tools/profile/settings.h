@@ -8,6 +8,7 @@
 typedef struct profile_settings {
     char json[PATH_MAX], html[PATH_MAX], trace[PATH_MAX], summary[PATH_MAX]; /* absolute, or "" */
     const char *counters;                                                    /* or NULL */
+    const char *receipt; /* set by `weft profile`: a file to write to once there is a report; or NULL */
     bool is_quiet, times_everything, wants_nvtx;
     long rank; /* under MPI, or -1 */
 } profile_settings;

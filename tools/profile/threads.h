@@ -30,6 +30,7 @@ typedef struct thread_record {
     pid_t tid;
     char name[16];
     bool has_ended, stands_for_many;
+    bool is_the_profilers;
     uint64_t last_activity, end_time;
 
     tally **tallies; /* by the site's index */

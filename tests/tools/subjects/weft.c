@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -188,6 +189,14 @@ static void forks(void) {
     waitpid(child, NULL, 0);
 }
 
+static void interrupted(void) {
+    launch_function("once", do_nothing, 1, 0);
+    kill(getppid(), SIGTERM);
+    /* In short naps, because TSan holds a signal back during a call. */
+    for (int nap = 0; nap < 6000; nap++)
+        usleep(10000);
+}
+
 static void *launch_in_regions(void *worker) {
     (void)worker;
     for (int i = 0; i < 10; i++) {
@@ -206,8 +215,10 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenes[] = {{"uneven", uneven}, {"regions", regions}, {"thrifty", thrifty}, {"wasteful", wasteful},
-                  {"many", many},     {"awkward", awkward}, {"forks", forks},     {"crowd", crowd}};
+    } scenes[] = {
+        {"uneven", uneven}, {"regions", regions}, {"thrifty", thrifty}, {"wasteful", wasteful},
+        {"many", many},     {"awkward", awkward}, {"forks", forks},     {"interrupted", interrupted},
+        {"crowd", crowd}};
     if (argc > 3) {
         /* The build folder may be closed to the ordinary user. */
         dlopen(argv[3], RTLD_NOW);
