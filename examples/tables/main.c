@@ -29,12 +29,12 @@ static weft_status run(weft_queue *queue, tables *all) {
     WEFT_TRY(weft_table_create(queue, &composites_schema, NULL, &all->found));
     WEFT_TRY(weft_table_run_until_fits(queue, &all->found, 1, find_composites, all));
 
-    weft_table_size factors;
-    WEFT_TRY(weft_table_measure(queue, all->found, "factors", &factors));
-    pinned.capacity = weft_table_capacity(all->found);
-    pinned.value_capacity = factors.size;
+    /* A copy to a table that is too small brings back the demand. */
     WEFT_TRY(weft_table_create(queue, &composites_schema, &pinned, &all->output));
-    WEFT_TRY(weft_table_copy(queue, all->output, all->found));
+    for (bool grew = true; grew;) {
+        WEFT_TRY(weft_table_copy(queue, all->output, all->found));
+        WEFT_TRY(weft_table_grow_to_demand(queue, all->output, &grew));
+    }
     return weft_table_print(queue, all->output, 5, stdout);
 }
 

@@ -199,14 +199,37 @@ static weft_status copy_through_host(weft_queue *queue, weft_table *target, cons
     return status;
 }
 
+enum { FIELD_TEXT_BYTES = 160 };
+
+static void spell_field(const weft_schema *schema, uint32_t index, char text[FIELD_TEXT_BYTES]) {
+    static const char *const roles[] = {
+        [WEFT_FIELD_SCALAR] = "SCALAR", [WEFT_FIELD_COLUMN] = "COLUMN", [WEFT_FIELD_JAGGED] = "JAGGED"};
+    if (index >= schema->field_count) {
+        snprintf(text, FIELD_TEXT_BYTES, "nothing");
+        return;
+    }
+    const weft_field *field = &schema->fields[index];
+    snprintf(text, FIELD_TEXT_BYTES, "%s(%s, %s) of %u bytes aligned to %u", roles[field->role], field->type,
+             field->name, field->size, field->alignment);
+}
+
+static weft_status refuse_fields(const weft_schema *target, const weft_schema *source) {
+    char in_target[FIELD_TEXT_BYTES] = "", in_source[FIELD_TEXT_BYTES] = "";
+    for (uint32_t index = 0; index <= source->field_count && strcmp(in_target, in_source) == 0; index++) {
+        spell_field(target, index, in_target);
+        spell_field(source, index, in_source);
+    }
+    return weft_fail(WEFT_ERROR_ARGUMENT,
+                     "table '%s' cannot be copied to table '%s': it has %s where the other has %s",
+                     source->name, target->name, in_source, in_target);
+}
+
 weft_status weft_table_copy(weft_queue *queue, weft_table *target, const weft_table *source) {
     WEFT_REQUIRE(queue);
     WEFT_REQUIRE(target);
     WEFT_REQUIRE(source);
     if (target->digest != source->digest)
-        return weft_fail(WEFT_ERROR_ARGUMENT,
-                         "table '%s' cannot be copied to table '%s': their fields differ",
-                         source->schema.name, target->schema.name);
+        return refuse_fields(&target->schema, &source->schema);
     if (target == source)
         return WEFT_OK;
     if (is_foreign(queue, target) || is_foreign(queue, source))

@@ -215,13 +215,21 @@ bool weft_table_same_shape(const weft_table *left, const weft_table *right) {
 
 weft_status weft_table_find(const weft_table *table, const char *name, weft_field_role role,
                             uint32_t *field) {
-    const char *noun = role == WEFT_FIELD_JAGGED ? "jagged column" : "column";
+    static const char *const nouns[] = {[WEFT_FIELD_SCALAR] = "scalar",
+                                        [WEFT_FIELD_COLUMN] = "column",
+                                        [WEFT_FIELD_JAGGED] = "jagged column"};
     if (!table || !name)
-        return weft_fail(WEFT_ERROR_ARGUMENT, "the table or the name of its %s is NULL", noun);
-    for (*field = 0; *field < table->schema.field_count; ++*field)
-        if (table->schema.fields[*field].role == role && strcmp(table->schema.fields[*field].name, name) == 0)
+        return weft_fail(WEFT_ERROR_ARGUMENT, "the table or the name of its %s is NULL", nouns[role]);
+    for (*field = 0; *field < table->schema.field_count; ++*field) {
+        const weft_field *found = &table->schema.fields[*field];
+        if (strcmp(found->name, name) != 0)
+            continue;
+        if (found->role == role)
             return WEFT_OK;
-    return weft_fail(WEFT_ERROR_ARGUMENT, "table '%s' has no %s '%s'", table->schema.name, noun, name);
+        return weft_fail(WEFT_ERROR_ARGUMENT, "table '%s' has no %s '%s': that is a %s", table->schema.name,
+                         nouns[role], name, nouns[found->role]);
+    }
+    return weft_fail(WEFT_ERROR_ARGUMENT, "table '%s' has no %s '%s'", table->schema.name, nouns[role], name);
 }
 
 weft_jagged weft_table_jagged(const weft_table *table, uint32_t field) {

@@ -220,6 +220,7 @@ TEST(bad_calls_are_refused_and_change_nothing) {
     assert_fails(weft_table_append_values(table, "cells", NULL, 2, 1), WEFT_ERROR_ARGUMENT, "NULL");
     assert_fails(weft_table_append_values(table, "cells", &cell, 2, UINT64_MAX), WEFT_ERROR_RANGE, "limit");
     assert_fails(weft_table_fill(table, "spin", &cell, 2), WEFT_ERROR_ARGUMENT, "no column 'spin'");
+    assert_fails(weft_table_fill(table, "cells", &cell, 2), WEFT_ERROR_ARGUMENT, "that is a jagged column");
     assert_fails(weft_table_resize(table, UINT64_MAX), WEFT_ERROR_RANGE, "sample_records");
     assert_fails(x_then_y_append(table, &(x_then_y_row){0}), WEFT_ERROR_ARGUMENT, "x_then_y");
     assert_fails(weft_table_copy(test_queue, table, NULL), WEFT_ERROR_ARGUMENT, "NULL");
@@ -238,7 +239,8 @@ TEST(a_copy_between_different_schemas_names_the_tables) {
     weft_table *retyped = create(&x_then_int_schema, WEFT_MEMORY_DEVICE, 4);
     assert_fails(weft_table_copy(test_queue, swapped, first), WEFT_ERROR_ARGUMENT,
                  "'x_then_y' cannot be copied to table 'y_then_x'");
-    assert_fails(weft_table_copy(test_queue, retyped, first), WEFT_ERROR_ARGUMENT, "x_then_int");
+    assert_fails(weft_table_copy(test_queue, retyped, first), WEFT_ERROR_ARGUMENT,
+                 "COLUMN(float, y) of 4 bytes aligned to 4 where the other has COLUMN(int32_t, y)");
     weft_table_destroy(test_queue, first);
     weft_table_destroy(test_queue, swapped);
     weft_table_destroy(test_queue, retyped);
