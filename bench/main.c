@@ -135,7 +135,7 @@ static void open_device(void) {
     if (weft_device_open(settings.device_name, &bench_device) != WEFT_OK)
         bench_fail("%s", weft_error_message());
     BENCH_OK(weft_queue_create(bench_device, NULL, &bench_queue));
-    BENCH_OK(weft_device_get_info(bench_device, &info));
+    BENCH_OK(weft_device_describe(bench_device, &info));
     printf("%s: %s, %u compute unit%s\n", info.name, info.description, info.compute_units,
            info.compute_units == 1 ? "" : "s");
 }

@@ -79,6 +79,6 @@ void bench_wait(void) {
 
 int bench_thread_count(void) {
     weft_device_info info = {.size = sizeof info};
-    BENCH_OK(weft_device_get_info(bench_device, &info));
+    BENCH_OK(weft_device_describe(bench_device, &info));
     return (int)info.compute_units;
 }

@@ -39,7 +39,7 @@ static bool uses_graph(events_pattern pattern) {
 }
 
 static void record_graph(const submitter *own, uint32_t *counter) {
-    BENCH_OK(weft_graph_begin(own->graph, own->queue));
+    BENCH_OK(weft_graph_begin(own->queue, own->graph));
     for (int i = 0; i < EVENTS_GRAPH_KERNELS; i++)
         BENCH_OK(WEFT_LAUNCH(own->queue, events_empty, weft_blocks(1), .counter = counter));
     BENCH_OK(weft_graph_end(own->graph));

@@ -112,7 +112,7 @@ static void measure_scope(const char *name, const weft_kernel *kernel, entering 
 
 static void measure_scopes(inputs values) {
     weft_device_info info = {.size = sizeof info};
-    BENCH_OK(weft_device_get_info(bench_device, &info));
+    BENCH_OK(weft_device_describe(bench_device, &info));
     entering work = {.host_values = values.on_host,
                      .blocks = (size_t)info.compute_units * (info.is_gpu ? GPU_BLOCKS_PER_UNIT : 1)};
     work.arguments =

@@ -154,7 +154,7 @@ typedef struct recording_case {
 static void record_table_copies(void *context) {
     recording_case *work = context;
     for (int recording = 1; recording <= RECORDINGS; recording++) {
-        BENCH_OK(weft_graph_begin(work->graph, bench_queue));
+        BENCH_OK(weft_graph_begin(bench_queue, work->graph));
         BENCH_OK(weft_table_copy(bench_queue, work->copy.device,
                                  recording % 2 ? work->copy.output : work->copy.input));
         BENCH_OK(weft_graph_end(work->graph));

@@ -17,7 +17,7 @@ static void pooled_pairs(void *context) {
 }
 
 static bool took_one_block_at_most(void *driver_allocations) {
-    return weft_driver_allocations(bench_device) - *(uint64_t *)driver_allocations <= 1;
+    return weft_driver_allocation_count(bench_device) - *(uint64_t *)driver_allocations <= 1;
 }
 
 #if BENCH_HAVE_CUDA
@@ -28,7 +28,7 @@ static void cuda_pairs(void *context) {
 #endif
 
 void bench_pool(void) {
-    uint64_t driver_allocations = weft_driver_allocations(bench_device);
+    uint64_t driver_allocations = weft_driver_allocation_count(bench_device);
     bench_case pairs = {.name = "allocate and free, 1.2 MB",
                         .ours = pooled_pairs,
                         .check = took_one_block_at_most,

@@ -107,7 +107,7 @@ static void measure_empty_kernels(void) {
         return;
     weft_graph *graph = NULL;
     BENCH_OK(weft_graph_create(bench_device, NULL, &graph));
-    BENCH_OK(weft_graph_begin(graph, bench_queue));
+    BENCH_OK(weft_graph_begin(bench_queue, graph));
     for (int i = 0; i < GRAPH_KERNELS; i++)
         BENCH_OK(WEFT_LAUNCH(bench_queue, tools_nothing, weft_blocks(1), .proof = NULL));
     BENCH_OK(weft_graph_end(graph));

@@ -37,7 +37,7 @@ static weft_status set_up(program *p) {
 static weft_status record(program *p) {
     const weft_span heights = weft_array(p->heights, WEFT_TYPE_INT32, COUNT);
     extremes *found = p->found;
-    WEFT_TRY(weft_graph_begin(p->graph, p->queue));
+    WEFT_TRY(weft_graph_begin(p->queue, p->graph));
     p->parabola_node = weft_graph_node_count(p->graph);
     WEFT_TRY(WEFT_LAUNCH(p->queue, parabola, weft_cover(COUNT), .heights = p->heights, .count = COUNT));
     WEFT_TRY(weft_queue_follow(p->side, p->queue));

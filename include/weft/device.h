@@ -30,7 +30,7 @@ WEFT_API const char *weft_memory_kind_name(weft_memory_kind kind);
  */
 WEFT_API weft_status weft_device_open(const char *name, weft_device **device);
 
-/** Takes NULL. The device lives on until its queues, events and graphs have been destroyed too. */
+/** Takes NULL. The device lives on until all that was made on it has been destroyed too. */
 WEFT_API void weft_device_close(weft_device *device);
 
 /** A name that weft_device_open takes, such as "cuda:0"; "" for NULL. Lives as long as the device. */
@@ -47,7 +47,8 @@ typedef struct weft_device_info {
     bool has_priorities; /**< whether a queue's priority has any effect */
 } weft_device_info;
 
-WEFT_API weft_status weft_device_get_info(const weft_device *device, weft_device_info *info);
+/** Fills in as much of `info` as its size has room for. */
+WEFT_API weft_status weft_device_describe(const weft_device *device, weft_device_info *info);
 
 /** Which of the device's kinds of memory `pointer` is in: WEFT_MEMORY_HOST if it does not know it. */
 WEFT_API weft_status weft_device_locate(weft_device *device, const void *pointer, weft_memory_kind *kind);

@@ -31,7 +31,7 @@ WEFT_API void weft_event_destroy(weft_event *event);
 WEFT_API weft_status weft_event_record(weft_queue *queue, weft_event *event);
 
 /** Says, without blocking, whether the current record is complete. */
-WEFT_API weft_status weft_event_query(weft_event *event, bool *is_complete);
+WEFT_API weft_status weft_event_is_complete(weft_event *event, bool *is_complete);
 
 /** Blocks until the current record is complete. Reports a fault on the device. */
 WEFT_API weft_status weft_event_wait(weft_event *event);

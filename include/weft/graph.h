@@ -17,6 +17,7 @@ typedef struct weft_graph_options {
     const char *label; /**< for messages, drawings and tools; copied */
 } weft_graph_options;
 
+/** Makes a graph for the queues of `device`. It must be recorded before it can be launched. */
 WEFT_API weft_status weft_graph_create(weft_device *device, const weft_graph_options *options,
                                        weft_graph **graph);
 
@@ -30,7 +31,7 @@ WEFT_API void weft_graph_destroy(weft_graph *graph);
  *
  * Recording the same shape again only updates the nodes that differ, and allocates nothing.
  */
-WEFT_API weft_status weft_graph_begin(weft_graph *graph, weft_queue *queue);
+WEFT_API weft_status weft_graph_begin(weft_queue *queue, weft_graph *graph);
 
 /** Returns all the recording's queues to normal, even if it fails; the graph must then be recorded anew. */
 WEFT_API weft_status weft_graph_end(weft_graph *graph);
@@ -59,15 +60,18 @@ WEFT_API weft_status weft_graph_set_launch(weft_graph *graph, weft_node node, co
                           WEFT_DETAIL_TEMPORARY(name##_arguments, .weft_reserved = 0, __VA_ARGS__), \
                           sizeof(name##_arguments))
 
+/** Replaces the grid of a launch. */
 WEFT_API weft_status weft_graph_set_grid(weft_graph *graph, weft_node node, weft_grid grid);
 
 /** Replaces one argument of a launch, be it a value, a pointer or a view, with the `bytes` at `value`. */
 WEFT_API weft_status weft_graph_set_argument(weft_graph *graph, weft_node node, const char *name,
                                              const void *value, size_t bytes);
 
+/** Replaces the addresses and the size of a copy. They are checked as in weft_copy. */
 WEFT_API weft_status weft_graph_set_copy(weft_graph *graph, weft_node node, void *target, const void *source,
                                          size_t bytes);
 
+/** The same for a fill. */
 WEFT_API weft_status weft_graph_set_fill(weft_graph *graph, weft_node node, void *target, uint8_t byte,
                                          size_t bytes);
 

@@ -27,12 +27,12 @@ typedef struct weft_no_shared {
     char unused;
 } weft_no_shared;
 
-#include WEFT_TARGET_HEADER(block.h)
-#include WEFT_TARGET_HEADER(for.h)
+#include WEFT_DETAIL_TARGET_HEADER(block.h)
+#include WEFT_DETAIL_TARGET_HEADER(for.h)
 #ifdef WEFT_TARGET_DESCRIPTOR
 #include "detail/descriptor.h"
 #else
-#include WEFT_TARGET_HEADER(entry.h)
+#include WEFT_DETAIL_TARGET_HEADER(entry.h)
 #endif
 
 /**

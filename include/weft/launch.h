@@ -25,6 +25,8 @@ typedef struct weft_grid {
     uint32_t kind;
 } weft_grid;
 
+/** For bindings, which cannot call the inline functions: a cover has its items in extent[0], and 1 in the
+ * rest. */
 enum weft_grid_kind { WEFT_GRID_EXACT = 1, WEFT_GRID_COVER_LANES = 2, WEFT_GRID_COVER_BLOCKS = 3 };
 
 /** Exactly x by y by z blocks. */

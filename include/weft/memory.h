@@ -40,7 +40,7 @@ WEFT_API weft_resource *weft_default_pool(weft_device *device, weft_memory_kind 
 WEFT_API weft_resource *weft_driver_resource(weft_device *device, weft_memory_kind kind);
 
 /** How often the device's driver has been asked for memory of any kind; 0 for NULL. */
-WEFT_API uint64_t weft_driver_allocations(weft_device *device);
+WEFT_API uint64_t weft_driver_allocation_count(weft_device *device);
 
 typedef struct weft_allocation_options {
     size_t size;
@@ -49,11 +49,11 @@ typedef struct weft_allocation_options {
 } weft_allocation_options;
 
 /** `queue` is NULL or of the resource's device. Zero bytes give NULL, and succeed. */
-WEFT_API weft_status weft_resource_allocate(weft_resource *resource, weft_queue *queue, size_t bytes,
+WEFT_API weft_status weft_resource_allocate(weft_queue *queue, weft_resource *resource, size_t bytes,
                                             const weft_allocation_options *options, void **pointer);
 
 /** Takes a NULL pointer. Refuses one that is not a live block of this resource. */
-WEFT_API weft_status weft_resource_free(weft_resource *resource, weft_queue *queue, void *pointer);
+WEFT_API weft_status weft_resource_free(weft_queue *queue, weft_resource *resource, void *pointer);
 
 /**
  * Keeps a block valid, with its resource and device, until the matching weft_resource_release, even if its

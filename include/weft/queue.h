@@ -33,6 +33,7 @@ typedef struct weft_queue_options {
     bool unordered;    /**< commands may overlap until the next barrier, record, or wait for an event */
 } weft_queue_options;
 
+/** Makes an idle queue. */
 WEFT_API weft_status weft_queue_create(weft_device *device, const weft_queue_options *options,
                                        weft_queue **queue);
 

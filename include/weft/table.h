@@ -62,7 +62,7 @@ typedef struct weft_table_options {
 
 /**
  * Makes an empty table whose scalars are zero. It is ready for work on `queue`, and for the host at once
- * unless it is in device memory. Does not block. The queue's device must outlive the table.
+ * unless it is in device memory. Does not block.
  */
 WEFT_API weft_status weft_table_create(weft_queue *queue, const weft_schema *schema,
                                        const weft_table_options *options, weft_table **table);
@@ -87,7 +87,7 @@ WEFT_API size_t weft_table_bytes(const weft_table *table);
 WEFT_API weft_status weft_table_view(const weft_table *table, const weft_schema *schema, void *view,
                                      size_t bytes);
 
-/** What weft_rows and its kin read on the host in place of device memory. Sets the error message. */
+/* Private: what weft_rows and its kin read on the host in place of device memory. Sets the error message. */
 WEFT_API const weft_table_header *weft_detail_unreadable_header(void);
 
 /**
@@ -165,9 +165,9 @@ WEFT_API weft_status weft_table_resize(weft_table *table, uint64_t rows);
 /** What name_append calls: adds a row, growing the table if need be. A NULL `row` is all zero. */
 WEFT_API weft_status weft_table_append(weft_table *table, const weft_schema *schema, const void *row);
 
-/** Adds `count` values of `value_size` bytes to the last row of a jagged column, growing it if need be. */
+/** Adds `count` values of `value_bytes` bytes to the last row of a jagged column, growing it if need be. */
 WEFT_API weft_status weft_table_append_values(weft_table *table, const char *jagged, const void *values,
-                                              size_t value_size, uint64_t count);
+                                              size_t value_bytes, uint64_t count);
 
 /** What name_get and name_set call: the columns of one row, as a name_row. */
 WEFT_API weft_status weft_table_get(const weft_table *table, const weft_schema *schema, uint64_t index,
@@ -175,9 +175,9 @@ WEFT_API weft_status weft_table_get(const weft_table *table, const weft_schema *
 WEFT_API weft_status weft_table_set(weft_table *table, const weft_schema *schema, uint64_t index,
                                     const void *row);
 
-/** Sets a column of every row to the `value_size` bytes at `value`. */
+/** Sets a column of every row to the `value_bytes` bytes at `value`. */
 WEFT_API weft_status weft_table_fill(weft_table *table, const char *column, const void *value,
-                                     size_t value_size);
+                                     size_t value_bytes);
 
 /** Where a column's elements are: row i is at first + i / tile_rows * tile_stride + i % tile_rows * its size.
  */

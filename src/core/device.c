@@ -14,7 +14,7 @@ const char *weft_device_name(const weft_device *device) {
     return device ? device->info.name : "";
 }
 
-weft_status weft_device_get_info(const weft_device *device, weft_device_info *info) {
+weft_status weft_device_describe(const weft_device *device, weft_device_info *info) {
     WEFT_REQUIRE(device);
     WEFT_REQUIRE(info);
     return weft_options_write(info, &device->info, sizeof device->info);

@@ -36,7 +36,7 @@ static void link_branch(weft_branch *branch, weft_queue *queue) {
     queue->branch = branch;
 }
 
-weft_status weft_graph_begin(weft_graph *graph, weft_queue *queue) {
+weft_status weft_graph_begin(weft_queue *queue, weft_graph *graph) {
     WEFT_REQUIRE(graph);
     WEFT_REQUIRE(queue);
     WEFT_TRY(weft_device_check_usable(graph->native.device));

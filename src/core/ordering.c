@@ -112,7 +112,7 @@ static weft_status wait_observed(weft_event *event, uint64_t nanoseconds, bool *
     return weft_observe_wait_end(&seen, wait_on_host(event, nanoseconds, is_complete));
 }
 
-weft_status weft_event_query(weft_event *event, bool *is_complete) {
+weft_status weft_event_is_complete(weft_event *event, bool *is_complete) {
     WEFT_REQUIRE(event);
     WEFT_REQUIRE(is_complete);
     return wait_on_host(event, 0, is_complete);

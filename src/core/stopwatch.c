@@ -64,7 +64,7 @@ static weft_status collect_finished_laps(weft_stopwatch *stopwatch) {
     while (stopwatch->oldest) {
         bool is_complete = false;
         double seconds = 0;
-        WEFT_TRY(weft_event_query(stopwatch->oldest->stop, &is_complete));
+        WEFT_TRY(weft_event_is_complete(stopwatch->oldest->stop, &is_complete));
         if (!is_complete)
             break;
         WEFT_TRY(weft_event_elapsed(stopwatch->oldest->start, stopwatch->oldest->stop, &seconds));

@@ -65,9 +65,9 @@ static weft_status copy_buffer(const exporter *work, weft_arrow_array *array, co
                                size_t bytes) {
     weft_resource *resource = weft_default_pool(work->shared->device, work->shared->memory);
     void *block = NULL;
-    WEFT_TRY(weft_resource_allocate(resource, NULL, bytes + !bytes, NULL, &block));
+    WEFT_TRY(weft_resource_allocate(NULL, resource, bytes + !bytes, NULL, &block));
     weft_status status = weft_lease_take(resource, block, &((array_storage *)array->private_data)->lease);
-    (void)weft_resource_free(resource, NULL, block);
+    (void)weft_resource_free(NULL, resource, block);
     WEFT_TRY(status);
     array->buffers[1] = block;
     if (work->shared->memory != WEFT_MEMORY_DEVICE) {

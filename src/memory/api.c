@@ -15,7 +15,7 @@ static weft_status check_pair(const weft_resource *resource, const weft_queue *q
     return resource->device->is_lost ? weft_device_check_usable(resource->device) : WEFT_OK;
 }
 
-weft_status weft_resource_allocate(weft_resource *resource, weft_queue *queue, size_t bytes,
+weft_status weft_resource_allocate(weft_queue *queue, weft_resource *resource, size_t bytes,
                                    const weft_allocation_options *options, void **pointer) {
     WEFT_TRY(check_pair(resource, queue));
     if (!pointer)
@@ -42,7 +42,7 @@ static weft_status fail_not_live(const weft_resource *resource, const void *poin
                      resource->label);
 }
 
-weft_status weft_resource_free(weft_resource *resource, weft_queue *queue, void *pointer) {
+weft_status weft_resource_free(weft_queue *queue, weft_resource *resource, void *pointer) {
     WEFT_TRY(check_pair(resource, queue));
     weft_status status = pointer ? weft_resource_free_on(resource, queue, pointer) : WEFT_OK;
     if (status != WEFT_ERROR_ARGUMENT)

@@ -69,7 +69,7 @@ weft_resource *weft_driver_resource(weft_device *device, weft_memory_kind kind) 
     return weft_memory_prepare(device, kind) == WEFT_OK ? find(device)->drivers[kind] : NULL;
 }
 
-uint64_t weft_driver_allocations(weft_device *device) {
+uint64_t weft_driver_allocation_count(weft_device *device) {
     const device_memory *memory = device ? find(device) : NULL;
     uint64_t count = 0;
     for (int kind = 0; memory && kind < WEFT_MEMORY_KIND_COUNT; kind++) {
@@ -83,7 +83,7 @@ uint64_t weft_driver_allocations(weft_device *device) {
 weft_status weft_allocate(weft_queue *queue, weft_memory_kind kind, size_t bytes, void **pointer) {
     WEFT_REQUIRE(queue);
     WEFT_TRY(weft_memory_prepare(queue->device, kind));
-    return weft_resource_allocate(find(queue->device)->pools[kind], queue, bytes, NULL, pointer);
+    return weft_resource_allocate(queue, find(queue->device)->pools[kind], bytes, NULL, pointer);
 }
 
 weft_status weft_free(weft_queue *queue, void *pointer) {

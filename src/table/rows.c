@@ -166,11 +166,11 @@ static weft_status extend_last_row(weft_table *table, uint32_t field, const char
 }
 
 weft_status weft_table_append_values(weft_table *table, const char *jagged, const void *values,
-                                     size_t value_size, uint64_t count) {
+                                     size_t value_bytes, uint64_t count) {
     uint32_t field = 0;
     WEFT_TRY(weft_table_require_host(table));
     WEFT_TRY(weft_table_find(table, jagged, WEFT_FIELD_JAGGED, &field));
-    WEFT_TRY(require_size(table, &table->schema.fields[field], value_size));
+    WEFT_TRY(require_size(table, &table->schema.fields[field], value_bytes));
     if (count == 0)
         return WEFT_OK;
     if (!values)
@@ -201,11 +201,11 @@ weft_status weft_table_set(weft_table *table, const weft_schema *schema, uint64_
     return WEFT_OK;
 }
 
-weft_status weft_table_fill(weft_table *table, const char *column, const void *value, size_t value_size) {
+weft_status weft_table_fill(weft_table *table, const char *column, const void *value, size_t value_bytes) {
     weft_column found;
     WEFT_TRY(weft_table_require_host(table));
     WEFT_TRY(weft_table_column(table, column, &found));
-    WEFT_TRY(require_size(table, found.field, value_size));
+    WEFT_TRY(require_size(table, found.field, value_bytes));
     if (!value)
         return weft_fail(WEFT_ERROR_ARGUMENT, "the value for '%s' of table '%s' is NULL", column,
                          table->schema.name);

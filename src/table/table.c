@@ -17,7 +17,7 @@ weft_status weft_table_allocate(weft_queue *queue, weft_resource *resource, cons
     WEFT_TRY(weft_table_plan(schema, capacity, value_capacities, &made));
     weft_allocation_options options = {.size = sizeof options, .label = schema->name};
     void *base = NULL;
-    weft_status status = weft_resource_allocate(resource, queue, made->bytes, &options, &base);
+    weft_status status = weft_resource_allocate(queue, resource, made->bytes, &options, &base);
     if (status != WEFT_OK) {
         weft_heap_free(made);
         return weft_fail(status, "table '%s': %s", schema->name, weft_error_message());
@@ -26,6 +26,7 @@ weft_status weft_table_allocate(weft_queue *queue, weft_resource *resource, cons
     made->resource = resource;
     made->device = weft_resource_device(resource);
     made->memory = weft_resource_kind(resource);
+    weft_device_retain(made->device);
     *table = made;
     return WEFT_OK;
 }
@@ -112,7 +113,8 @@ void weft_table_destroy(weft_queue *queue, weft_table *table) {
         (void)weft_queue_wait_for_mark(queue, weft_queue_mark(queue));
         queue = NULL;
     }
-    (void)weft_resource_free(table->resource, queue, table->base);
+    (void)weft_resource_free(queue, table->resource, table->base);
+    weft_device_close(table->device);
     weft_heap_free(table);
 }
 

@@ -115,7 +115,7 @@ TEST(a_sort_works_in_a_graph_and_on_an_unordered_queue) {
     weft_graph *graph;
     weft_queue *unordered;
     assert_ok(weft_graph_create(test_device, NULL, &graph));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_table_sort(test_queue, both.device, "key", NULL));
     assert_ok(weft_graph_end(graph));
     assert_ok(weft_queue_create(test_device,

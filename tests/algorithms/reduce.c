@@ -131,7 +131,7 @@ TEST(nothing_reduces_to_the_identity_also_in_a_graph) {
     assert_ok(weft_graph_create(test_device, NULL, &graph));
     FOR_EACH_TYPE(type) {
         numbers results = numbers_create(type, 3);
-        assert_ok(weft_graph_begin(graph, test_queue));
+        assert_ok(weft_graph_begin(test_queue, graph));
         for (size_t i = 0; i < 3; i++)
             assert_ok(weft_reduce(test_queue, WEFT_REDUCE_SUM + i, weft_array(NULL, type, 0),
                                   (char *)results.span.first + i * results.span.element_bytes));
@@ -171,7 +171,7 @@ TEST(reductions_on_parallel_branches_of_a_graph_keep_their_scratch_apart) {
     assert_ok(weft_allocate(test_queue, WEFT_MEMORY_PINNED, 2 * sizeof *sums, (void **)&sums));
     assert_ok(weft_queue_create(test_device, NULL, &branch));
     assert_ok(weft_graph_create(test_device, NULL, &graph));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_queue_follow(branch, test_queue));
     assert_ok(weft_reduce(test_queue, WEFT_REDUCE_SUM, left.span, &sums[0]));
     assert_ok(weft_reduce(branch, WEFT_REDUCE_SUM, right.span, &sums[1]));

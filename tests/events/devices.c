@@ -13,7 +13,7 @@ static weft_device_info describe(const char *name) {
     weft_device *device = NULL;
     weft_device_info info = {.size = sizeof info};
     assert_ok(weft_device_open(name, &device));
-    assert_ok(weft_device_get_info(device, &info));
+    assert_ok(weft_device_describe(device, &info));
     weft_device_close(device);
     return info;
 }

@@ -2,7 +2,7 @@
 #include "events/helpers.h"
 
 static void record_adds(weft_graph *graph, uint32_t *word, uint32_t amount, int count) {
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     for (int i = 0; i < count; i++)
         assert_ok(WEFT_LAUNCH(test_queue, add_late, weft_blocks(1), .target = word, .amount = amount,
                               .delay = SLOW / 20));
@@ -34,7 +34,7 @@ TEST(recording_again_may_change_kernels_kinds_and_edges) {
     weft_graph *graph = new_graph();
     for (int variant = 0; variant < 4; variant++) {
         words[0] = words[1] = 0;
-        assert_ok(weft_graph_begin(graph, test_queue));
+        assert_ok(weft_graph_begin(test_queue, graph));
         assert_ok(weft_queue_follow(side, test_queue));
         if (variant == 0)
             assert_ok(weft_fill(test_queue, words, 0, sizeof *words));
@@ -59,7 +59,7 @@ TEST(recording_again_may_change_kernels_kinds_and_edges) {
 TEST(arguments_and_grids_change_in_place) {
     uint32_t *words = new_words(8), *second = words + 4;
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     const weft_node node = weft_graph_node_count(graph);
     assert_ok(WEFT_LAUNCH(test_queue, mark_blocks, weft_blocks(1), .words = words));
     assert_ok(weft_graph_end(graph));
@@ -84,7 +84,7 @@ TEST(copies_and_fills_change_in_place) {
     void *memory = NULL;
     weft_graph *graph = new_graph();
     assert_ok(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, 8, &memory));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_fill(test_queue, memory, 1, 4));
     assert_ok(weft_copy(test_queue, words, memory, 4));
     assert_ok(weft_graph_end(graph));
@@ -105,7 +105,7 @@ TEST(growing_a_table_does_not_strand_a_graph) {
     weft_graph *graph = new_graph();
     assert_ok(weft_table_create(test_queue, &samples_schema,
                                 &(weft_table_options){sizeof(weft_table_options), .capacity = 10}, &table));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(WEFT_LAUNCH(test_queue, add_samples, weft_cover(COUNT), .samples = samples_view_of(table),
                           .count = COUNT));
     assert_ok(weft_graph_end(graph));
@@ -132,7 +132,7 @@ TEST(the_event_of_a_node_can_be_replaced) {
     weft_event *old_wait = new_event(), *old_record = new_event(), *ready = new_event(),
                *done = new_timed_event();
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_queue_wait_event(test_queue, old_wait));
     add_from(test_queue, &words[1], &words[0]);
     assert_ok(weft_event_record(test_queue, old_record));

@@ -19,7 +19,7 @@ TEST(recorded_commands_run_at_each_launch_and_not_before) {
     int calls = 0;
     weft_graph *graph = new_graph();
     assert_ok(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, sizeof(uint32_t), &scratch));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_fill(test_queue, scratch, 1, sizeof(uint32_t)));
     add_slowly(test_queue, scratch, 1);
     assert_ok(WEFT_LAUNCH(test_queue, mark_blocks, weft_cover(0), .words = words));
@@ -43,7 +43,7 @@ TEST(recorded_commands_run_at_each_launch_and_not_before) {
 
 TEST(an_empty_graph_can_be_launched) {
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_graph_end(graph));
     launch_and_wait(graph);
     weft_graph_destroy(graph);
@@ -63,7 +63,7 @@ TEST(branches_fork_and_join_through_events) {
     weft_queue *side = new_queue();
     weft_event *forked = new_event(), *joined = new_event();
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     add_slowly(test_queue, &words[0], 1);
     assert_ok(weft_event_record(test_queue, forked));
     assert_ok(weft_queue_wait_event(side, forked));
@@ -96,7 +96,7 @@ TEST(a_launch_ends_only_when_every_branch_has) {
     uint32_t *words = new_words(3);
     weft_queue *side = new_unordered_queue();
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_queue_follow(side, test_queue));
     add_slowly(side, &words[0], 4);
     add(test_queue, &words[1], 1);
@@ -118,7 +118,7 @@ TEST(reductions_on_parallel_branches_have_scratch_of_their_own) {
     sums[4] = 77;
     weft_queue *side = new_queue();
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_queue_follow(side, test_queue));
     for (uint32_t i = 0; i < 2; i++) {
         weft_queue *branch = i ? side : test_queue;
@@ -143,7 +143,7 @@ TEST(launches_on_different_queues_do_not_overlap) {
     uint32_t *words = new_words(2);
     weft_queue *queues[] = {new_queue(), new_queue(), new_unordered_queue()};
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(WEFT_LAUNCH(test_queue, add_late, weft_blocks(1), .target = words, .source = words, .amount = 1,
                           .delay = SLOW));
     assert_ok(weft_graph_end(graph));
@@ -162,7 +162,7 @@ static void check_event_nodes(weft_queue *producer) {
     weft_event *ready = NULL, *done = new_event();
     assert_ok(weft_event_create(weft_queue_device(producer), NULL, &ready));
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_queue_wait_event(test_queue, ready));
     assert_ok(WEFT_LAUNCH(test_queue, add_late, weft_blocks(1), .target = &words[1], .source = words,
                           .delay = SLOW));
@@ -194,7 +194,7 @@ TEST(a_wait_node_keeps_to_the_record_of_its_launch) {
     weft_queue *held = new_queue(), *waiting = new_queue();
     weft_event *event = new_event();
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, waiting));
+    assert_ok(weft_graph_begin(waiting, graph));
     assert_ok(weft_queue_wait_event(waiting, event));
     assert_ok(weft_graph_end(graph));
     launch_and_wait(graph);
@@ -217,7 +217,7 @@ TEST(timed_events_measure_a_part_of_a_graph) {
     uint32_t *word = new_words(1);
     weft_event *start = new_timed_event(), *stop = new_timed_event();
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_event_record(test_queue, start));
     add_slowly(test_queue, word, 1);
     assert_ok(weft_event_record(test_queue, stop));
@@ -241,7 +241,7 @@ TEST(destroying_a_pending_graph_neither_blocks_nor_frees_its_scratch) {
     void *scratch = NULL, *next = NULL;
     weft_queue *queue = new_queue();
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, queue));
+    assert_ok(weft_graph_begin(queue, graph));
     assert_ok(weft_allocate(queue, WEFT_MEMORY_DEVICE, sizeof *word, &scratch));
     assert_ok(weft_fill(queue, scratch, 2, sizeof *word));
     add_from(queue, word, scratch);
@@ -271,9 +271,9 @@ TEST(what_cannot_be_recorded_is_refused_and_the_recording_goes_on) {
     assert_ok(weft_stopwatch_create(test_queue, &stopwatch));
     assert_fails(weft_graph_launch(test_queue, graph), WEFT_ERROR_STATE, "has not been recorded");
     assert_fails(weft_graph_end(graph), WEFT_ERROR_STATE, "not being recorded");
-    assert_ok(weft_graph_begin(inner, test_queue));
+    assert_ok(weft_graph_begin(test_queue, inner));
     assert_ok(weft_graph_end(inner));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_event_record(test_queue, event));
     assert_fails(weft_queue_wait(test_queue), WEFT_ERROR_STATE, "cannot be recorded");
     assert_fails(weft_queue_is_idle(test_queue, &answer), WEFT_ERROR_STATE, "cannot be recorded");
@@ -283,8 +283,8 @@ TEST(what_cannot_be_recorded_is_refused_and_the_recording_goes_on) {
     assert_fails(weft_queue_wait_event(foreign, event), WEFT_ERROR_ARGUMENT, "cannot record");
     assert_fails(weft_event_wait(event), WEFT_ERROR_STATE, "still being recorded");
     assert_fails(weft_graph_launch(outside, graph), WEFT_ERROR_STATE, "still being recorded");
-    assert_fails(weft_graph_begin(graph, outside), WEFT_ERROR_STATE, "already being recorded");
-    assert_fails(weft_graph_begin(inner, test_queue), WEFT_ERROR_STATE, "already recording");
+    assert_fails(weft_graph_begin(outside, graph), WEFT_ERROR_STATE, "already being recorded");
+    assert_fails(weft_graph_begin(test_queue, inner), WEFT_ERROR_STATE, "already recording");
     add(test_queue, word, 1);
     assert_ok(weft_graph_end(graph));
     assert_ok(weft_event_wait(event));
@@ -303,12 +303,12 @@ TEST(a_queue_or_graph_can_be_destroyed_in_mid_recording) {
     uint32_t *word = new_words(1);
     weft_queue *queue = new_queue();
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, queue));
+    assert_ok(weft_graph_begin(queue, graph));
     add(queue, word, 10);
     weft_queue_destroy(queue);
     assert_fails(weft_graph_end(graph), WEFT_ERROR_STATE, "destroyed");
     assert_fails(weft_graph_launch(test_queue, graph), WEFT_ERROR_STATE, "has not been recorded");
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     add(test_queue, word, 100);
     weft_graph_destroy(graph);
     add(test_queue, word, 1);
@@ -321,7 +321,7 @@ TEST(labels_stay_text_in_a_drawing) {
     weft_graph *graph = NULL;
     weft_graph_options options = {sizeof options, "a\"];\n\\N &lt;"};
     assert_ok(weft_graph_create(test_device, &options, &graph));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_graph_end(graph));
     char *drawing = draw(graph);
     assert_contains(drawing, "label=\"a\\\"]; \\\\N &amp;lt;\";");

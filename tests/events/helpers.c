@@ -77,7 +77,7 @@ void add_from(weft_queue *queue, uint32_t *target, uint32_t *source) {
 
 bool is_complete(weft_event *event) {
     bool answer = false;
-    assert_ok(weft_event_query(event, &answer));
+    assert_ok(weft_event_is_complete(event, &answer));
     return answer;
 }
 

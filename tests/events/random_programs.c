@@ -77,7 +77,7 @@ static weft_status wait_on_queue(model_queue *own, model_event *event) {
 }
 
 static weft_status run_graph(player *player, model_queue *own, model_event *before, model_event *after) {
-    WEFT_TRY(weft_graph_begin(own->graph, own->queue));
+    WEFT_TRY(weft_graph_begin(own->queue, own->graph));
     WEFT_TRY(wait_on_queue(own, before));
     WEFT_TRY(launch(player, own));
     WEFT_TRY(record(own, after));

@@ -72,7 +72,7 @@ TEST(recording_the_same_shape_again_allocates_nothing) {
     weft_graph *graph = new_graph();
     uint64_t allocations = 0;
     for (uint32_t i = 1; i <= 100; i++) {
-        assert_ok(weft_graph_begin(graph, test_queue));
+        assert_ok(weft_graph_begin(test_queue, graph));
         add(test_queue, word, i);
         assert_ok(weft_event_record(test_queue, done));
         assert_ok(weft_graph_end(graph));

@@ -64,7 +64,7 @@ TEST(a_stopwatch_tells_kernels_from_the_gaps_between_them) {
     uint32_t *word = new_words(1);
     weft_stopwatch *stopwatch = NULL;
     weft_graph *graph = new_graph();
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     add_slowly(test_queue, word, 1);
     add_slowly(test_queue, word, 1);
     assert_ok(weft_graph_end(graph));

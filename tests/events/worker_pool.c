@@ -33,7 +33,7 @@ static void launch_plain(weft_queue *queue, plain_kernel *plain, weft_cpu_entry 
 
 static uint64_t worker_count(void) {
     weft_device_info info = {.size = sizeof info};
-    assert_ok(weft_device_get_info(test_device, &info));
+    assert_ok(weft_device_describe(test_device, &info));
     return info.compute_units;
 }
 

@@ -35,7 +35,7 @@ static int create_objects(void **state) {
     assert_ok(weft_table_create(test_queue, &samples_schema, &options, &table));
     assert_ok(weft_table_resize(table, 1));
     assert_ok(weft_stopwatch_create(test_queue, &stopwatch));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(WEFT_LAUNCH(test_queue, mark_blocks, weft_blocks(1), .words = word));
     assert_ok(weft_copy(test_queue, word + 1, word, sizeof *word));
     assert_ok(weft_fill(test_queue, word, 0, sizeof *word));
@@ -71,8 +71,8 @@ TEST(devices_and_queues_refuse_null) {
     uint32_t count = 0;
     assert_names_null(weft_device_open(NULL, &device));
     assert_names_null(weft_device_open("serial", NULL));
-    assert_names_null(weft_device_get_info(NULL, &info));
-    assert_names_null(weft_device_get_info(test_device, NULL));
+    assert_names_null(weft_device_describe(NULL, &info));
+    assert_names_null(weft_device_describe(test_device, NULL));
     assert_names_null(weft_device_locate(NULL, word, &kind));
     assert_names_null(weft_device_locate(test_device, NULL, &kind));
     assert_names_null(weft_device_locate(test_device, word, NULL));
@@ -114,8 +114,8 @@ TEST(events_refuse_null) {
     assert_names_null(weft_event_create(test_device, NULL, NULL));
     assert_names_null(weft_event_record(NULL, event));
     assert_names_null(weft_event_record(test_queue, NULL));
-    assert_names_null(weft_event_query(NULL, &answer));
-    assert_names_null(weft_event_query(event, NULL));
+    assert_names_null(weft_event_is_complete(NULL, &answer));
+    assert_names_null(weft_event_is_complete(event, NULL));
     assert_names_null(weft_event_wait(NULL));
     assert_names_null(weft_event_wait_for(NULL, 1));
     assert_names_null(weft_queue_wait_event(NULL, event));
@@ -139,8 +139,8 @@ TEST(graphs_refuse_null) {
     weft_graph *created = NULL;
     assert_names_null(weft_graph_create(NULL, NULL, &created));
     assert_names_null(weft_graph_create(test_device, NULL, NULL));
-    assert_names_null(weft_graph_begin(NULL, test_queue));
-    assert_names_null(weft_graph_begin(graph, NULL));
+    assert_names_null(weft_graph_begin(test_queue, NULL));
+    assert_names_null(weft_graph_begin(NULL, graph));
     assert_names_null(weft_graph_end(NULL));
     assert_names_null(weft_graph_launch(NULL, graph));
     assert_names_null(weft_graph_launch(test_queue, NULL));
@@ -172,7 +172,7 @@ TEST(memory_refuses_null) {
     assert_refused(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, 4, NULL));
     assert_refused(weft_free(NULL, word));
     assert_refused(weft_resource_allocate(NULL, NULL, 4, NULL, &pointer));
-    assert_refused(weft_resource_allocate(pool, NULL, 4, NULL, NULL));
+    assert_refused(weft_resource_allocate(NULL, pool, 4, NULL, NULL));
     assert_refused(weft_resource_free(NULL, NULL, word));
     assert_refused(weft_resource_retain(NULL, word));
     assert_refused(weft_resource_release(NULL, word));
@@ -299,7 +299,7 @@ TEST(functions_without_a_status_take_null) {
     assert_null(weft_default_pool(NULL, WEFT_MEMORY_HOST));
     assert_null(weft_driver_resource(NULL, WEFT_MEMORY_HOST));
     assert_int_equal(
-        weft_graph_node_count(NULL) + weft_graph_build_count(NULL) + weft_driver_allocations(NULL), 0);
+        weft_graph_node_count(NULL) + weft_graph_build_count(NULL) + weft_driver_allocation_count(NULL), 0);
     assert_int_equal(weft_table_capacity(NULL) + weft_table_bytes(NULL), 0);
     assert_string_equal(weft_status_name((weft_status)-1), "unknown status");
     assert_string_equal(weft_memory_kind_name((weft_memory_kind)4), "unknown");
@@ -349,7 +349,7 @@ TEST(a_struct_without_its_size_is_refused) {
                  WEFT_ERROR_ARGUMENT, ".size");
     assert_fails(weft_graph_create(test_device, &(weft_graph_options){0}, &created_graph),
                  WEFT_ERROR_ARGUMENT, ".size");
-    assert_fails(weft_device_get_info(test_device, &(weft_device_info){0}), WEFT_ERROR_ARGUMENT, ".size");
+    assert_fails(weft_device_describe(test_device, &(weft_device_info){0}), WEFT_ERROR_ARGUMENT, ".size");
 }
 
 TEST(objects_of_another_device_are_refused_by_name) {
@@ -361,12 +361,12 @@ TEST(objects_of_another_device_are_refused_by_name) {
     assert_fails(weft_event_record(queue, event), WEFT_ERROR_ARGUMENT, other);
     assert_fails(weft_queue_barrier(test_queue, NULL, 0, foreign), WEFT_ERROR_ARGUMENT, other);
     assert_fails(weft_event_elapsed(event, foreign, &seconds), WEFT_ERROR_ARGUMENT, other);
-    assert_fails(weft_graph_begin(graph, queue), WEFT_ERROR_ARGUMENT, other);
+    assert_fails(weft_graph_begin(queue, graph), WEFT_ERROR_ARGUMENT, other);
     assert_fails(weft_graph_launch(queue, graph), WEFT_ERROR_ARGUMENT, other);
     assert_fails(weft_graph_set_event(graph, 3, foreign), WEFT_ERROR_ARGUMENT, other);
     weft_resource *pool = weft_default_pool(test_device, WEFT_MEMORY_PINNED);
-    assert_fails(weft_resource_allocate(pool, queue, 4, NULL, &pointer), WEFT_ERROR_ARGUMENT, other);
-    assert_fails(weft_resource_free(pool, queue, word), WEFT_ERROR_ARGUMENT, other);
+    assert_fails(weft_resource_allocate(queue, pool, 4, NULL, &pointer), WEFT_ERROR_ARGUMENT, other);
+    assert_fails(weft_resource_free(queue, pool, word), WEFT_ERROR_ARGUMENT, other);
     assert_fails(weft_free(queue, word), WEFT_ERROR_ARGUMENT, other);
     weft_event_destroy(foreign);
     weft_queue_destroy(queue);

@@ -54,7 +54,7 @@ static void start_afresh(void) {
 
 TEST(a_child_gets_errors_or_results_and_the_parent_goes_on) {
     const inheritance inherited = {new_event(), new_graph(), new_words(1)};
-    assert_ok(weft_graph_begin(inherited.graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, inherited.graph));
     add_slowly(test_queue, inherited.word, 1);
     assert_ok(weft_graph_end(inherited.graph));
     assert_ok(weft_graph_launch(test_queue, inherited.graph));

@@ -86,7 +86,7 @@ static weft_status record_commands(scenario *s) {
 }
 
 static weft_status record_graph(scenario *s) {
-    WEFT_TRY(weft_graph_begin(s->graph, s->queue));
+    WEFT_TRY(weft_graph_begin(s->queue, s->graph));
     weft_status status = record_commands(s);
     WEFT_TRY(weft_graph_end(s->graph));
     return status;

@@ -9,7 +9,7 @@ TEST(a_failed_assertion_stays_and_reaches_those_who_waited) {
     weft_event *event = new_event();
     weft_graph *graph = new_graph();
     bool answer = false;
-    assert_ok(weft_graph_begin(graph, queue));
+    assert_ok(weft_graph_begin(queue, graph));
     assert_ok(WEFT_LAUNCH(queue, insist_on_even, weft_blocks(3), .value = 1));
     assert_ok(weft_graph_end(graph));
     assert_ok(WEFT_LAUNCH(queue, insist_on_even, weft_blocks(3), .value = 2));
@@ -21,7 +21,7 @@ TEST(a_failed_assertion_stays_and_reaches_those_who_waited) {
     assert_fails(weft_event_wait(event), WEFT_ERROR_DEVICE, "arg.value % 2 == 0");
     assert_fails(weft_queue_wait(queue), WEFT_ERROR_DEVICE, "events.kernel.c");
     assert_fails(weft_queue_is_idle(queue, &answer), WEFT_ERROR_DEVICE, "assertion");
-    assert_fails(weft_event_query(event, &answer), WEFT_ERROR_DEVICE, "assertion");
+    assert_fails(weft_event_is_complete(event, &answer), WEFT_ERROR_DEVICE, "assertion");
     assert_fails(weft_queue_wait(follower), WEFT_ERROR_DEVICE, "assertion");
     assert_ok(weft_queue_wait(bystander));
     weft_graph_destroy(graph);

@@ -47,7 +47,7 @@ static weft_status queue_one_of_each(scene *scene, uint64_t variant) {
 static weft_status work(scene *scene) {
     WEFT_TRY(queue_one_of_each(scene, 1));
     for (uint64_t variant = 0; variant < 3; variant++) {
-        WEFT_TRY(weft_graph_begin(scene->graph, scene->queue));
+        WEFT_TRY(weft_graph_begin(scene->queue, scene->graph));
         const weft_status recorded = queue_one_of_each(scene, variant);
         WEFT_TRY(weft_graph_end(scene->graph));
         WEFT_TRY(recorded);

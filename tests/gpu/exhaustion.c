@@ -3,7 +3,7 @@
 
 static weft_device_info describe_device(void) {
     weft_device_info info = {.size = sizeof info};
-    assert_ok(weft_device_get_info(test_device, &info));
+    assert_ok(weft_device_describe(test_device, &info));
     return info;
 }
 

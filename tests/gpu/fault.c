@@ -12,7 +12,7 @@ static void assert_queued_or_faulted(weft_status status) {
 
 TEST(a_fault_comes_back_at_the_next_wait_and_teardown_ends) {
     weft_device_info info = {.size = sizeof info};
-    assert_ok(weft_device_get_info(test_device, &info));
+    assert_ok(weft_device_describe(test_device, &info));
     if (!info.is_gpu)
         skip_test("on a CPU a bad address is a segmentation fault");
     alarm(PATIENCE_SECONDS);
@@ -23,7 +23,7 @@ TEST(a_fault_comes_back_at_the_next_wait_and_teardown_ends) {
     assert_ok(weft_queue_create(test_device, NULL, &queue));
     assert_ok(weft_event_create(test_device, NULL, &event));
     assert_ok(weft_graph_create(test_device, NULL, &graph));
-    assert_ok(weft_graph_begin(graph, queue));
+    assert_ok(weft_graph_begin(queue, graph));
     assert_ok(add_to(queue, word, 1, 1));
     assert_ok(weft_graph_end(graph));
     assert_ok(WEFT_LAUNCH(queue, poke, weft_blocks(1), .address = (uintptr_t)word));

@@ -27,7 +27,7 @@ static void number_words(void *context) {
 static weft_graph *begin_graph(void) {
     weft_graph *graph = NULL;
     assert_ok(weft_graph_create(test_device, NULL, &graph));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     return graph;
 }
 
@@ -102,7 +102,7 @@ TEST(a_graphs_copy_moves_between_pinned_and_ordinary_memory) {
         uint32_t *source = kinds[round] & 1 ? ordinary : pinned,
                  *target = (kinds[round] & 2 ? ordinary : pinned) + 1;
         *source = round;
-        assert_ok(weft_graph_begin(graph, test_queue));
+        assert_ok(weft_graph_begin(test_queue, graph));
         assert_ok(weft_call_host(test_queue, count_call, source));
         assert_ok(weft_copy(test_queue, word, source, sizeof *word));
         assert_ok(weft_copy(test_queue, target, word, sizeof *word));
@@ -141,7 +141,7 @@ TEST(a_pending_graph_launch_keeps_its_host_function) {
     assert_ok(weft_graph_launch(test_queue, graph));
     shut_gate();
     for (int i = 0; i < LAUNCHES; i++) {
-        assert_ok(weft_graph_begin(graph, test_queue));
+        assert_ok(weft_graph_begin(test_queue, graph));
         assert_ok(weft_call_host(test_queue, count_call, &calls[i]));
         assert_ok(weft_graph_end(graph));
         assert_ok(weft_graph_launch(test_queue, graph));
@@ -159,7 +159,7 @@ TEST(graph_nodes_turn_empty_and_back) {
     assert_ok(weft_graph_create(test_device, NULL, &graph));
     for (uint32_t round = 0; round < 4; round++) {
         const size_t count = round % 2;
-        assert_ok(weft_graph_begin(graph, test_queue));
+        assert_ok(weft_graph_begin(test_queue, graph));
         assert_ok(weft_fill(test_queue, &words[0], 0, count * sizeof *words));
         assert_ok(
             WEFT_LAUNCH(test_queue, add, weft_blocks(count), .values = words, .count = 1, .amount = round));

@@ -81,7 +81,7 @@ TEST(native_handles_that_would_mislead_are_refused) {
     assert_ok(weft_queue_create(test_device, &options, &unordered));
     assert_fails(weft_queue_native_handle(unordered, &handle), WEFT_ERROR_ARGUMENT, "unordered");
     assert_ok(weft_graph_create(test_device, NULL, &graph));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_fails(weft_queue_native_handle(test_queue, &handle), WEFT_ERROR_STATE, "native handle");
     weft_graph_destroy(graph);
     weft_queue_destroy(unordered);

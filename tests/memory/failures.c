@@ -7,11 +7,11 @@ static weft_status use_blocks(weft_resource *resource, weft_queue *queue) {
     void *blocks[BLOCKS] = {0};
     weft_status status = WEFT_OK;
     for (size_t i = 0; i < BLOCKS && status == WEFT_OK; i++) {
-        status = weft_resource_allocate(resource, queue, KIB << i, NULL, &blocks[i]);
+        status = weft_resource_allocate(queue, resource, KIB << i, NULL, &blocks[i]);
         assert_int_equal(describe(resource).live_blocks, i + (status == WEFT_OK));
     }
     for (size_t i = 0; i < BLOCKS; i++)
-        assert_ok(weft_resource_free(resource, queue, blocks[i]));
+        assert_ok(weft_resource_free(queue, resource, blocks[i]));
     return status;
 }
 

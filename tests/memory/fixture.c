@@ -54,14 +54,14 @@ bool has_kind(weft_memory_kind kind) {
 
 void *allocate(weft_resource *resource, weft_queue *queue, size_t bytes) {
     void *pointer = NULL;
-    assert_ok(weft_resource_allocate(resource, queue, bytes, NULL, &pointer));
+    assert_ok(weft_resource_allocate(queue, resource, bytes, NULL, &pointer));
     return pointer;
 }
 
 void *allocate_labelled(weft_resource *resource, size_t bytes, const char *label) {
     void *pointer = NULL;
     weft_allocation_options options = {.size = sizeof options, .label = label};
-    assert_ok(weft_resource_allocate(resource, NULL, bytes, &options, &pointer));
+    assert_ok(weft_resource_allocate(NULL, resource, bytes, &options, &pointer));
     return pointer;
 }
 
@@ -71,7 +71,7 @@ void warm_up(weft_resource *pool, size_t bytes, size_t count) {
     for (size_t i = 0; i < count; i++)
         blocks[i] = allocate(pool, NULL, bytes);
     for (size_t i = 0; i < count; i++)
-        assert_ok(weft_resource_free(pool, NULL, blocks[i]));
+        assert_ok(weft_resource_free(NULL, pool, blocks[i]));
 }
 
 weft_resource_info describe(weft_resource *resource) {

@@ -16,12 +16,12 @@ static scratch_user set_up(void) {
 }
 
 static void record(scratch_user *self, uint8_t byte) {
-    assert_ok(weft_graph_begin(self->graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, self->graph));
     for (size_t i = 0; i < 2; i++) {
         self->scratch[i] = allocate(self->pool, test_queue, KIB);
         assert_ok(weft_fill(test_queue, self->scratch[i], (uint8_t)(byte + i), KIB));
         assert_ok(weft_copy(test_queue, self->results + i * KIB, self->scratch[i], KIB));
-        assert_ok(weft_resource_free(self->pool, test_queue, self->scratch[i]));
+        assert_ok(weft_resource_free(test_queue, self->pool, self->scratch[i]));
     }
     assert_ok(weft_graph_end(self->graph));
 }
@@ -35,7 +35,7 @@ TEST(a_graph_keeps_its_scratch_until_it_is_destroyed) {
     scratch_user self = set_up();
     record(&self, 1);
     assert_ptr_not_equal(self.scratch[0], self.scratch[1]);
-    assert_fails(weft_resource_free(self.pool, test_queue, self.scratch[0]), WEFT_ERROR_ARGUMENT,
+    assert_fails(weft_resource_free(test_queue, self.pool, self.scratch[0]), WEFT_ERROR_ARGUMENT,
                  "freed already");
     void *other = allocate(self.pool, test_queue, KIB);
     assert_true(other != self.scratch[0] && other != self.scratch[1]);

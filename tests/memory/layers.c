@@ -41,22 +41,22 @@ static void expect_common_promises(weft_resource *resource) {
     void *blocks[5];
     for (size_t i = 0; i < 5; i++) {
         weft_allocation_options options = {.size = sizeof options, .alignment = alignments[i]};
-        assert_ok(weft_resource_allocate(resource, test_queue, 1, &options, &blocks[i]));
+        assert_ok(weft_resource_allocate(test_queue, resource, 1, &options, &blocks[i]));
         assert_int_equal((uintptr_t)blocks[i] % (alignments[i] > 256 ? alignments[i] : 256), 0);
         assert_ok(weft_copy(test_queue, blocks[i], &"abcde"[i], 1));
     }
     for (size_t i = 0; i < 5; i++) {
         assert_true(holds_only(test_queue, blocks[i], (uint8_t)('a' + i), 1));
-        assert_ok(weft_resource_free(resource, test_queue, blocks[i]));
+        assert_ok(weft_resource_free(test_queue, resource, blocks[i]));
     }
-    assert_fails(weft_resource_free(resource, test_queue, blocks[4]), WEFT_ERROR_ARGUMENT, "freed already");
+    assert_fails(weft_resource_free(test_queue, resource, blocks[4]), WEFT_ERROR_ARGUMENT, "freed already");
 
     void *nothing = &nothing;
-    assert_ok(weft_resource_allocate(resource, test_queue, 0, NULL, &nothing));
+    assert_ok(weft_resource_allocate(test_queue, resource, 0, NULL, &nothing));
     assert_ok(weft_fill(test_queue, nothing, 1, 0));
     assert_ok(weft_copy(test_queue, nothing, nothing, 0));
-    assert_ok(weft_resource_free(resource, test_queue, nothing));
-    assert_fails(weft_resource_allocate(resource, test_queue, SIZE_MAX, NULL, &nothing), WEFT_ERROR_MEMORY,
+    assert_ok(weft_resource_free(test_queue, resource, nothing));
+    assert_fails(weft_resource_allocate(test_queue, resource, SIZE_MAX, NULL, &nothing), WEFT_ERROR_MEMORY,
                  "bytes");
     assert_null(nothing);
     weft_resource_destroy(resource);
@@ -89,12 +89,12 @@ TEST(a_limit_counts_live_bytes) {
     weft_limit_options options = {.size = sizeof options, .label = "budget"};
     assert_ok(weft_limit_create(weft_default_pool(test_device, WEFT_MEMORY_DEVICE), 1000, &options, &limit));
     void *first = allocate(limit, test_queue, 600), *more = NULL;
-    assert_fails(weft_resource_allocate(limit, test_queue, 401, NULL, &more), WEFT_ERROR_MEMORY,
+    assert_fails(weft_resource_allocate(test_queue, limit, 401, NULL, &more), WEFT_ERROR_MEMORY,
                  "'budget': it holds 600 of at most 1000");
     void *second = allocate(limit, test_queue, 400);
-    assert_ok(weft_resource_free(limit, test_queue, first));
-    assert_ok(weft_resource_free(limit, test_queue, second));
-    assert_ok(weft_resource_free(limit, test_queue, allocate(limit, test_queue, 1000)));
+    assert_ok(weft_resource_free(test_queue, limit, first));
+    assert_ok(weft_resource_free(test_queue, limit, second));
+    assert_ok(weft_resource_free(test_queue, limit, allocate(limit, test_queue, 1000)));
     weft_resource_destroy(limit);
 }
 
@@ -105,7 +105,7 @@ TEST(the_users_memory_is_freed_only_once_the_queue_has_passed) {
     void *block = allocate(resource, test_queue, KIB);
     gate busy;
     gate_close(&busy, test_queue);
-    assert_ok(weft_resource_free(resource, test_queue, block));
+    assert_ok(weft_resource_free(test_queue, resource, block));
     int live_while_busy = heap.live;
     gate_open(&busy);
     assert_int_equal(live_while_busy, 1);
@@ -118,8 +118,8 @@ TEST(a_faulty_allocator_is_reported) {
     own_heap heap = {.skew = 8};
     weft_resource *resource = new_own_resource(&heap);
     void *block = NULL;
-    assert_fails(weft_resource_allocate(resource, NULL, 1, NULL, &block), WEFT_ERROR_STATE, "not aligned");
-    assert_fails(weft_resource_allocate(resource, NULL, MIB + 1, NULL, &block), WEFT_ERROR_MEMORY, "'mine'");
+    assert_fails(weft_resource_allocate(NULL, resource, 1, NULL, &block), WEFT_ERROR_STATE, "not aligned");
+    assert_fails(weft_resource_allocate(NULL, resource, MIB + 1, NULL, &block), WEFT_ERROR_MEMORY, "'mine'");
     assert_int_equal(heap.live, 0);
     weft_resource_destroy(resource);
 }
@@ -133,9 +133,9 @@ TEST(wrapped_memory_is_cut_up_joined_again_and_released) {
     for (size_t i = 0; i < 4; i++)
         assert_ptr_equal(allocate(wrapper, NULL, 200), memory + 256 * i);
     void *block = NULL;
-    assert_fails(weft_resource_allocate(wrapper, NULL, 1, NULL, &block), WEFT_ERROR_MEMORY, "no gap");
-    assert_ok(weft_resource_free(wrapper, test_queue, memory + 256));
-    assert_ok(weft_resource_free(wrapper, test_queue, memory + 512));
+    assert_fails(weft_resource_allocate(NULL, wrapper, 1, NULL, &block), WEFT_ERROR_MEMORY, "no gap");
+    assert_ok(weft_resource_free(test_queue, wrapper, memory + 256));
+    assert_ok(weft_resource_free(test_queue, wrapper, memory + 512));
     assert_ptr_equal(allocate(wrapper, NULL, 512), memory + 256);
     assert_int_equal(heap.destroyed, 0);
     weft_resource_destroy(wrapper);
@@ -173,12 +173,12 @@ TEST(the_debugging_layer_finds_stray_writes_and_double_frees) {
     expect_write_found(debug, block - 1, "before its start, at offset -1");
 
     assert_ok(weft_fill(test_queue, block + 355, 0, 1));
-    assert_ok(weft_resource_free(debug, test_queue, block));
+    assert_ok(weft_resource_free(test_queue, debug, block));
     assert_fails(weft_debug_check(debug), WEFT_ERROR_STATE, "'hits' (100 bytes)");
     assert_contains(report, "offset 355");
     expect_write_found(debug, block + 7, "after it was freed, at offset 7");
 
-    assert_fails(weft_resource_free(debug, test_queue, block), WEFT_ERROR_ARGUMENT, "freed already");
+    assert_fails(weft_resource_free(test_queue, debug, block), WEFT_ERROR_ARGUMENT, "freed already");
     assert_contains(report, "'hits' (100 bytes) of 'debugging layer' was freed twice");
     weft_resource_destroy(debug);
 }
@@ -211,7 +211,7 @@ TEST(a_retained_block_outlives_its_owner_and_its_resource) {
     char *block = memset(allocate(pool, test_queue, KIB), 5, KIB);
     assert_fails(weft_resource_release(pool, block), WEFT_ERROR_ARGUMENT, "not a retained block");
     assert_ok(weft_resource_retain(pool, block));
-    assert_ok(weft_resource_free(pool, test_queue, block));
+    assert_ok(weft_resource_free(test_queue, pool, block));
     assert_ok(weft_resource_retain(pool, block));
     assert_ptr_not_equal(allocate(pool, test_queue, KIB), block);
     weft_resource_destroy(pool);
@@ -232,7 +232,7 @@ TEST(bad_arguments_are_refused) {
     assert_fails(weft_allocate(test_queue, (weft_memory_kind)9, 1, &block), WEFT_ERROR_ARGUMENT, "kind");
     assert_fails(weft_allocate(test_queue, WEFT_MEMORY_HOST, 1, NULL), WEFT_ERROR_ARGUMENT, "pointer");
     assert_fails(weft_free(test_queue, &block), WEFT_ERROR_ARGUMENT, "not a block");
-    assert_fails(weft_resource_allocate(pool, NULL, 1, &odd, &block), WEFT_ERROR_ARGUMENT, "48");
+    assert_fails(weft_resource_allocate(NULL, pool, 1, &odd, &block), WEFT_ERROR_ARGUMENT, "48");
     assert_fails(weft_resource_retain(pool, NULL), WEFT_ERROR_ARGUMENT, "not a block");
     assert_fails(weft_resource_trim(NULL, 0), WEFT_ERROR_ARGUMENT, "NULL");
     assert_fails(weft_resource_describe(pool, &(weft_resource_info){0}), WEFT_ERROR_ARGUMENT, "size");
@@ -249,7 +249,7 @@ TEST(bad_arguments_are_refused) {
     weft_device *other = NULL;
     assert_ok(weft_device_open(test_device_is("serial") ? "threads" : "serial", &other));
     assert_fails(
-        weft_resource_allocate(weft_default_pool(other, WEFT_MEMORY_HOST), test_queue, 1, NULL, &block),
+        weft_resource_allocate(test_queue, weft_default_pool(other, WEFT_MEMORY_HOST), 1, NULL, &block),
         WEFT_ERROR_ARGUMENT, "but the queue is of");
     weft_device_close(other);
 }
@@ -260,10 +260,10 @@ TEST(the_environment_makes_default_pools_poison_and_a_hold_keeps_a_device) {
     assert_ok(weft_device_open(test_device_is("serial") ? "threads" : "serial", &other));
     weft_resource *pool = weft_default_pool(other, WEFT_MEMORY_PINNED);
     unsetenv("WEFT_POISON");
-    assert_ok(weft_resource_free(pool, NULL, memset(allocate(pool, NULL, KIB), 0, KIB)));
+    assert_ok(weft_resource_free(NULL, pool, memset(allocate(pool, NULL, KIB), 0, KIB)));
     uint8_t *block = allocate(pool, NULL, KIB);
     assert_ok(weft_resource_retain(pool, block));
-    assert_ok(weft_resource_free(pool, NULL, block));
+    assert_ok(weft_resource_free(NULL, pool, block));
     weft_device_close(other);
     assert_int_equal(block[KIB - 1], WEFT_POISON_BYTE);
     assert_ok(weft_resource_release(pool, block));

@@ -18,7 +18,7 @@ TEST(an_upload_survives_the_free_of_its_pinned_block) {
     gate_close(&busy, test_queue);
     void *first = memset(allocate(pinned, test_queue, MIB), 1, MIB);
     assert_ok(weft_copy(test_queue, target, first, MIB));
-    assert_ok(weft_resource_free(pinned, test_queue, first));
+    assert_ok(weft_resource_free(test_queue, pinned, first));
     void *second = memset(allocate(pinned, test_queue, MIB), 2, MIB);
     gate_open(&busy);
 
@@ -37,10 +37,10 @@ TEST(a_device_block_goes_to_another_queue_only_once_its_own_has_passed) {
     void *block = allocate(pool, test_queue, KIB);
     gate busy;
     gate_close(&busy, test_queue);
-    assert_ok(weft_resource_free(pool, test_queue, block));
+    assert_ok(weft_resource_free(test_queue, pool, block));
     void *on_other = allocate(pool, other, KIB), *on_none = allocate(pool, NULL, KIB);
     void *on_same = allocate(pool, test_queue, KIB);
-    assert_ok(weft_resource_free(pool, test_queue, on_same));
+    assert_ok(weft_resource_free(test_queue, pool, on_same));
     gate_open(&busy);
 
     assert_ptr_not_equal(on_other, block);
@@ -58,8 +58,8 @@ TEST(a_free_with_no_queue_does_not_forget_the_previous_owner) {
     void *block = allocate(pool, test_queue, KIB);
     gate busy;
     gate_close(&busy, test_queue);
-    assert_ok(weft_resource_free(pool, test_queue, block));
-    assert_ok(weft_resource_free(pool, NULL, allocate(pool, test_queue, KIB)));
+    assert_ok(weft_resource_free(test_queue, pool, block));
+    assert_ok(weft_resource_free(NULL, pool, allocate(pool, test_queue, KIB)));
     void *next = allocate(pool, NULL, KIB);
     gate_open(&busy);
     assert_ptr_not_equal(next, block);
@@ -76,7 +76,7 @@ TEST(an_unordered_queue_does_not_reuse_its_own_blocks_early) {
     void *block = allocate(pool, queue, KIB);
     gate busy;
     gate_close(&busy, queue);
-    assert_ok(weft_resource_free(pool, queue, block));
+    assert_ok(weft_resource_free(queue, pool, block));
     void *next = allocate(pool, queue, KIB);
     gate_open(&busy);
     assert_ptr_not_equal(next, block);
@@ -90,7 +90,7 @@ TEST(blocks_outlive_the_queues_that_freed_them) {
         weft_queue *queue = new_queue();
         void *block = allocate(pool, queue, KIB);
         assert_ok(weft_fill(queue, block, 1, KIB));
-        assert_ok(weft_resource_free(pool, queue, block));
+        assert_ok(weft_resource_free(queue, pool, block));
         weft_queue_destroy(queue);
     }
     assert_ok(weft_resource_trim(pool, 0));
@@ -103,7 +103,7 @@ TEST(a_block_comes_back_though_nobody_waits_for_its_queue) {
     weft_resource *pool = new_pool(WEFT_MEMORY_PINNED, 0);
     void *block = allocate(pool, test_queue, KIB);
     assert_ok(weft_fill(test_queue, block, 1, KIB));
-    assert_ok(weft_resource_free(pool, test_queue, block));
+    assert_ok(weft_resource_free(test_queue, pool, block));
     for (int tries = 0; tries < 30000 && describe(pool).footprint > 0; tries++) {
         assert_ok(weft_resource_trim(pool, 0));
         usleep(1000);
@@ -119,9 +119,9 @@ TEST(an_exact_fit_succeeds) {
         for (int round = 0; round < 3; round++) {
             void *block = allocate(pool, test_queue, sizes[i]), *more = NULL;
             assert_ok(weft_fill(test_queue, block, 3, sizes[i]));
-            assert_fails(weft_resource_allocate(pool, test_queue, 1, NULL, &more), WEFT_ERROR_MEMORY,
+            assert_fails(weft_resource_allocate(test_queue, pool, 1, NULL, &more), WEFT_ERROR_MEMORY,
                          "test pool");
-            assert_ok(weft_resource_free(pool, test_queue, block));
+            assert_ok(weft_resource_free(test_queue, pool, block));
         }
         assert_int_equal(describe(pool).peak_footprint, sizes[i]);
         weft_resource_destroy(pool);
@@ -135,7 +135,7 @@ TEST(the_cache_is_released_before_memory_runs_out) {
     warm_up(pool, MIB / 4, 4);
     void *quarter = allocate(pool, test_queue, MIB / 4);
     assert_ok(weft_fill(test_queue, quarter, 1, MIB / 4));
-    assert_ok(weft_resource_free(pool, test_queue, quarter));
+    assert_ok(weft_resource_free(test_queue, pool, quarter));
 
     assert_non_null(allocate(pool, NULL, MIB));
     assert_int_equal(describe(pool).upstream_frees, 4);
@@ -156,7 +156,7 @@ TEST(a_full_pool_waits_for_a_busy_queue) {
     gate busy;
     gate_close(&busy, test_queue);
     assert_ok(weft_fill(test_queue, block, 7, KIB));
-    assert_ok(weft_resource_free(pool, test_queue, block));
+    assert_ok(weft_resource_free(test_queue, pool, block));
     pthread_t opener;
     assert_int_equal(pthread_create(&opener, NULL, open_soon, &busy), 0);
     uint8_t *again = allocate(pool, test_queue, KIB);
@@ -170,7 +170,7 @@ TEST(a_full_pool_waits_for_a_busy_queue) {
 
 TEST(statistics_and_trimming) {
     weft_resource *pool = new_pool(WEFT_MEMORY_HOST, 0);
-    uint64_t driver_calls = weft_driver_allocations(test_device);
+    uint64_t driver_calls = weft_driver_allocation_count(test_device);
     warm_up(pool, 1000, 4);
     warm_up(pool, 1000, 4);
     assert_non_null(allocate(pool, NULL, 900));
@@ -182,7 +182,7 @@ TEST(statistics_and_trimming) {
     assert_int_equal(info.live_bytes, 900);
     assert_int_equal(info.peak_live_bytes, 4000);
     assert_int_equal(info.footprint, 4 * KIB);
-    assert_int_equal(weft_driver_allocations(test_device) - driver_calls, 4);
+    assert_int_equal(weft_driver_allocation_count(test_device) - driver_calls, 4);
 
     assert_ok(weft_resource_trim(pool, KIB));
     assert_int_equal(describe(pool).footprint, 2 * KIB);
@@ -201,7 +201,7 @@ TEST(a_poisoning_pool_hides_what_a_block_held) {
             assert_true(holds_only(test_queue, block, WEFT_POISON_BYTE, 1001));
             assert_ok(weft_fill(test_queue, block, 0, 1001));
             assert_ok(weft_queue_wait(test_queue));
-            assert_ok(weft_resource_free(pool, test_queue, block));
+            assert_ok(weft_resource_free(test_queue, pool, block));
         }
         assert_int_equal(describe(pool).upstream_allocations, 1);
         weft_resource_destroy(pool);
@@ -217,7 +217,7 @@ TEST(the_sanitizer_knows_what_is_free) {
         assert_false(__asan_address_is_poisoned(block + 999));
         assert_true(__asan_address_is_poisoned(block + 1000));
         assert_ok(weft_queue_wait(test_queue));
-        assert_ok(weft_resource_free(pool, test_queue, block));
+        assert_ok(weft_resource_free(test_queue, pool, block));
         assert_true(__asan_address_is_poisoned(block));
     }
     weft_resource_destroy(pool);

@@ -38,7 +38,7 @@ static void fill_slot(model *self, slot *block) {
     size_t bytes = 1 + draw(self, (size_t)2 << draw(self, LARGEST_BITS));
     weft_queue *queue = self->queues[draw(self, QUEUES)];
     void *allocated = NULL;
-    require(self, weft_resource_allocate(self->resource, queue, bytes, &options, &allocated) == WEFT_OK,
+    require(self, weft_resource_allocate(queue, self->resource, bytes, &options, &allocated) == WEFT_OK,
             "allocate");
     if (!allocated)
         return;
@@ -61,7 +61,7 @@ static void empty_slot(model *self, slot *block) {
     memset(self->expected[self->free_count++], block->byte, 2);
     require(self, weft_copy(block->queue, seen, block->memory, 1) == WEFT_OK, "copy");
     require(self, weft_copy(block->queue, seen + 1, block->memory + block->bytes - 1, 1) == WEFT_OK, "copy");
-    require(self, weft_resource_free(self->resource, block->queue, block->memory) == WEFT_OK, "free");
+    require(self, weft_resource_free(block->queue, self->resource, block->memory) == WEFT_OK, "free");
     block->memory = NULL;
 }
 

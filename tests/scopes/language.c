@@ -66,7 +66,7 @@ TEST(a_range_of_zero_succeeds_in_a_graph) {
     uint64_t total = 0, *on_device = device_zeros(sizeof total);
     weft_graph *graph = NULL;
     assert_ok(weft_graph_create(test_device, NULL, &graph));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     queue_empty_ranges_between_two_counts(on_device);
     assert_ok(weft_graph_end(graph));
     assert_ok(weft_graph_launch(test_queue, graph));

@@ -24,7 +24,7 @@ enum { FAIR_TRIAL = 100000, MOST_CONTROL_MATCHES = 40, ORDERED_MATCHES = 3 };
 
 static bool is_on_gpu(void) {
     weft_device_info info = {.size = sizeof info};
-    assert_ok(weft_device_get_info(test_device, &info));
+    assert_ok(weft_device_describe(test_device, &info));
     return info.is_gpu;
 }
 

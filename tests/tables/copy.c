@@ -106,7 +106,7 @@ TEST(a_graph_reads_the_sizes_when_it_runs) {
     weft_table *output = sample_create(test_queue, WEFT_AOS, WEFT_MEMORY_PINNED, 3500, 7000);
     weft_graph *graph = NULL;
     assert_ok(weft_graph_create(test_device, NULL, &graph));
-    assert_ok(weft_graph_begin(graph, test_queue));
+    assert_ok(weft_graph_begin(test_queue, graph));
     assert_ok(weft_table_copy(test_queue, device, input));
     assert_ok(weft_table_copy(test_queue, output, device));
     assert_fails(weft_table_measure(test_queue, device, NULL, &(weft_table_size){0}), WEFT_ERROR_STATE,

@@ -196,7 +196,7 @@ TEST(a_graph_shows_its_nodes_whether_timed_or_not) {
             &queue));
         assert_ok(
             weft_graph_create(test_device, &(weft_graph_options){sizeof(weft_graph_options), "g"}, &graph));
-        assert_ok(weft_graph_begin(graph, test_queue));
+        assert_ok(weft_graph_begin(test_queue, graph));
         queue_work(test_queue, memory);
         assert_ok(weft_graph_end(graph));
         assert_ok(weft_graph_launch(queue, graph));
@@ -212,12 +212,12 @@ TEST(each_layer_reports_the_blocks_that_the_tool_saw_allocated) {
     weft_resource *pool = NULL;
     void *early = NULL, *block = NULL;
     assert_ok(weft_pool_create(weft_driver_resource(test_device, WEFT_MEMORY_HOST), NULL, &pool));
-    assert_ok(weft_resource_allocate(pool, NULL, 1, NULL, &early));
+    assert_ok(weft_resource_allocate(NULL, pool, 1, NULL, &early));
     listener *tool = listen(0);
     assert_ok(weft_resource_allocate(
-        pool, NULL, 1000,
+        NULL, pool, 1000,
         &(weft_allocation_options){.size = sizeof(weft_allocation_options), .label = "hits"}, &block));
-    assert_ok(weft_resource_free(pool, NULL, block));
+    assert_ok(weft_resource_free(NULL, pool, block));
     weft_resource_destroy(pool);
     expect_heard(tool, "+host driver:pool:1024! +pool:hits:1000 -pool -host driver ", "");
 }

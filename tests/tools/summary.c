@@ -7,7 +7,7 @@
 
 static bool is_on_gpu(void) {
     weft_device_info info = {.size = sizeof info};
-    assert_ok(weft_device_get_info(test_device, &info));
+    assert_ok(weft_device_describe(test_device, &info));
     return info.is_gpu;
 }
 

@@ -50,10 +50,10 @@ TEST(after_warming_up_an_event_allocates_nothing) {
     fixture_begin(&test);
     fixture_run(&test);
     run_events(&test, 12);
-    const uint64_t driver_calls = weft_driver_allocations(test_device), warm_heap_calls = heap_calls;
+    const uint64_t driver_calls = weft_driver_allocation_count(test_device), warm_heap_calls = heap_calls;
     assert_true(driver_calls > 0 && (warm_heap_calls > 0) == COUNTS_HEAP_CALLS);
     run_events(&test, 30);
-    assert_int_equal(weft_driver_allocations(test_device), driver_calls);
+    assert_int_equal(weft_driver_allocation_count(test_device), driver_calls);
     /* What a vendor's driver or the check device does on the heap is its own affair. */
     if (test_device_is("serial") || test_device_is("threads"))
         assert_int_equal(heap_calls, warm_heap_calls);

@@ -13,7 +13,7 @@ static bool open_device(track_device *device, const char *name) {
     weft_device_close(device->handle);
     *device = (track_device){.info.size = sizeof device->info};
     return track_check(weft_device_open(name, &device->handle)) &&
-           track_check(weft_device_get_info(device->handle, &device->info));
+           track_check(weft_device_describe(device->handle, &device->info));
 }
 
 static bool has_index(const char *name) {

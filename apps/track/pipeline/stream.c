@@ -43,7 +43,7 @@ static weft_status start(track_stream *stream) {
     if (stream->engine->options.without_graphs)
         return track_queue_stages(stream);
     /* Recording the same commands again only points the graph's upload at this event. */
-    WEFT_TRY(weft_graph_begin(stream->graph, stream->queue));
+    WEFT_TRY(weft_graph_begin(stream->queue, stream->graph));
     const weft_status recorded = track_queue_stages(stream);
     const weft_status ended = weft_graph_end(stream->graph);
     WEFT_TRY(recorded);

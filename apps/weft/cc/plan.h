@@ -12,7 +12,7 @@ typedef struct build_plan {
     const char *folder; /* for everything that the jobs write */
     job_list jobs;
     word_list objects, depfiles, generated_headers;
-    const char *cpu_variants;    /* the body of WEFT_CPU_VARIANTS */
+    const char *cpu_variants;    /* the body of WEFT_DETAIL_CPU_VARIANTS */
     word_list image_definitions; /* for the descriptor */
     unsigned image_jobs;
     const char *merged_object;

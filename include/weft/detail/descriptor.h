@@ -8,14 +8,14 @@
  *
  * The last is told what the others made:
  *
- *   -D'WEFT_CPU_VARIANTS(X,name)=X(name,serial_avx2,WEFT_IMAGE_SERIAL,WEFT_ISA_AVX2) X(name,...)'
+ *   -D'WEFT_DETAIL_CPU_VARIANTS(X,name)=X(name,serial_avx2,WEFT_IMAGE_SERIAL,WEFT_ISA_AVX2) X(name,...)'
  *   -DWEFT_CUDA_IMAGE='"path"' and -DWEFT_OPENCL_IMAGE='"path"', where they exist
  */
 #ifndef WEFT_DETAIL_DESCRIPTOR_H
 #define WEFT_DETAIL_DESCRIPTOR_H
 
-#ifndef WEFT_CPU_VARIANTS
-#define WEFT_CPU_VARIANTS(X, name)
+#ifndef WEFT_DETAIL_CPU_VARIANTS
+#define WEFT_DETAIL_CPU_VARIANTS(X, name)
 #endif
 
 #define WEFT_DETAIL_EMBED(label, path)                                                     \
@@ -49,8 +49,8 @@ WEFT_DETAIL_EMBED(weft_opencl_image, WEFT_OPENCL_IMAGE);
                    "a block's lanes must be a multiple of 32, up to 1024");                 \
     _Static_assert(sizeof(shared_type) <= WEFT_MAX_SHARED_BYTES,                            \
                    "block-shared memory is limited to WEFT_MAX_SHARED_BYTES");              \
-    WEFT_CPU_VARIANTS(WEFT_DETAIL_CPU_ENTRY, kernel)                                        \
-    static const weft_image weft_images_##kernel[] = {WEFT_CPU_VARIANTS(                    \
+    WEFT_DETAIL_CPU_VARIANTS(WEFT_DETAIL_CPU_ENTRY, kernel)                                 \
+    static const weft_image weft_images_##kernel[] = {WEFT_DETAIL_CPU_VARIANTS(             \
         WEFT_DETAIL_CPU_IMAGE, kernel) WEFT_DETAIL_CUDA_IMAGE WEFT_DETAIL_OPENCL_IMAGE{0}}; \
     static weft_kernel_cache weft_cache_##kernel;                                           \
     const weft_kernel kernel##_kernel = {                                                   \

@@ -8,17 +8,17 @@
 
 /* clang-format off */
 #if defined(WEFT_TARGET_CUDA)
-#define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/cuda/file)
+#define WEFT_DETAIL_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/cuda/file)
 #include "cuda/base.h"
 #elif defined(WEFT_TARGET_OPENCL)
-#define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/opencl/file)
+#define WEFT_DETAIL_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/opencl/file)
 #include "opencl/base.h"
 #elif defined(WEFT_TARGET_CHECK)
-#define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/check/file)
+#define WEFT_DETAIL_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/check/file)
 #include "cpu/base.h"
 #include "check/hooks.h"
 #else /* serial, threads, the descriptor, and host code */
-#define WEFT_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/cpu/file)
+#define WEFT_DETAIL_TARGET_HEADER(file) WEFT_DETAIL_TEXT(weft/detail/cpu/file)
 #include "cpu/base.h"
 #endif
 /* clang-format on */

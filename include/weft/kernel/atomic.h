@@ -36,45 +36,46 @@
 #define WEFT_DETAIL_SCOPE(scope) (scope)
 #endif
 
-/* Each target defines the five WEFT_TARGET_ macros used below. */
-#include WEFT_TARGET_HEADER(atomic.h)
+/* Each target defines the five WEFT_DETAIL_TARGET_ macros used below. */
+#include WEFT_DETAIL_TARGET_HEADER(atomic.h)
 
 /** Returns the value. The order is relaxed, acquire or seq_cst. */
-#define weft_atomic_load(pointer, scope, order) WEFT_TARGET_LOAD(pointer, WEFT_DETAIL_SCOPE(scope), order)
+#define weft_atomic_load(pointer, scope, order) \
+    WEFT_DETAIL_TARGET_LOAD(pointer, WEFT_DETAIL_SCOPE(scope), order)
 
 /** Stores `value`. The order is relaxed, release or seq_cst. */
 #define weft_atomic_store(pointer, value, scope, order) \
-    WEFT_TARGET_STORE(pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_STORE(pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 
 /** Stores `desired` if the bits at `pointer` are those of `expected`, and returns the old value either way.
  * It never fails spuriously. A failed exchange is a load, with the acquiring half of `order`. */
 #define weft_atomic_compare_exchange(pointer, expected, desired, scope, order) \
-    WEFT_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, WEFT_DETAIL_SCOPE(scope), order)
 
 /** These return the old value. Integers wrap, signed ones too. */
 #define weft_atomic_exchange(pointer, value, scope, order) \
-    WEFT_TARGET_UPDATE(weft_fetch_exchange, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_UPDATE(weft_fetch_exchange, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 #define weft_atomic_add(pointer, value, scope, order) \
-    WEFT_TARGET_UPDATE(weft_fetch_add, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_UPDATE(weft_fetch_add, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 #define weft_atomic_subtract(pointer, value, scope, order) \
-    WEFT_TARGET_UPDATE(weft_fetch_subtract, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_UPDATE(weft_fetch_subtract, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 
 /** These return the old value. -0.0 is below +0.0. A NaN counts as missing: it replaces nothing, and any
  * number replaces it. The final value is therefore the same in any order of arrival. */
 #define weft_atomic_min(pointer, value, scope, order) \
-    WEFT_TARGET_UPDATE(weft_fetch_min, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_UPDATE(weft_fetch_min, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 #define weft_atomic_max(pointer, value, scope, order) \
-    WEFT_TARGET_UPDATE(weft_fetch_max, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_UPDATE(weft_fetch_max, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 
 /** These return the old value, and take integers only. */
 #define weft_atomic_and(pointer, value, scope, order) \
-    WEFT_TARGET_UPDATE(weft_fetch_and, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_UPDATE(weft_fetch_and, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 #define weft_atomic_or(pointer, value, scope, order) \
-    WEFT_TARGET_UPDATE(weft_fetch_or, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_UPDATE(weft_fetch_or, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 #define weft_atomic_xor(pointer, value, scope, order) \
-    WEFT_TARGET_UPDATE(weft_fetch_xor, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
+    WEFT_DETAIL_TARGET_UPDATE(weft_fetch_xor, pointer, value, WEFT_DETAIL_SCOPE(scope), order)
 
 /** Orders the calling lane's memory accesses as seen within `scope`. It waits for no other lane. */
-#define weft_fence(scope, order) WEFT_TARGET_FENCE(WEFT_DETAIL_SCOPE(scope), order)
+#define weft_fence(scope, order) WEFT_DETAIL_TARGET_FENCE(WEFT_DETAIL_SCOPE(scope), order)
 
 #endif

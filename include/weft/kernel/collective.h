@@ -14,7 +14,7 @@
 
 #include "../detail/keys.h"
 
-#include WEFT_TARGET_HEADER(collective.h)
+#include WEFT_DETAIL_TARGET_HEADER(collective.h)
 
 /** The sum of `value` over `i` below `count`, in the type of `value`. Integers wrap. Floats are added into 32
  * sums by `i % 32`, and those are folded in halves. */

@@ -9,7 +9,7 @@
 #ifndef WEFT_KERNEL_COMPACT_H
 #define WEFT_KERNEL_COMPACT_H
 
-#include WEFT_TARGET_HEADER(compact.h)
+#include WEFT_DETAIL_TARGET_HEADER(compact.h)
 
 /**
  * Appends, in order, each `i` from `first` up to `end` for which `keep` holds to `list`, whose length is the

@@ -9,7 +9,7 @@
 #define WEFT_KERNEL_MATH_H
 
 #include "../detail/target.h"
-#include WEFT_TARGET_HEADER(math.h)
+#include WEFT_DETAIL_TARGET_HEADER(math.h)
 
 #include "../detail/math/basic.h"
 #include "../detail/math/exponential.h"

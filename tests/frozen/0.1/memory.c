@@ -9,15 +9,15 @@ static void stack_resources(void) {
     EXPECT(weft_resource_device(debug) == device);
     EXPECT(strcmp(weft_memory_kind_name(weft_resource_kind(debug)), "pinned") == 0);
 
-    uint64_t driver_calls = weft_driver_allocations(device);
+    uint64_t driver_calls = weft_driver_allocation_count(device);
     void *block = NULL;
-    EXPECT(weft_resource_allocate(pool, queue, 128 << 20, NULL, &block) == WEFT_ERROR_MEMORY);
+    EXPECT(weft_resource_allocate(queue, pool, 128 << 20, NULL, &block) == WEFT_ERROR_MEMORY);
     weft_allocation_options options = {.size = sizeof options, .alignment = 4096, .label = "block"};
-    OK(weft_resource_allocate(debug, queue, 100, &options, &block));
-    EXPECT((uintptr_t)block % 4096 == 0 && weft_driver_allocations(device) > driver_calls);
+    OK(weft_resource_allocate(queue, debug, 100, &options, &block));
+    EXPECT((uintptr_t)block % 4096 == 0 && weft_driver_allocation_count(device) > driver_calls);
     EXPECT(weft_resource_check_leaks(debug) == WEFT_ERROR_STATE);
     OK(weft_resource_retain(debug, block));
-    OK(weft_resource_free(debug, queue, block));
+    OK(weft_resource_free(queue, debug, block));
     OK(weft_resource_release(debug, block));
     OK(weft_queue_wait(queue));
     OK(weft_debug_check(debug));
@@ -44,8 +44,8 @@ static void free_counted(void *context, void *pointer, size_t bytes, size_t alig
 
 static void *allocate_and_free(weft_resource *resource) {
     void *block = NULL;
-    OK(weft_resource_allocate(resource, NULL, 16, NULL, &block));
-    OK(weft_resource_free(resource, NULL, block));
+    OK(weft_resource_allocate(NULL, resource, 16, NULL, &block));
+    OK(weft_resource_free(NULL, resource, block));
     return block;
 }
 

@@ -9,7 +9,7 @@ static void list_devices(void) {
     weft_device_info info = {.size = sizeof info};
     OK(weft_backend_describe_device("serial", 0, &info));
     EXPECT(count > 0 && !info.is_gpu);
-    OK(weft_device_get_info(weft_queue_device(queue), &info));
+    OK(weft_device_describe(weft_queue_device(queue), &info));
     EXPECT(strcmp(info.name, weft_device_name(device)) == 0);
     weft_device *absent = NULL;
     EXPECT(weft_device_open("abacus", &absent) != WEFT_OK && strstr(weft_error_message(), "abacus"));
@@ -54,7 +54,7 @@ static void time_a_launch(weft_event *start, weft_event *stop) {
     OK(weft_event_wait(stop));
     OK(weft_event_wait_for(start, 100));
     bool is_complete = false;
-    OK(weft_event_query(stop, &is_complete));
+    OK(weft_event_is_complete(stop, &is_complete));
     double seconds = -1;
     OK(weft_event_elapsed(start, stop, &seconds));
     weft_stopwatch_reading reading;
@@ -73,7 +73,7 @@ static void update_a_graph(weft_event *first_done, weft_event *later_done) {
     enum { FILL, LAUNCH, COPY, RECORD, NODE_COUNT };
     weft_graph *graph = NULL;
     OK(weft_graph_create(device, NULL, &graph));
-    OK(weft_graph_begin(graph, queue));
+    OK(weft_graph_begin(queue, graph));
     OK(weft_fill(queue, numbers, 0, sizeof *numbers));
     OK(WEFT_LAUNCH(queue, add, weft_blocks(1), .total = numbers, .amount = 1));
     OK(weft_copy(queue, numbers + 1, numbers, sizeof *numbers));

@@ -105,7 +105,7 @@ static void regions(void) {
 static void *allocate(weft_resource *resource, size_t bytes, const char *label) {
     void *block = NULL;
     OK(weft_resource_allocate(
-        resource, queue, bytes,
+        queue, resource, bytes,
         &(weft_allocation_options){.size = sizeof(weft_allocation_options), .label = label}, &block));
     return block;
 }
@@ -113,7 +113,7 @@ static void *allocate(weft_resource *resource, size_t bytes, const char *label) 
 static weft_graph *record_launches(void *total, int count) {
     weft_graph *graph = NULL;
     OK(weft_graph_create(device, &(weft_graph_options){sizeof(weft_graph_options), "pair"}, &graph));
-    OK(weft_graph_begin(graph, queue));
+    OK(weft_graph_begin(queue, graph));
     for (int i = 0; i < count; i++)
         OK(WEFT_LAUNCH(queue, count_blocks, weft_blocks(1), .total = total));
     OK(weft_graph_end(graph));
@@ -135,7 +135,7 @@ static void rounds(bool is_wasteful) {
         OK(weft_copy(queue, total, zeros, 1000));
         OK(WEFT_LAUNCH(queue, count_blocks, weft_blocks(2), .total = total));
         OK(weft_graph_launch(queue, graph));
-        OK(weft_resource_free(source, queue, zeros));
+        OK(weft_resource_free(queue, source, zeros));
         OK(weft_queue_wait(queue));
         OK(weft_region_pop());
     }

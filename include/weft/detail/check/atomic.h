@@ -16,18 +16,18 @@ WEFT_FUNCTION unsigned weft_detail_access(int scope, int order) {
     ((__typeof__(&*(pointer)))weft_check_atomic(pointer, weft_detail_access(scope, order) | (writes), \
                                                 WEFT_DETAIL_HERE))
 
-#define WEFT_TARGET_LOAD(pointer, scope, order) \
-    WEFT_CPU_LOAD(WEFT_DETAIL_WATCHED(pointer, scope, order, 0U), scope, order)
-#define WEFT_TARGET_STORE(pointer, value, scope, order) \
-    WEFT_CPU_STORE(WEFT_DETAIL_WATCHED(pointer, scope, order, WEFT_CHECK_WRITES), value, scope, order)
-#define WEFT_TARGET_UPDATE(function, pointer, value, scope, order)                                         \
-    WEFT_CPU_UPDATE(function, WEFT_DETAIL_WATCHED(pointer, scope, order, WEFT_CHECK_WRITES), value, scope, \
-                    order)
-#define WEFT_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, scope, order)                         \
-    WEFT_CPU_COMPARE_EXCHANGE(WEFT_DETAIL_WATCHED(pointer, scope, order, WEFT_CHECK_WRITES), expected, \
-                              desired, scope, order)
-#define WEFT_TARGET_FENCE(scope, order)                                                 \
+#define WEFT_DETAIL_TARGET_LOAD(pointer, scope, order) \
+    WEFT_DETAIL_CPU_LOAD(WEFT_DETAIL_WATCHED(pointer, scope, order, 0U), scope, order)
+#define WEFT_DETAIL_TARGET_STORE(pointer, value, scope, order) \
+    WEFT_DETAIL_CPU_STORE(WEFT_DETAIL_WATCHED(pointer, scope, order, WEFT_CHECK_WRITES), value, scope, order)
+#define WEFT_DETAIL_TARGET_UPDATE(function, pointer, value, scope, order)                                  \
+    WEFT_DETAIL_CPU_UPDATE(function, WEFT_DETAIL_WATCHED(pointer, scope, order, WEFT_CHECK_WRITES), value, \
+                           scope, order)
+#define WEFT_DETAIL_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, scope, order)               \
+    WEFT_DETAIL_CPU_COMPARE_EXCHANGE(WEFT_DETAIL_WATCHED(pointer, scope, order, WEFT_CHECK_WRITES), \
+                                     expected, desired, scope, order)
+#define WEFT_DETAIL_TARGET_FENCE(scope, order)                                          \
     ((void)weft_check_atomic(NULL, weft_detail_access(scope, order), WEFT_DETAIL_HERE), \
-     WEFT_CPU_FENCE(scope, order))
+     WEFT_DETAIL_CPU_FENCE(scope, order))
 
 #endif

@@ -72,11 +72,12 @@ WEFT_DETAIL_ON_DEVICE endif
                 WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_FLOATING_ATOMICS, __global)
                     WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_FLOATING_ATOMICS, __local)
 
-#define WEFT_TARGET_LOAD(pointer, scope, order) weft_load(pointer, scope, order)
-#define WEFT_TARGET_STORE(pointer, value, scope, order) weft_store(pointer, value, scope, order)
-#define WEFT_TARGET_UPDATE(function, pointer, value, scope, order) function(pointer, value, scope, order)
-#define WEFT_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, scope, order) \
+#define WEFT_DETAIL_TARGET_LOAD(pointer, scope, order) weft_load(pointer, scope, order)
+#define WEFT_DETAIL_TARGET_STORE(pointer, value, scope, order) weft_store(pointer, value, scope, order)
+#define WEFT_DETAIL_TARGET_UPDATE(function, pointer, value, scope, order) \
+    function(pointer, value, scope, order)
+#define WEFT_DETAIL_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, scope, order) \
     weft_compare_exchange(pointer, expected, desired, scope, order)
-#define WEFT_TARGET_FENCE(scope, order) weft_detail_fence(scope, order)
+#define WEFT_DETAIL_TARGET_FENCE(scope, order) weft_detail_fence(scope, order)
 
 #endif
