@@ -68,7 +68,7 @@ static weft_status iterate(solver *work, int parity) {
 
 static weft_status solve(solver *work) {
     WEFT_TRY(weft_graph_create(weft_queue_device(work->queue), NULL, &work->graph));
-    WEFT_TRY(weft_graph_begin(work->graph, work->queue));
+    WEFT_TRY(weft_graph_begin(work->queue, work->graph));
     for (int iteration = 0; iteration < ITERATIONS_IN_GRAPH; iteration++)
         WEFT_TRY(iterate(work, iteration % 2));
     WEFT_TRY(weft_table_copy(work->queue, work->host_vectors, work->vectors));
