@@ -102,8 +102,9 @@ static void plan_opencl(build_plan *plan) {
     if (!plan->tools->clang)
         return;
     job *checking = jobs_add(&plan->jobs, "checking the OpenCL form with clang");
-    checking->hint = "a pointer needs WEFT_GLOBAL or WEFT_SHARED, and the C library is not there for "
-                     "kernels; --targets can leave OpenCL out";
+    checking->hint =
+        "a pointer needs WEFT_GLOBAL or WEFT_SHARED, and kernels have weft_sqrt, weft_printf and "
+        "the like in place of the C library; --targets can leave OpenCL out";
     checking->needs = jobs_bit(&plan->jobs, preprocessing);
     words_add(&checking->command, plan->tools->clang, "-x", "cl", "-cl-std=CL3.0", "-target", "spir64",
               "-Xclang",

@@ -77,7 +77,8 @@ bool plan_cuda(build_plan *plan) {
     const cc_options *options = plan->options;
     job *compilation = jobs_add(&plan->jobs, "compiling for cuda");
     compilation->hint =
-        "nvcc reads kernels as C++, which has no restrict, _Generic or designators out of order";
+        "a kernel's helpers need WEFT_FUNCTION and its tables WEFT_CONSTANT; nvcc reads kernels "
+        "as C++, which has no restrict, _Generic or designators out of order";
     compilation->is_slow = true;
     word_list *command = &compilation->command;
     words_add_list(command, &options->launcher);

@@ -83,7 +83,7 @@ static weft_status refuse_host_pointers(weft_device *device, const weft_launch_c
         if (pointer && locate(device, pointer) == WEFT_MEMORY_HOST)
             return weft_fail(WEFT_ERROR_ARGUMENT,
                              "%s:%u: argument '%s' of kernel '%s' is a host pointer (%p); a GPU reaches only "
-                             "device, pinned and managed memory",
+                             "device, pinned and managed memory, so get it from weft_allocate",
                              kernel->file, kernel->line, parameters[i].name, kernel->name, pointer);
     }
     return WEFT_OK;

@@ -53,7 +53,11 @@ weft_status weft_cuda_fail(weft_device *device, CUresult result, const char *act
         meaning = "an error that the driver cannot name";
     }
     if (device && is_fault(result)) {
-        weft_device_report_fault(device, "a kernel faulted: %s (%s)", meaning, name);
+        const char *advice =
+            result == CUDA_ERROR_ILLEGAL_ADDRESS
+                ? "; run on the device 'check' to find a host pointer or an index outside a view"
+                : "";
+        weft_device_report_fault(device, "a kernel faulted: %s (%s)%s", meaning, name, advice);
         return weft_device_check_fault(device);
     }
     const weft_status status = result == CUDA_ERROR_OUT_OF_MEMORY ? WEFT_ERROR_MEMORY : WEFT_ERROR_DEVICE;

@@ -2,6 +2,10 @@
 #ifndef WEFT_DETAIL_CPU_ENTRY_H
 #define WEFT_DETAIL_CPU_ENTRY_H
 
+#ifndef WEFT_VARIANT
+#define WEFT_DETAIL_ENTRY(name, lane_count, shared_type) \
+    _Static_assert(0, "compile kernel files with weft cc; in CMake, give them to weft_add_kernels");
+#else
 #define WEFT_DETAIL_ENTRY(name, lane_count, shared_type)                                                \
     __attribute__((visibility("hidden")))                                                               \
     weft_cpu_entry WEFT_DETAIL_JOIN(weft_entry_##name##_, WEFT_VARIANT);                                \
@@ -15,5 +19,6 @@
             weft_body_##name(weft_this, *(const name##_arguments *)weft_arguments, &weft_shared);       \
         }                                                                                               \
     }
+#endif
 
 #endif
