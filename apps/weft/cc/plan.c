@@ -118,7 +118,7 @@ static void plan_descriptor(build_plan *plan) {
     compilation->needs = plan->image_jobs;
     add_compiler_and_source(plan, &compilation->command, "DESCRIPTOR");
     words_add(&compilation->command, "-O1",
-              text_format("-DWEFT_CPU_VARIANTS(X,name)=%s", plan->cpu_variants));
+              text_format("-DWEFT_DETAIL_CPU_VARIANTS(X,name)=%s", plan->cpu_variants));
     words_add_list(&compilation->command, &plan->image_definitions);
     finish_object(plan, compilation, "descriptor");
     words_add(&compilation->command, "-w");
