@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 /* More than two of the cuda back end's staging buffers, and not a whole number of them. */
 enum { WORDS = 600001 };
@@ -38,6 +39,21 @@ TEST(a_blocked_host_function_does_not_hold_up_another_queue) {
     assert_ok(weft_call_host(other, post_semaphore, &gate));
     assert_ok(weft_queue_wait(test_queue));
     weft_queue_destroy(other);
+}
+
+static void pause_briefly(void *context) {
+    (void)context;
+    usleep(50000);
+}
+
+TEST(thousands_of_pending_host_functions_all_run) {
+    enum { CALLS = 2500 };
+    uint32_t calls = 0;
+    assert_ok(weft_call_host(test_queue, pause_briefly, NULL));
+    for (int i = 0; i < CALLS; i++)
+        assert_ok(weft_call_host(test_queue, count_call, &calls));
+    assert_ok(weft_queue_wait(test_queue));
+    assert_int_equal(calls, CALLS);
 }
 
 typedef struct round_trip {
@@ -180,4 +196,5 @@ TEST_MAIN(cmocka_unit_test(every_kind_of_memory_is_filled_and_reached_by_kernels
           cmocka_unit_test(ordinary_memory_is_read_and_written_in_queue_order),
           cmocka_unit_test(ordinary_memory_is_read_and_written_in_graph_order),
           cmocka_unit_test(a_graphs_copy_moves_between_pinned_and_ordinary_memory),
+          cmocka_unit_test(thousands_of_pending_host_functions_all_run),
           cmocka_unit_test(a_pending_graph_launch_keeps_its_host_function))

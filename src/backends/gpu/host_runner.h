@@ -8,7 +8,6 @@
 #include "core/backend.h"
 
 typedef struct weft_host_task {
-    struct weft_host_task *next;
     weft_command command; /* a host function, or a copy or fill of host memory */
 
     /* The back end's. */
@@ -28,12 +27,12 @@ typedef struct weft_host_runner {
     weft_queue *queue;
     const weft_host_gate *gate;
     pthread_mutex_t submit_lock; /* keeps the tasks in the order of their gates */
-    bool is_started;
+    weft_host_task *ring;        /* NULL until the thread has started */
     pthread_t thread;
 
-    pthread_mutex_t list_lock;
-    pthread_cond_t has_news;
-    weft_host_task *first, *last;
+    pthread_mutex_t count_lock;
+    pthread_cond_t has_changed;
+    uint64_t added_count, taken_count;
     _Atomic bool is_stopping;
 } weft_host_runner;
 
@@ -41,8 +40,9 @@ typedef struct weft_host_runner {
 void weft_host_runner_init(weft_host_runner *runner, weft_queue *queue, const weft_host_gate *gate);
 void weft_host_runner_finish(weft_host_runner *runner);
 
-/* Starts it now, so that a later task cannot fail for that. */
+/* Starts it now. From then on no task needs memory. */
 weft_status weft_host_runner_start(weft_host_runner *runner);
+/* Waits for room if about a thousand tasks are pending. */
 weft_status weft_host_runner_submit(weft_host_runner *runner, const weft_command *command);
 
 #endif
