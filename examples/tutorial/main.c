@@ -23,7 +23,7 @@ static weft_status make_tables(weft_queue *queue) {
 static weft_status find_fast(weft_queue *queue) {
     WEFT_TRY(weft_table_copy(queue, every, on_host));
     WEFT_TRY(WEFT_LAUNCH(queue, keep_fast, weft_cover(COUNT), .fast = particles_view_of(fast),
-                         .every = particles_const_view_of(every), .least_speed = 4000));
+                         .every = particles_const_view_of(every), .least_speed = 2500));
     WEFT_TRY(weft_table_copy(queue, on_host, fast));
     return weft_queue_wait(queue);
 }
@@ -31,7 +31,7 @@ static weft_status find_fast(weft_queue *queue) {
 static bool report(void) {
     const particles_const_view found = particles_const_view_of(on_host);
     printf("%d particles, the fastest at %g\n", (int)weft_rows(found), weft_scalar(found, top_speed));
-    return weft_rows(found) == 200 && weft_scalar(found, top_speed) == 4995;
+    return weft_rows(found) == 500 && weft_scalar(found, top_speed) == 4995;
 }
 
 int main(void) {
