@@ -39,7 +39,7 @@ WEFT_API weft_status weft_graph_end(weft_graph *graph);
 /**
  * Queues the graph as one command, on any queue of its device. Its waits bind to the records that are current
  * now, and its records become current. Launches of one graph never overlap, and later changes to the graph do
- * not affect them.
+ * not affect them. The tables and memory that it was recorded with must not have grown or been freed since.
  */
 WEFT_API weft_status weft_graph_launch(weft_queue *queue, weft_graph *graph);
 

@@ -11,9 +11,16 @@
 
 static _Atomic uint64_t total_count, attempts_until_failure;
 static _Atomic int64_t live_count;
+static _Atomic bool is_lasting;
 
 void weft_inject_failure(uint64_t nth) {
+    atomic_store(&is_lasting, false);
     atomic_store(&attempts_until_failure, nth);
+}
+
+void weft_inject_shortage(uint64_t nth) {
+    atomic_store(&attempts_until_failure, nth);
+    atomic_store(&is_lasting, nth != 0);
 }
 
 bool weft_injection_is_pending(void) {
@@ -24,7 +31,7 @@ bool weft_injection_strikes(void) {
     uint64_t left = atomic_load_explicit(&attempts_until_failure, memory_order_relaxed);
     while (left && !atomic_compare_exchange_weak(&attempts_until_failure, &left, left - 1)) {
     }
-    return left == 1;
+    return left == 1 || (left == 0 && atomic_load_explicit(&is_lasting, memory_order_relaxed));
 }
 
 uint64_t weft_heap_total_count(void) {

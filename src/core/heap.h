@@ -30,6 +30,8 @@ int64_t weft_heap_live_count(void);
 
 /* For tests: makes the nth attempt from now to get memory or a thread fail; 0 for none. */
 void weft_inject_failure(uint64_t nth);
+/* The same, but all later attempts fail too, until the next call of either. */
+void weft_inject_shortage(uint64_t nth);
 /* Whether that failure is still to come. */
 bool weft_injection_is_pending(void);
 /* Counts an attempt, and says whether it is the one to fail. */

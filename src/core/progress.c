@@ -68,7 +68,7 @@ weft_status weft_queue_signal_mark(weft_queue *queue, uint64_t mark, weft_signal
     return status;
 }
 
-weft_status weft_queue_wait_for_mark(weft_queue *queue, uint64_t mark) {
+static weft_status wait_for_probe(weft_queue *queue, uint64_t mark) {
     weft_signal *signal = NULL;
     WEFT_TRY(weft_queue_signal_mark(queue, mark, &signal));
     if (!signal)
@@ -78,5 +78,16 @@ weft_status weft_queue_wait_for_mark(weft_queue *queue, uint64_t mark) {
         status = weft_signal_wait(signal);
     weft_signal_release(signal);
     weft_device_close(queue->device);
+    return status;
+}
+
+weft_status weft_queue_wait_for_mark(weft_queue *queue, uint64_t mark) {
+    weft_status status = wait_for_probe(queue, mark);
+    if (status == WEFT_OK || status == WEFT_ERROR_STATE)
+        return status;
+    /* Callers go on to reuse memory. A probe can fail for the lack of it; waiting for everything cannot. */
+    pthread_mutex_lock(&queue->probe_lock);
+    status = queue->is_destroyed ? WEFT_OK : weft_queue_drain(queue);
+    pthread_mutex_unlock(&queue->probe_lock);
     return status;
 }

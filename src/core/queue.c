@@ -110,9 +110,7 @@ static void drain(weft_queue *queue) {
     snprintf(message, sizeof message, "%s", weft_error_message());
     if (wait_until_idle(queue) == WEFT_OK)
         return;
-    weft_unordered_drain(queue->unordered);
-    queue->wait_mode = WEFT_WAIT_DEFAULT;
-    queue->device->backend->queue_wait(queue);
+    weft_queue_drain(queue);
     weft_error_set("%s", message);
 }
 

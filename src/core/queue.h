@@ -9,7 +9,7 @@ struct weft_queue {
     void *state;   /* the back end's */
     void *wrapped; /* a native queue that is someone else's, or NULL */
     weft_priority priority;
-    weft_wait_mode wait_mode; /* never WEFT_WAIT_SLEEP in queue_wait: the core waits for a signal then */
+    weft_wait_mode wait_mode; /* for WEFT_WAIT_SLEEP the core waits for a signal, unless that fails */
     uint64_t number;          /* unique in the process, from 1 */
     char label[WEFT_LABEL_BYTES];
     weft_attachments attachments;

@@ -42,9 +42,14 @@ void weft_unordered_destroy(weft_unordered *unordered) {
     weft_heap_free(unordered);
 }
 
-void weft_unordered_drain(weft_unordered *unordered) {
-    for (unsigned i = 0; unordered && i < LANE_COUNT; i++)
-        weft_queue_wait(unordered->lanes[i]);
+weft_status weft_queue_drain(weft_queue *queue) {
+    const weft_backend *backend = queue->device->backend;
+    uint64_t mark = weft_queue_mark(queue);
+    for (unsigned i = 0; queue->unordered && i < LANE_COUNT; i++)
+        WEFT_TRY(backend->queue_wait(queue->unordered->lanes[i]));
+    WEFT_TRY(backend->queue_wait(queue));
+    weft_queue_note_passed(queue, mark);
+    return WEFT_OK;
 }
 
 weft_status weft_unordered_query(weft_unordered *unordered, bool *is_idle) {

@@ -10,9 +10,11 @@
 typedef struct weft_unordered weft_unordered;
 
 weft_status weft_unordered_create(const weft_queue *queue, weft_unordered **created);
-/* These two take NULL. */
+/* Takes NULL. */
 void weft_unordered_destroy(weft_unordered *unordered);
-void weft_unordered_drain(weft_unordered *unordered);
+
+/* Waits for a queue and any lanes that it has, without queuing anything and so without needing memory. */
+weft_status weft_queue_drain(weft_queue *queue);
 
 weft_status weft_unordered_query(weft_unordered *unordered, bool *is_idle);
 

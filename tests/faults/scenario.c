@@ -1,15 +1,24 @@
 #include "faults/scenario.h"
 
 #include "core/error.h"
+#include "core/heap.h"
 #include "events/helpers.h"
 
 #include <string.h>
 #include <weft/algorithms.h>
 
-enum { ROWS = 40, GRAPH_LAUNCHES = 2 };
+enum { ROWS = 40, GRAPH_LAUNCHES = 2, BINS = 4 };
+
+#define LISTS(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint32_t, key)             \
+    COLUMN(float, weight)             \
+    JAGGED(uint32_t, items)
+WEFT_TABLE(lists, LISTS, WEFT_SOA);
+WEFT_TABLE(packed_lists, LISTS, WEFT_AOS);
 
 typedef struct results {
-    uint32_t sum, launches, host_calls;
+    uint32_t sum, launches, host_calls, total, bins[BINS];
+    uint64_t selected;
 } results;
 
 typedef struct scenario {
@@ -18,7 +27,8 @@ typedef struct scenario {
     weft_event *event;
     weft_stopwatch *stopwatch;
     weft_graph *graph;
-    weft_table *on_device, *on_host;
+    weft_table *on_device, *on_host, *lists, *packed_lists;
+    void *numbers;
     results *results;
 } scenario;
 
@@ -117,6 +127,42 @@ static weft_status stop_stopwatch(scenario *s) {
     return weft_stopwatch_stop(s->stopwatch);
 }
 
+/* Enough for several blocks, and so for scratch, where that does not take too long. */
+static uint32_t number_count(void) {
+    return test_device_is("check") ? 64 : 20000;
+}
+
+static weft_status allocate_numbers(scenario *s) {
+    return weft_allocate(s->queue, WEFT_MEMORY_DEVICE, number_count() * sizeof(uint32_t), &s->numbers);
+}
+
+static weft_status run_algorithms(scenario *s) {
+    const weft_span numbers = weft_array(s->numbers, WEFT_TYPE_UINT32, number_count());
+    const uint32_t one = 1, half = number_count() / 2;
+    WEFT_TRY(weft_fill_span(s->queue, numbers, &one, sizeof one));
+    WEFT_TRY(weft_exclusive_scan(s->queue, numbers, numbers, &s->results->total));
+    WEFT_TRY(weft_histogram(s->queue, weft_array(s->results->bins, WEFT_TYPE_UINT32, BINS), numbers, 0,
+                            number_count()));
+    return weft_select(s->queue, numbers, numbers, (weft_condition){numbers, WEFT_LESS, &half},
+                       &s->results->selected);
+}
+
+static weft_status create_lists(scenario *s) {
+    weft_table_options options = {sizeof options, .capacity = 3, .value_capacity = 9};
+    return weft_table_create(s->queue, &lists_schema, &options, &s->lists);
+}
+
+static weft_status create_packed_lists(scenario *s) {
+    weft_table_options options = {sizeof options, .memory = WEFT_MEMORY_HOST, .capacity = 5,
+                                  .value_capacity = 20};
+    return weft_table_create(s->queue, &packed_lists_schema, &options, &s->packed_lists);
+}
+
+static weft_status copy_between_layouts(scenario *s) {
+    WEFT_TRY(weft_table_set_rooms(s->queue, s->lists, "items", (const uint32_t[]){4, 0, 2}, 3));
+    return weft_table_copy(s->queue, s->packed_lists, s->lists);
+}
+
 static weft_status download(scenario *s) {
     WEFT_TRY(weft_queue_barrier(s->queue, NULL, 0, s->event));
     WEFT_TRY(weft_queue_wait_event(s->side, s->event));
@@ -133,37 +179,30 @@ static weft_status finish(scenario *s) {
 }
 
 static weft_status (*const steps[])(scenario *) = {
-    create_queue,
-    create_side_queue,
-    create_event,
-    create_stopwatch,
-    create_graph,
-    create_device_table,
-    create_host_table,
-    allocate_results,
-    fill_and_grow_table,
-    record_graph,
-    launch_graph,
-    record_graph,
-    update_graph,
-    launch_graph,
-    start_stopwatch,
-    sort_table,
-    stop_stopwatch,
-    download,
-    finish,
+    create_queue,        create_side_queue,    create_event,      create_stopwatch,
+    create_graph,        create_device_table,  create_host_table, allocate_results,
+    fill_and_grow_table, record_graph,         launch_graph,      record_graph,
+    update_graph,        launch_graph,         start_stopwatch,   sort_table,
+    stop_stopwatch,      allocate_numbers,     run_algorithms,    create_lists,
+    create_packed_lists, copy_between_layouts, download,          finish,
 };
 
 void scenario_check_failure(weft_status status) {
     if (status != WEFT_ERROR_MEMORY && status != WEFT_ERROR_SYSTEM && status != WEFT_ERROR_DEVICE)
         fail_msg("a fault gave %s: %s", weft_status_name(status), weft_error_message());
     assert_true(strlen(weft_error_message()) > 0);
+    if (!weft_injection_is_pending())
+        weft_inject_failure(0);
 }
 
 static void check_results(const scenario *s, bool refusals_are_whole) {
     assert_int_equal(s->results->sum, ROWS * (ROWS - 1) / 2);
     assert_in_range(s->results->launches, GRAPH_LAUNCHES, GRAPH_LAUNCHES + !refusals_are_whole);
     assert_in_range(s->results->host_calls, GRAPH_LAUNCHES, GRAPH_LAUNCHES + !refusals_are_whole);
+    assert_int_equal(s->results->total, number_count());
+    assert_int_equal(s->results->selected, number_count() / 2);
+    assert_int_equal(s->results->bins[BINS - 1], number_count() / BINS);
+    assert_int_equal(weft_rows(packed_lists_view_of(s->packed_lists)), 3);
     for (uint32_t i = 0; i < ROWS; i++) {
         samples_row row;
         assert_ok(samples_get(s->on_host, i, &row));
@@ -200,8 +239,10 @@ bool scenario_run(weft_device *device, bool refusals_are_whole) {
         check_results(&s, refusals_are_whole);
     weft_table_destroy(s.queue, s.on_host);
     weft_table_destroy(s.side, s.on_device);
-    if (weft_free(s.queue, s.results) != WEFT_OK)
-        assert_ok(weft_free(s.queue, s.results));
+    weft_table_destroy(s.queue, s.lists);
+    weft_table_destroy(s.queue, s.packed_lists);
+    assert_ok(weft_free(s.queue, s.results));
+    assert_ok(weft_free(s.queue, s.numbers));
     weft_graph_destroy(s.graph);
     weft_stopwatch_destroy(s.stopwatch);
     weft_event_destroy(s.event);

@@ -11,7 +11,7 @@
  */
 bool scenario_run(weft_device *device, bool refusals_are_whole);
 
-/* Fails the test unless a failure came with a fitting status and a message. */
+/* Fails the test unless a failure came with a fitting status and a message. Ends a shortage. */
 void scenario_check_failure(weft_status status);
 
 #endif

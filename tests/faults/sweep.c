@@ -28,9 +28,8 @@ static void check_no_blocks_are_live(weft_device *device) {
 }
 
 /* These return whether the fault struck, and count the failures that it caused. */
-static bool run_with_failed_allocation(uint64_t nth, int *failures) {
+static bool run_until_injected(int *failures) {
     weft_device *device = NULL;
-    weft_inject_failure(nth);
     weft_status status = weft_device_open(test_device_name, &device);
     if (status != WEFT_OK) {
         scenario_check_failure(status);
@@ -43,6 +42,17 @@ static bool run_with_failed_allocation(uint64_t nth, int *failures) {
     check_no_blocks_are_live(device);
     weft_device_close(device);
     return has_struck;
+}
+
+static bool run_with_failed_allocation(uint64_t nth, int *failures) {
+    weft_inject_failure(nth);
+    return run_until_injected(failures);
+}
+
+/* A pool tries twice, so only a shortage that lasts makes its allocations fail. */
+static bool run_with_shortage(uint64_t nth, int *failures) {
+    weft_inject_shortage(nth);
+    return run_until_injected(failures);
 }
 
 static bool run_with_failed_call(uint64_t nth, int *failures) {
@@ -75,6 +85,10 @@ static void sweep(bool (*run)(uint64_t nth, int *failures)) {
 
 TEST(every_allocation_and_thread_may_fail) {
     sweep(run_with_failed_allocation);
+}
+
+TEST(memory_may_run_out_anywhere) {
+    sweep(run_with_shortage);
 }
 
 TEST(every_call_of_the_back_end_may_fail) {
@@ -116,5 +130,6 @@ TEST(both_may_fail_while_a_tool_times_everything) {
 }
 
 TEST_MAIN_OWN_DEVICE(cmocka_unit_test(every_allocation_and_thread_may_fail),
+                     cmocka_unit_test(memory_may_run_out_anywhere),
                      cmocka_unit_test(every_call_of_the_back_end_may_fail),
                      cmocka_unit_test(both_may_fail_while_a_tool_times_everything))
