@@ -132,8 +132,8 @@ static weft_status load_list(const char *list) {
 
 /* The bridge lies beside libweft. A program with the static library leaves it to the loader's search. */
 static weft_status load_kokkos_bridge(void) {
-    const char *list = secure_getenv("KOKKOS_TOOLS_LIBS"), *profiler = secure_getenv("WEFT_TOOLS");
-    if (!list || !*list || (profiler && strcmp(list, profiler) == 0))
+    const char *list = secure_getenv("KOKKOS_TOOLS_LIBS"), *native = secure_getenv("WEFT_TOOLS");
+    if (!list || !*list || (native && strstr(native, list)))
         return WEFT_OK;
     Dl_info own;
     char path[PATH_MAX] = "";
