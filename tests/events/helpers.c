@@ -1,7 +1,11 @@
 #include "events/helpers.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+enum { SECONDS_UNTIL_HUNG = 20 };
 
 static weft_queue *new_queue_with(weft_device *device, const weft_queue_options *options) {
     weft_queue *queue = NULL;
@@ -92,8 +96,14 @@ void skip_if_synchronous(void) {
         skip_test("no work is ever pending on serial");
 }
 
+/* A gate that stays shut means that something waited which should not have. */
 static void pass_gate(void *gate) {
-    while (sem_wait(&((struct gate *)gate)->opened) != 0) {
+    const struct timespec deadline = {.tv_sec = time(NULL) + SECONDS_UNTIL_HUNG};
+    while (sem_timedwait(&((struct gate *)gate)->opened, &deadline) != 0) {
+        if (errno == ETIMEDOUT) {
+            fputs("a gate was never opened\n", stderr);
+            _Exit(EXIT_FAILURE);
+        }
     }
 }
 
