@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #define RUN "run", "in", "--device", "serial", "--jobs", "1", "--out"
@@ -59,7 +60,8 @@ TEST(ctrl_c_finishes_the_event_in_hand_and_stops) {
     write_expected_files();
     assert_int_equal(status_after_signal(SIGINT), 128 + SIGINT);
     assert_contains(scratch_read("log.txt"), "2 reconstructed, 1 not started");
-    assert_resumes("1 reconstructed, 2 skipped");
+    /* The second event is done again if its stamp shows that the pipe has become a file. */
+    assert_resumes("skipped as finished");
 }
 
 TEST(a_killed_run_can_be_resumed) {
@@ -101,7 +103,18 @@ TEST(resume_does_not_trust_files_from_other_settings_or_older_inputs) {
     assert_resumes("0 reconstructed, 3 skipped");
 }
 
-TEST_MAIN_NO_DEVICE(scratch_test(one_bad_event_does_not_lose_the_others),
+TEST(resume_tells_apart_two_events_of_one_name) {
+    run_track(0, "simulate", "--out", "older", "--pileup", "2", "--seed", "5");
+    if (setxattr("older", "user.probe", "1", 1, 0) != 0)
+        skip_test("this file system has no extended attributes");
+    simulate_small_events("in", "1");
+    run_track(0, RUN, "out");
+    assert_contains(run_track(0, "run", "older", "--device", "serial", "--out", "out", "--resume"),
+                    "1 reconstructed");
+}
+
+TEST_MAIN_NO_DEVICE(scratch_test(resume_tells_apart_two_events_of_one_name),
+                    scratch_test(one_bad_event_does_not_lose_the_others),
                     scratch_test(ctrl_c_finishes_the_event_in_hand_and_stops),
                     scratch_test(a_killed_run_can_be_resumed),
                     scratch_test(a_full_disk_leaves_no_partial_file_and_spoils_no_earlier_one),

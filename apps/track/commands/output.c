@@ -1,14 +1,16 @@
 #include "output.h"
 
 #include "../base/error.h"
+#include "../base/random.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 
-static const char SETTINGS_NAME[] = "settings.txt";
+static const char SETTINGS_NAME[] = "settings.txt", STAMP_ATTRIBUTE[] = "user.weft.inputs";
 
 bool track_make_folder(const char *path) {
     return make_folders(path) || TRACK_FAIL("%s: cannot make the folder: %s", path, strerror(errno));
@@ -88,18 +90,49 @@ static bool is_newer(const char *path, struct timespec time) {
                                                  : status.st_mtim.tv_nsec > time.tv_nsec);
 }
 
-static bool find_output(const char *folder, const char *prefix, const char *kind, struct stat *status) {
-    char path[PATH_MAX];
-    return track_format_path(path, "%s/%s-%s.csv", folder, track_event_name(prefix), kind) &&
-           stat(path, status) == 0 && S_ISREG(status->st_mode) && status->st_size > 0;
+uint64_t track_input_stamp(const char *input_prefix) {
+    uint64_t stamp = 0;
+    for (track_file_kind kind = TRACK_HITS; kind <= TRACK_CELLS; kind++) {
+        char path[PATH_MAX];
+        struct stat status;
+        if (track_find_event_file(input_prefix, kind, path) && stat(path, &status) == 0) {
+            stamp = track_mix_bits(stamp + (uint64_t)status.st_size);
+            stamp = track_mix_bits(stamp + (uint64_t)status.st_mtim.tv_sec);
+            stamp = track_mix_bits(stamp + (uint64_t)status.st_mtim.tv_nsec);
+        }
+    }
+    return stamp;
 }
 
-bool track_output_is_finished(const char *folder, const char *input_prefix) {
+static bool format_output_path(char path[PATH_MAX], const char *folder, const char *prefix,
+                               const char *kind) {
+    return track_format_path(path, "%s/%s-%s.csv", folder, track_event_name(prefix), kind);
+}
+
+void track_output_stamp(const char *folder, const char *input_prefix, uint64_t stamp) {
+    char path[PATH_MAX];
+    if (format_output_path(path, folder, input_prefix, "seeds"))
+        (void)setxattr(path, STAMP_ATTRIBUTE, &stamp, sizeof stamp, 0);
+}
+
+static bool has_contents(const char *path, struct stat *status) {
+    return stat(path, status) == 0 && S_ISREG(status->st_mode) && status->st_size > 0;
+}
+
+static bool has_other_stamp(const char *path, uint64_t stamp) {
+    uint64_t noted = 0;
+    return getxattr(path, STAMP_ATTRIBUTE, &noted, sizeof noted) == (ssize_t)sizeof noted && noted != stamp;
+}
+
+bool track_output_is_finished(const char *folder, const char *input_prefix, uint64_t stamp) {
     struct stat points, seeds;
     char path[PATH_MAX];
-    if (!find_output(folder, input_prefix, "spacepoints", &points) ||
-        !find_output(folder, input_prefix, "seeds", &seeds) ||
-        !track_format_path(path, "%s/%s", folder, SETTINGS_NAME) || is_newer(path, seeds.st_mtim))
+    if (!format_output_path(path, folder, input_prefix, "spacepoints") || !has_contents(path, &points))
+        return false;
+    if (!format_output_path(path, folder, input_prefix, "seeds") || !has_contents(path, &seeds) ||
+        has_other_stamp(path, stamp))
+        return false;
+    if (!track_format_path(path, "%s/%s", folder, SETTINGS_NAME) || is_newer(path, seeds.st_mtim))
         return false;
     for (track_file_kind kind = TRACK_HITS; kind <= TRACK_CELLS; kind++)
         if (!track_find_event_file(input_prefix, kind, path) || is_newer(path, seeds.st_mtim))

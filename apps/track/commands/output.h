@@ -17,7 +17,14 @@ bool track_check_writable(const char *path);
 /** Makes the folder of --out, if any, and saves the settings there. For --resume, refuses to change them. */
 bool track_output_prepare(const track_session *session);
 
-/** Whether the event's files are there, and no older than its inputs and the saved settings. */
-bool track_output_is_finished(const char *folder, const char *input_prefix);
+/** Sums up the sizes and times of an event's hits and cells files. Take it before reading them. */
+uint64_t track_input_stamp(const char *input_prefix);
+
+/** Notes the stamp on the event's seeds file, where the file system has extended attributes. */
+void track_output_stamp(const char *folder, const char *input_prefix, uint64_t stamp);
+
+/** Whether the event's files are there, no older than its inputs and the saved settings, and have no other
+ * stamp. */
+bool track_output_is_finished(const char *folder, const char *input_prefix, uint64_t stamp);
 
 #endif

@@ -77,7 +77,8 @@ static bool take_step(const run_job *job, track_step step, track_sample *event, 
 
 static bool process(const run_job *job, track_sample *event, track_summary *summary) {
     const track_options *options = job->session.options;
-    summary->skipped = options->resume && track_output_is_finished(options->out, event->prefix);
+    const uint64_t stamp = options->out ? track_input_stamp(event->prefix) : 0;
+    summary->skipped = options->resume && track_output_is_finished(options->out, event->prefix, stamp);
     if (summary->skipped)
         return true;
     for (track_step step = 0; step < TRACK_STEPS; step++) {
@@ -90,6 +91,8 @@ static bool process(const run_job *job, track_sample *event, track_summary *summ
             return false;
         summary->step_seconds[step] = monotonic_seconds() - start;
     }
+    if (options->out)
+        track_output_stamp(options->out, event->prefix, stamp);
     summary->done = 1;
     summary->cells = event->record.event.cell_count;
     summary->points = event->result.point_count;
