@@ -52,11 +52,8 @@ WEFT_KERNEL_WITH(stream_dot, block, arg, LANES, dot_shared, shared) {
     }
 }
 
-#ifndef TW
-#define TW 64
-#define TH 4
-#endif
-enum { TILE_WIDTH = WEFT_TUNE(TW, LANES), TILE_HEIGHT = WEFT_TUNE(TH, 16), TILE_MARGIN = 16 };
+/* A CPU's tile is small, so that one tile's loads overlap the last one's stores. */
+enum { TILE_WIDTH = WEFT_TUNE(64, LANES), TILE_HEIGHT = WEFT_TUNE(4, 16), TILE_MARGIN = 16 };
 
 typedef struct stencil_shared {
     float cells[TILE_HEIGHT + 2][TILE_WIDTH + TILE_MARGIN]; /* the margin keeps rows aligned */

@@ -20,42 +20,20 @@ enum {
     WEFT_SORT_STRIP_LANES = 32, /* where lanes are threads, each sorts a strip */
 };
 
-#ifndef SCAN_L
-#define SCAN_L 256
-#endif
-#ifndef SCAN_R
-#define SCAN_R 8
-#endif
-#ifndef SEL_L
-#define SEL_L 256
-#endif
-#ifndef SEL_R
-#define SEL_R 8
-#endif
-#ifndef SORT_L
-#define SORT_L 384
-#endif
-#ifndef SORT_B
-#define SORT_B 80
-#endif
-#ifndef NAP
-#define NAP 0
-#endif
-
 /* CUDA's single-pass kernels. A row is 16 bytes for each lane. */
 enum {
     WEFT_ROW_BYTES = 16,
-    WEFT_SCAN_LANES = SCAN_L,
-    WEFT_SCAN_ROWS = SCAN_R,
+    WEFT_SCAN_LANES = 256,
+    WEFT_SCAN_ROWS = 8,
     WEFT_SCAN_TILE_BYTES = WEFT_SCAN_LANES * WEFT_SCAN_ROWS * WEFT_ROW_BYTES,
-    WEFT_SELECT_LANES = SEL_L,
-    WEFT_SELECT_ROWS = SEL_R,
+    WEFT_SELECT_LANES = 256,
+    WEFT_SELECT_ROWS = 8,
     WEFT_SELECT_TILE_BYTES = WEFT_SELECT_LANES * WEFT_SELECT_ROWS * WEFT_ROW_BYTES,
     WEFT_CENSUS_LANES = 256,
     WEFT_CENSUS_ROWS = 4,
     WEFT_CENSUS_TILE_BYTES = WEFT_CENSUS_LANES * WEFT_CENSUS_ROWS * WEFT_ROW_BYTES,
-    WEFT_SWEEP_LANES = SORT_L,
-    WEFT_SWEEP_LANE_BYTES = SORT_B,
+    WEFT_SWEEP_LANES = 384,
+    WEFT_SWEEP_LANE_BYTES = 80,
     WEFT_SWEEP_TILE_BYTES = WEFT_SWEEP_LANES * WEFT_SWEEP_LANE_BYTES,
     WEFT_SWEEP_COUNT_BITS = 30, /* of a status; longer sorts go by strips */
 };

@@ -79,8 +79,6 @@ WEFT_FUNCTION uint64_t look_back(uint64_t *statuses, uint64_t own) {
     for (int other = (int)blockIdx.x - 1 - lane_in_warp(); !running; other -= WARP) {
         uint64_t status = STATUS_RUNNING;
         do {
-            if (NAP && blockIdx.x >= WARP)
-                __nanosleep(NAP);
             if (other >= 0)
                 status = weft_atomic_load(&statuses[other], WEFT_GRID, WEFT_RELAXED);
         } while (__any_sync(ALL_LANES, status < STATUS_OWN));

@@ -16,10 +16,8 @@ WEFT_FUNCTION word fold_chunk(weft_block block, reduce_shared *shared, const wor
     real pieces[WEFT_CHUNK_PIECES] = {0};
     const real *piece = (const real *)values;
     const int32_t whole = count / WEFT_PIECE;
-    for (int32_t number = 0; number < whole; number++, piece += WEFT_PIECE) {
-        fetch_ahead((const word *)piece, WEFT_PIECE);
+    for (int32_t number = 0; number < whole; number++, piece += WEFT_PIECE)
         pieces[number] = WEFT_BLOCK_SUM(block, i, WEFT_PIECE, piece[i]);
-    }
     if (count % WEFT_PIECE)
         pieces[whole] = WEFT_BLOCK_SUM(block, i, count % WEFT_PIECE, piece[i]);
     return word_of(WEFT_BLOCK_SUM(block, i, WEFT_CHUNK_PIECES, pieces[i]));

@@ -15,9 +15,6 @@ typedef weft_no_shared scan_shared;
 WEFT_FUNCTION word scan_batch(weft_block block, scan_shared *shared, word *target, const word *source,
                               int32_t count, word sum, word excluded) {
     (void)block, (void)shared;
-    fetch_ahead(source, SCAN_BATCH);
-    if (PF & 2)
-        fetch_ahead(target, SCAN_BATCH);
 #if defined(__AVX2__) && !defined(__clang__) && __GNUC__ >= 10
 #pragma omp simd reduction(inscan, + : sum)
     for (int32_t i = 0; i < count; i++) {

@@ -30,7 +30,7 @@ WEFT_FUNCTION uint32_t digit_of(digit_picker picker, bool is_real, word key) {
 }
 
 /* Each of the 256 places that a strip writes to is too far from the others for a CPU's own prefetching. */
-#if LANES_ARE_A_LOOP && !defined(NOPW)
+#if LANES_ARE_A_LOOP
 #define PREPARE_TO_WRITE(pointer) __builtin_prefetch((const void *)((uintptr_t)(pointer) + 64), 1)
 #define UNROLLED _Pragma("GCC unroll 4")
 #else

@@ -41,22 +41,6 @@ WEFT_FUNCTION int32_t part_before(uint64_t end, uint64_t first, int32_t piece) {
     return first >= end ? 0 : (int32_t)weft_min(end - first, (uint64_t)piece);
 }
 
-#ifndef PF
-#define PF 0
-#endif
-#ifndef PD
-#define PD 4096
-#endif
-/* Asks for the words a page after these, as a CPU's own prefetching stops at the end of each page. */
-WEFT_FUNCTION void fetch_ahead(const WEFT_GLOBAL word *words, int32_t count) {
-#if LANES_ARE_A_LOOP
-    for (size_t offset = 0; PF && offset < count * sizeof(word); offset += 64)
-        __builtin_prefetch((const void *)((uintptr_t)words + PD + offset), 0, 2);
-#else
-    (void)words, (void)count;
-#endif
-}
-
 typedef struct stretch {
     uint64_t first, end;
 } stretch;
