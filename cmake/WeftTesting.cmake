@@ -19,12 +19,12 @@ function(_weft_register_test name label environment)
                          ENVIRONMENT "WEFT_CACHE_DIR=;WEFT_TRACKML_DIR=${WEFT_TRACKML_DIR};${environment}")
 endfunction()
 
-# weft_add_command_test(NAME LABEL label COMMAND word... [DEVICES device... | NO_DEVICE] [ENVIRONMENT name=value...])
+# weft_add_command_test(NAME LABEL label... COMMAND word... [DEVICES device... | NO_DEVICE] [ENVIRONMENT name=value...])
 #
 # Runs any command on each device present. {device} in a word is the device's name, and so is $WEFT_DEVICE.
 # Exit status 77 is a skip.
 function(weft_add_command_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "NO_DEVICE;OPENS_DEVICE" LABEL "COMMAND;DEVICES;ENVIRONMENT")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "NO_DEVICE;OPENS_DEVICE" "" "LABEL;COMMAND;DEVICES;ENVIRONMENT")
     if(NOT WEFT_BUILD_TESTS)
         return()
     endif()
@@ -58,12 +58,13 @@ function(_weft_add_program target folder name)
     endif()
 endfunction()
 
-# weft_add_test(NAME LABEL label SOURCES file... [KERNELS file...] [LIBRARIES library...] [INTERNAL]
+# weft_add_test(NAME LABEL label... SOURCES file... [KERNELS file...] [LIBRARIES library...] [INTERNAL]
 #               [DEVICES device... | NO_DEVICE] [ENVIRONMENT name=value...])
 #
 # A cmocka program: the target test_NAME, built as bin/tests/NAME. INTERNAL links the static library and sees src/.
 function(weft_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "INTERNAL;NO_DEVICE" LABEL "SOURCES;KERNELS;LIBRARIES;DEVICES;ENVIRONMENT")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "INTERNAL;NO_DEVICE" ""
+                          "LABEL;SOURCES;KERNELS;LIBRARIES;DEVICES;ENVIRONMENT")
     if(NOT WEFT_BUILD_TESTS)
         return()
     endif()

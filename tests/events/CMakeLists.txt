@@ -11,4 +11,4 @@ foreach(name launches queues events timers graphs graph_updates random_programs 
 endforeach()
 weft_add_test(worker_pool LABEL events INTERNAL DEVICES threads SOURCES worker_pool.c
               LIBRARIES weft_event_test_helpers ENVIRONMENT WEFT_THREADS=4)
-weft_add_test(devices LABEL events INTERNAL NO_DEVICE SOURCES devices.c LIBRARIES weft_event_test_helpers)
+weft_add_test(devices LABEL events interop INTERNAL NO_DEVICE SOURCES devices.c LIBRARIES weft_event_test_helpers)

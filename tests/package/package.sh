@@ -44,6 +44,9 @@ step_install() {
         says . "$program" --version
     done
     says "serial " "$prefix/bin/weft" devices
+    says "$(realpath "$prefix")/" "$prefix/bin/weft" profile -- printenv WEFT_TOOLS
+    "$prefix/bin/weft" cc --targets=serial,baseline "$SOURCE/tests/package/project/ramp.kernel.c"
+    says "/moved/include/weft/kernel.h" cat ramp.kernel.d
 }
 
 step_headers() {
