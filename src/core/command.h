@@ -14,6 +14,7 @@ typedef struct weft_program {
     /* For the back end's `prepare` to set. */
     void *state;
     weft_cpu_entry *entry;
+    uint32_t lanes; /* on a GPU; WEFT_TUNE can make them differ from the kernel's, which are a CPU's */
     uint64_t items_per_block;  /* of weft_cover; the kernel's lanes unless changed */
     uint64_t max_cover_blocks; /* the most blocks for weft_cover */
     uint64_t max_item_blocks;  /* the most blocks for weft_cover_blocks */

@@ -101,7 +101,7 @@ SUCCEEDS(cuInit) SUCCEEDS(cuDeviceGetName) SUCCEEDS(cuCtxGetStreamPriorityRange)
 
 TELLS(cuDeviceGetCount, int, 1) TELLS(cuDeviceGet, CUdevice, 0) TELLS(cuDeviceTotalMem, size_t, MEMORY_BYTES)
 TELLS(cuDeviceGetAttribute, int, 64) TELLS(cuOccupancyMaxActiveBlocksPerMultiprocessor, int, 1)
-TELLS(cuCtxGetCurrent, void *, mock_cuda.context_depth > 0 ? &primary_context : NULL)
+TELLS(cuFuncGetAttribute, int, 256) TELLS(cuCtxGetCurrent, void *, mock_cuda.context_depth > 0 ? &primary_context : NULL)
 
 MOCK(cuMemGetInfo, size_t *free_bytes, size_t *total_bytes) {
     *free_bytes = *total_bytes = MEMORY_BYTES;

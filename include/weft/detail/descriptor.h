@@ -45,10 +45,7 @@ WEFT_DETAIL_EMBED(weft_opencl_image, WEFT_OPENCL_IMAGE);
     {target, isa, weft_entry_##name##_##variant, NULL, NULL},
 
 #define WEFT_DETAIL_ENTRY(kernel, lane_count, shared_type)                                  \
-    _Static_assert((lane_count) >= 32 && (lane_count) <= 1024 && (lane_count) % 32 == 0,    \
-                   "a block's lanes must be a multiple of 32, up to 1024");                 \
-    _Static_assert(sizeof(shared_type) <= WEFT_MAX_SHARED_BYTES,                            \
-                   "block-shared memory is limited to WEFT_MAX_SHARED_BYTES");              \
+    WEFT_DETAIL_CHECK_BLOCK(_Static_assert, lane_count, shared_type)                        \
     WEFT_DETAIL_CPU_VARIANTS(WEFT_DETAIL_CPU_ENTRY, kernel)                                 \
     static const weft_image weft_images_##kernel[] = {WEFT_DETAIL_CPU_VARIANTS(             \
         WEFT_DETAIL_CPU_IMAGE, kernel) WEFT_DETAIL_CUDA_IMAGE WEFT_DETAIL_OPENCL_IMAGE{0}}; \

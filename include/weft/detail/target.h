@@ -29,6 +29,13 @@
 #define WEFT_DETAIL_HAS_HOST_API 1
 #endif
 
+/* For each value of WEFT_TUNE. */
+#define WEFT_DETAIL_CHECK_BLOCK(require, lane_count, shared_type)                 \
+    require((lane_count) >= 32 && (lane_count) <= 1024 && (lane_count) % 32 == 0, \
+            "a block's lanes must be a multiple of 32, up to 1024");              \
+    require(sizeof(shared_type) <= WEFT_MAX_SHARED_BYTES,                         \
+            "block-shared memory is limited to WEFT_MAX_SHARED_BYTES");
+
 /** A size or an index. */
 typedef uint64_t weft_index;
 

@@ -92,16 +92,19 @@ static weft_status find_function(weft_device *device, weft_program *program) {
     if (!name)
         return WEFT_ERROR_MEMORY;
     CUfunction function = NULL;
-    int resident = 0;
+    int lanes = 0, resident = 0;
     CUresult result = weft_cuda.cuModuleGetFunction(&function, module, name);
     weft_heap_free(name);
+    /* Its launch bounds. */
     if (result == CUDA_SUCCESS)
-        result =
-            weft_cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, (int)kernel->lanes, 0);
+        result = weft_cuda.cuFuncGetAttribute(&lanes, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function);
+    if (result == CUDA_SUCCESS)
+        result = weft_cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, lanes, 0);
     WEFT_TRY(weft_cuda_check(device, result, "loading a kernel"));
     if (resident == 0)
-        return weft_fail(WEFT_ERROR_RANGE, "a block of '%s', with %u lanes, does not fit on %s", kernel->name,
-                         kernel->lanes, device->info.name);
+        return weft_fail(WEFT_ERROR_RANGE, "a block of '%s', with %d lanes, does not fit on %s", kernel->name,
+                         lanes, device->info.name);
+    program->items_per_block = program->lanes = (uint32_t)lanes;
     program->state = function;
     program->max_cover_blocks = (uint64_t)resident * device->info.compute_units * MOST_WAVES;
     program->max_item_blocks = program->max_cover_blocks;

@@ -11,7 +11,7 @@ typedef struct host_call {
 typedef struct cuda_node {
     CUgraphNode handle;
     bool is_placeholder; /* an empty node, for a copy or fill of no bytes */
-    bool is_disabled;
+    bool is_disabled, has_pageable_target;
     host_call *calls, *current_call;
 } cuda_node;
 
@@ -32,7 +32,7 @@ static CUDA_KERNEL_NODE_PARAMS describe_launch(const weft_launch_command *launch
                                      .gridDimX = (unsigned)extent[0],
                                      .gridDimY = (unsigned)extent[1],
                                      .gridDimZ = (unsigned)extent[2],
-                                     .blockDimX = launch->program->kernel->lanes,
+                                     .blockDimX = launch->program->lanes,
                                      .blockDimY = 1,
                                      .blockDimZ = 1,
                                      .kernelParams = parameters};
@@ -86,15 +86,16 @@ static bool is_pageable(weft_device *device, const void *pointer) {
 }
 
 /* A CUDA graph cannot fill pageable memory, and reads it before the nodes that come earlier have run. */
+static bool cannot_be_node(weft_device *device, const weft_command *command) {
+    return !weft_command_is_empty(command) &&
+           ((command->kind == WEFT_COMMAND_COPY && is_pageable(device, command->copy.source)) ||
+            (command->kind == WEFT_COMMAND_FILL && is_pageable(device, command->fill.target)));
+}
+
 static bool needs_replay(const weft_native_graph *graph) {
-    for (weft_node i = 0; i < graph->node_count; i++) {
-        const weft_command *command = &graph->nodes[i].command;
-        if (weft_command_is_empty(command))
-            continue;
-        if ((command->kind == WEFT_COMMAND_COPY && is_pageable(graph->device, command->copy.source)) ||
-            (command->kind == WEFT_COMMAND_FILL && is_pageable(graph->device, command->fill.target)))
+    for (weft_node i = 0; i < graph->node_count; i++)
+        if (cannot_be_node(graph->device, &graph->nodes[i].command))
             return true;
-    }
     return false;
 }
 
@@ -121,7 +122,8 @@ static CUresult add_node(weft_device *device, cuda_graph *graph, cuda_node *node
     }
     case WEFT_COMMAND_COPY: {
         const CUDA_MEMCPY3D copy = describe_copy(&command->copy);
-        graph->has_host_work |= is_pageable(device, command->copy.target);
+        node->has_pageable_target = is_pageable(device, command->copy.target);
+        graph->has_host_work |= node->has_pageable_target;
         return weft_cuda.cuGraphAddMemcpyNode(handle, definition, after, count, &copy, context);
     }
     case WEFT_COMMAND_FILL: {
@@ -227,12 +229,19 @@ static CUresult set_parameters(weft_device *device, CUgraphExec executable, cuda
     }
 }
 
+/* The driver itself lets a copy move from pinned to pageable memory. */
+static bool can_take(weft_device *device, const cuda_node *node, const weft_command *command) {
+    return !node->is_placeholder && !cannot_be_node(device, command) &&
+           (command->kind != WEFT_COMMAND_COPY ||
+            node->has_pageable_target == is_pageable(device, command->copy.target));
+}
+
 static CUresult update_node(weft_device *device, const cuda_graph *graph, cuda_node *node,
                             const weft_command *command) {
     CUresult result = CUDA_SUCCESS;
     if (!weft_command_is_empty(command))
-        result = node->is_placeholder ? CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE
-                                      : set_parameters(device, graph->executable, node, command);
+        result = can_take(device, node, command) ? set_parameters(device, graph->executable, node, command)
+                                                 : CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;
     return result != CUDA_SUCCESS ? result : disable_if_empty(graph, node, command);
 }
 

@@ -74,7 +74,7 @@ weft_status weft_cuda_launch(weft_queue *queue, const weft_launch_command *launc
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
     const CUresult result = weft_cuda.cuLaunchKernel(
         launch->program->state, (unsigned)extent[0], (unsigned)extent[1], (unsigned)extent[2],
-        launch->program->kernel->lanes, 1, 1, 0, weft_cuda_stream_of(queue), parameters, NULL);
+        launch->program->lanes, 1, 1, 0, weft_cuda_stream_of(queue), parameters, NULL);
     return weft_cuda_finish(scope, result, "launching a kernel");
 }
 

@@ -7,8 +7,10 @@
 #define WEFT_DETAIL_SCRATCH_WORDS(lane_count, shared_type) \
     (sizeof(shared_type) + 8 * (lane_count) < 48 * 1024 - 32 ? (lane_count) : 96)
 
-/* Pointers travel as integers, because a struct argument may not hold any. */
+/* Pointers travel as integers, because a struct argument may not hold any. A launch with no fault record is a
+ * rehearsal. */
 #define WEFT_DETAIL_ENTRY(name, lane_count, shared_type)                                                   \
+    WEFT_DETAIL_CHECK_BLOCK(_Static_assert, lane_count, shared_type)                                       \
     typedef struct {                                                                                       \
         ulong words[sizeof(name##_arguments) / 8];                                                         \
     } weft_words_##name;                                                                                   \
@@ -17,6 +19,8 @@
             const weft_words_##name weft_words, const ulong weft_fault_record) {                           \
         __local shared_type weft_shared __attribute__((aligned(16)));                                      \
         __local ulong weft_scratch[WEFT_DETAIL_SCRATCH_WORDS(lane_count, shared_type)];                    \
+        if (WEFT_DETAIL_HAS_ONE_ITEM && !weft_fault_record)                                                \
+            return;                                                                                        \
         const union {                                                                                      \
             weft_words_##name words;                                                                       \
             name##_arguments typed;                                                                        \
