@@ -18,6 +18,12 @@ enum { CROWDED_LANES = 1024 };
 #define CROWDED_SCAN(VALUE, POINTER, VIEW) POINTER(uint32_t, values)
 WEFT_DECLARE_KERNEL(crowded_scan, CROWDED_SCAN);
 
+/* Adds up the numbers below `count`, with other lanes on a GPU than on a CPU. */
+#define TUNED_SUM(VALUE, POINTER, VIEW) \
+    POINTER(uint32_t, sum)              \
+    VALUE(int32_t, count)
+WEFT_DECLARE_KERNEL(tuned_sum, TUNED_SUM);
+
 /* Uses names that OpenCL C reserves, as arguments too. */
 #define RESERVED(VALUE, POINTER, VIEW) \
     POINTER(uint32_t, global)          \

@@ -32,6 +32,14 @@ WEFT_KERNEL_WITH(crowded_scan, block, arg, CROWDED_LANES, crowded_shared, shared
     }
 }
 
+enum { TUNED_LANES = WEFT_TUNE(32, 128) };
+
+WEFT_KERNEL_WITH(tuned_sum, block, arg, TUNED_LANES, weft_no_shared, unused) {
+    WEFT_LANES(block, i, arg.count) {
+        weft_atomic_add(arg.sum, (uint32_t)i, WEFT_BLOCK, WEFT_RELAXED);
+    }
+}
+
 WEFT_FUNCTION uint32_t dot(uint32_t local, uint32_t constant) {
     return local * constant;
 }

@@ -1,6 +1,7 @@
 /* A stand-in for libOpenCL.so.1, whose one platform has devices that each lack something. */
 #include "backends/opencl/driver.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define MOCK(function, ...)                                                                        \
@@ -20,6 +21,10 @@ static const mock_device devices[] = {
 };
 
 MOCK(clGetPlatformIDs, cl_uint room, const void **platforms, cl_uint *count) {
+    /* As Khronos' loader does. */
+    char *separator = strchr(getenv("OCL_ICD_FILENAMES"), ':');
+    if (separator)
+        *separator = 0;
     platforms[0] = devices;
     *count = 1;
     return room >= *count ? CL_SUCCESS : CL_INVALID_VALUE;

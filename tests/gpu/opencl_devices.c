@@ -2,14 +2,17 @@
 #include "support/test.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <weft/device.h>
 
 TEST(usable_devices_come_first_and_the_rest_say_what_they_lack) {
     /* The back end then finds it by its soname. */
     assert_non_null(dlopen(MOCK_LOADER, RTLD_NOW));
+    setenv("OCL_ICD_FILENAMES", "one.so:other.so", 1);
     uint32_t count = 0;
     assert_ok(weft_backend_count_devices("opencl", &count));
     assert_int_equal(count, 4);
+    assert_string_equal(getenv("OCL_ICD_FILENAMES"), "one.so:other.so");
     weft_device_info info = {.size = sizeof info};
     assert_ok(weft_backend_describe_device("opencl", 0, &info));
     assert_string_equal(info.description, "complete");

@@ -11,9 +11,10 @@
 #define SOURCE(value)                                                \
     "# 1 \"dir/user.kernel.c\"\n"                                    \
     "typedef struct { ulong words[2]; } arguments;\n"                \
+    "__attribute__((reqd_work_group_size(1, 1, 1)))\n"               \
     "# 41 \"dir/user.kernel.c\"\n"                                   \
     "kernel void weft_entry_store(arguments given, ulong fault) {\n" \
-    "    *(global uint *)given.words[1] = " value ";\n"              \
+    "    if (fault) *(global uint *)given.words[1] = " value ";\n"   \
     "}\n"
 
 static const weft_parameter *no_parameters(void) {

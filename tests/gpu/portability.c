@@ -19,5 +19,36 @@ TEST(names_that_opencl_reserves_can_be_used) {
     assert_ok(weft_free(test_queue, word));
 }
 
-TEST_MAIN(cmocka_unit_test(a_collective_fits_beside_the_most_shared_memory),
+TEST(the_number_of_lanes_can_be_tuned) {
+    uint32_t *sum = allocate_words(WEFT_MEMORY_PINNED, 1);
+    *sum = 0;
+    assert_ok(WEFT_LAUNCH(test_queue, tuned_sum, weft_blocks(1), .sum = sum, .count = 1000));
+    assert_ok(weft_queue_wait(test_queue));
+    assert_int_equal(*sum, 999 * 1000 / 2);
+    assert_ok(weft_free(test_queue, sum));
+}
+
+/* PoCL before 6 aborts when a kernel's widest grid so far starts while another queue is running it. */
+TEST(ever_wider_grids_of_one_kernel_overlap) {
+    enum { QUEUES = 4, ROUNDS = 200, WORDS = 1 << 16 };
+    uint32_t *values = allocate_words(WEFT_MEMORY_DEVICE, QUEUES * WORDS);
+    assert_ok(weft_fill(test_queue, values, 0, QUEUES * WORDS * sizeof *values));
+    assert_ok(weft_queue_wait(test_queue));
+    weft_queue *queues[QUEUES];
+    for (int i = 0; i < QUEUES; i++)
+        assert_ok(weft_queue_create(test_device, NULL, &queues[i]));
+    const uint32_t rounds = test_device_is("check") ? 3 : ROUNDS;
+    for (uint32_t i = 0; i < rounds * QUEUES; i++)
+        assert_ok(WEFT_LAUNCH(queues[i % QUEUES], add, weft_blocks(i + 1),
+                              .values = values + i % QUEUES * WORDS, .count = WORDS, .amount = 1));
+    for (int i = 0; i < QUEUES; i++) {
+        assert_int_equal(read_word(queues[i], &values[i * WORDS + WORDS - 1]), rounds);
+        weft_queue_destroy(queues[i]);
+    }
+    assert_ok(weft_free(test_queue, values));
+}
+
+TEST_MAIN(cmocka_unit_test(the_number_of_lanes_can_be_tuned),
+          cmocka_unit_test(ever_wider_grids_of_one_kernel_overlap),
+          cmocka_unit_test(a_collective_fits_beside_the_most_shared_memory),
           cmocka_unit_test(names_that_opencl_reserves_can_be_used))

@@ -6,8 +6,7 @@ static cl_int enqueue_kernel(weft_device *device, cl_command_queue queue, const 
     weft_opencl_kernel *state = launch->program->state;
     const weft_kernel *kernel = launch->program->kernel;
     const uint64_t *extent = launch->shape.extent;
-    const size_t block_items[] = {weft_opencl_device_of(device)->hardware->has_one_item ? 1 : kernel->lanes,
-                                  1, 1};
+    const size_t block_items[] = {launch->program->lanes, 1, 1};
     const size_t all_items[] = {extent[0] * block_items[0], extent[1], extent[2]};
     pthread_mutex_lock(&state->lock);
     cl_int result = weft_opencl_declare_memory(device, state);

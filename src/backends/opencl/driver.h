@@ -17,7 +17,7 @@
     X(clSetKernelExecInfo) X(clEnqueueNDRangeKernel) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) \
     X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clCreateUserEvent) \
     X(clSetUserEventStatus) X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) \
-    X(clRetainEvent) X(clReleaseEvent)
+    X(clRetainEvent) X(clReleaseEvent) X(clGetKernelWorkGroupInfo)
 /* clang-format on */
 
 #define WEFT_OPENCL_SLOT(function) __typeof__(function) *(function);
@@ -43,7 +43,8 @@ typedef struct weft_opencl_hardware {
     const char *options; /* for its compiler */
     uint64_t identity;   /* a hash of its name and its driver's version */
     bool is_gpu, is_nvidia;
-    bool has_one_item; /* a block is one work-item, whose lanes are a loop */
+    bool has_one_item;    /* a block is one work-item, whose lanes are a loop */
+    bool needs_rehearsal; /* see kernel.c */
 } weft_opencl_hardware;
 
 /* Usable ones come first, and GPUs first among those. */

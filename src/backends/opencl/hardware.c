@@ -95,6 +95,8 @@ static weft_opencl_hardware examine(cl_device_id handle) {
     device.lack = find_lack(handle, device.is_nvidia);
     const bool is_cpu = !device.is_gpu && has_all(handle, CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU);
     device.has_one_item = prefers_one_item(is_cpu);
+    device.needs_rehearsal = device.has_one_item && strstr(text_of(handle, CL_DEVICE_VERSION), "PoCL") &&
+                             strtol(text_of(handle, CL_DRIVER_VERSION), NULL, 10) < 6;
     device.options = choose_options(&device, is_cpu);
     const cl_device_info traits[] = {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     for (size_t i = 0; i < sizeof traits / sizeof *traits; i++) {
@@ -124,6 +126,18 @@ static void add_devices_of(cl_platform_id platform) {
         insert_by_rank(examine(handles[i]));
 }
 
+/* Khronos' loader splits this variable in place, which would leave child processes only its first driver. */
+static cl_uint list_platforms(cl_platform_id platforms[MOST_DEVICES]) {
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    const size_t length = drivers ? strlen(drivers) : 0;
+    cl_uint count = 0;
+    const cl_int result = weft_opencl.clGetPlatformIDs(MOST_DEVICES, platforms, &count);
+    for (size_t i = 0; i < length; i++)
+        if (!drivers[i])
+            drivers[i] = ':';
+    return result == CL_SUCCESS ? count : 0;
+}
+
 static void search_once(void) {
     found.process = getpid();
     if (weft_opencl_load() != WEFT_OK) {
@@ -131,9 +145,7 @@ static void search_once(void) {
         return;
     }
     cl_platform_id platforms[MOST_DEVICES];
-    cl_uint count = 0;
-    if (weft_opencl.clGetPlatformIDs(MOST_DEVICES, platforms, &count) != CL_SUCCESS)
-        count = 0;
+    const cl_uint count = list_platforms(platforms);
     for (cl_uint i = 0; i < count && i < MOST_DEVICES; i++)
         add_devices_of(platforms[i]);
     (void)snprintf(found.failure, sizeof found.failure, "%s",

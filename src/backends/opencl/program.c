@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Grids that cover a range stop growing at this many blocks for each compute unit. */
-enum { MOST_BLOCKS_PER_UNIT = 256 };
-
 /* Rewrites the C preprocessor's `# 12 "file" 2`, which not every compiler takes, as `#line 12 "file"`. */
 static char *copy_line(char *target, const char *line, size_t length) {
     if (length > 2 && line[0] == '#' && line[1] == ' ' && line[2] >= '0' && line[2] <= '9') {
@@ -118,54 +115,10 @@ static weft_status load_module(weft_device *device, const weft_kernel *kernel, c
     return WEFT_OK;
 }
 
-static weft_status check_limits(const weft_device *device, const weft_kernel *kernel) {
-    const struct {
-        cl_device_info property;
-        size_t needed;
-        const char *what;
-    } limits[] = {
-        {CL_DEVICE_MAX_WORK_GROUP_SIZE, kernel->lanes, "lanes"},
-        {CL_DEVICE_LOCAL_MEM_SIZE, kernel->shared_bytes, "bytes of block-shared memory"},
-        {CL_DEVICE_MAX_PARAMETER_SIZE, kernel->argument_bytes + sizeof(cl_ulong), "bytes of arguments"},
-    };
-    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
-        const size_t most =
-            weft_opencl_number(weft_opencl_device_of(device)->hardware->handle, limits[i].property);
-        if (limits[i].needed > most)
-            return weft_fail(WEFT_ERROR_RANGE, "'%s' needs %zu %s, and %s allows %zu", kernel->name,
-                             limits[i].needed, limits[i].what, device->info.name, most);
-    }
-    return WEFT_OK;
-}
-
-weft_status weft_opencl_prepare(weft_device *device, weft_program *program) {
-    WEFT_TRY(check_limits(device, program->kernel));
+weft_status weft_opencl_load_program(weft_device *device, const weft_kernel *kernel, cl_program *program) {
     void *module = NULL;
-    WEFT_TRY(weft_module_get(&weft_opencl_device_of(device)->modules, device, program->kernel,
-                             WEFT_IMAGE_OPENCL, load_module, &module));
-    weft_opencl_kernel *state = weft_heap_allocate(sizeof *state);
-    char *name = state ? weft_module_entry_name(program->kernel) : NULL;
-    if (!name) {
-        weft_heap_free(state);
-        return WEFT_ERROR_MEMORY;
-    }
-    cl_int result = CL_SUCCESS;
-    state->handle = weft_opencl.clCreateKernel(module, name, &result);
-    weft_heap_free(name);
-    if (result != CL_SUCCESS) {
-        weft_heap_free(state);
-        return weft_opencl_check(device, result, "loading a kernel");
-    }
-    pthread_mutex_init(&state->lock, NULL);
-    program->state = state;
-    program->max_cover_blocks = (uint64_t)device->info.compute_units * MOST_BLOCKS_PER_UNIT;
-    program->max_item_blocks = program->max_cover_blocks;
+    WEFT_TRY(weft_module_get(&weft_opencl_device_of(device)->modules, device, kernel, WEFT_IMAGE_OPENCL,
+                             load_module, &module));
+    *program = module;
     return WEFT_OK;
-}
-
-void weft_opencl_unprepare(weft_device *device, weft_program *program) {
-    (void)device;
-    weft_opencl_kernel *state = program->state;
-    weft_opencl.clReleaseKernel(state->handle);
-    weft_heap_free(state);
 }

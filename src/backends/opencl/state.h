@@ -55,6 +55,9 @@ weft_status weft_opencl_open(weft_device *device);
 void weft_opencl_close(weft_device *device);
 
 /* program.c */
+weft_status weft_opencl_load_program(weft_device *device, const weft_kernel *kernel, cl_program *program);
+
+/* kernel.c */
 weft_status weft_opencl_prepare(weft_device *device, weft_program *program);
 void weft_opencl_unprepare(weft_device *device, weft_program *program);
 
