@@ -118,6 +118,10 @@ weft_status weft_dlpack_export_unversioned(weft_queue *queue, weft_table *table,
 static bool stride_in_bytes(int64_t stride, int64_t count, uint32_t number_size, int64_t *bytes) {
     int64_t reach = 0;
     *bytes = 0;
+    /* CuPy 14 divides a negative stride in bytes by the size as if it were unsigned. */
+    const int64_t undivided = (int64_t)((uint64_t)stride * number_size);
+    if (undivided < 0 && (uint64_t)undivided / number_size == (uint64_t)stride)
+        stride = undivided / number_size;
     return count <= 1 ||
            (!__builtin_mul_overflow(stride, number_size, bytes) &&
             !__builtin_mul_overflow(*bytes, count, &reach) && reach > INT64_MIN / 4 && reach < INT64_MAX / 4);

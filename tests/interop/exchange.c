@@ -154,6 +154,24 @@ TEST(a_malformed_batch_is_refused_and_changes_nothing) {
     weft_table_destroy(test_queue, target);
 }
 
+TEST(a_negative_stride_that_was_divided_as_unsigned_is_understood) {
+    weft_table *table = filled(test_queue, WEFT_AOS, WEFT_MEMORY_PINNED);
+    uint64_t ids[ROWS];
+    for (uint64_t row = 0; row < ROWS; row++)
+        ids[row] = row;
+    int64_t stride = (int64_t)(-sizeof *ids / sizeof *ids);
+    const weft_unversioned_tensor reversed = {.dl_tensor = {&ids[ROWS - 1], WEFT_ON_CPU, 0, 1,
+                                                            WEFT_DLPACK_UINT, 64, 1, (int64_t[]){ROWS},
+                                                            &stride, 0}};
+    assert_ok(weft_dlpack_import_unversioned(test_queue, table, "id", &reversed));
+    weft_column column;
+    assert_ok(weft_table_column(table, "id", &column));
+    for (uint64_t row = 0; row < ROWS; row++)
+        assert_int_equal(*(const uint64_t *)((const char *)column.first + row * column.tile_stride),
+                         ROWS - 1 - row);
+    weft_table_destroy(test_queue, table);
+}
+
 TEST(a_malformed_tensor_is_refused_and_changes_nothing) {
     weft_table *table = filled(test_queue, WEFT_AOS, WEFT_MEMORY_DEVICE);
     uint64_t zeros[ROWS] = {0};
@@ -236,6 +254,7 @@ TEST_MAIN(cmocka_unit_test(a_table_goes_through_arrow_and_back),
           cmocka_unit_test(a_device_table_goes_through_arrow_where_it_is),
           cmocka_unit_test(an_exported_column_outlives_its_table_its_batch_and_its_device),
           cmocka_unit_test(a_malformed_batch_is_refused_and_changes_nothing),
+          cmocka_unit_test(a_negative_stride_that_was_divided_as_unsigned_is_understood),
           cmocka_unit_test(a_malformed_tensor_is_refused_and_changes_nothing),
           cmocka_unit_test(a_table_that_overflowed_is_not_exported),
           cmocka_unit_test(any_allocation_may_fail))
