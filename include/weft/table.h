@@ -98,6 +98,13 @@ WEFT_API const weft_table_header *weft_detail_unreadable_header(void);
  */
 WEFT_API weft_status weft_table_copy(weft_queue *queue, weft_table *target, const weft_table *source);
 
+/**
+ * weft_table_copy for tables that are mostly full, with the same result in the live rows. Between a GPU and
+ * pinned memory it may move all the capacity, on the copy engines, which leaves the GPU to the kernels of
+ * other queues. In a graph it may be several nodes.
+ */
+WEFT_API weft_status weft_table_copy_bulk(weft_queue *queue, weft_table *target, const weft_table *source);
+
 /** Queues making the table as new: no rows, no overflow, scalars of zero. A graph can record it. */
 WEFT_API weft_status weft_table_clear(weft_queue *queue, weft_table *table);
 

@@ -10,7 +10,8 @@ enum {
     SMALL_TABLE_BYTES = 16 << 10, /* moves whole in less time than it takes to find out what is live */
     /* On an H100, 8 blocks fill PCIe 5, and each one adds 0.13 us: their reads of the header take turns. */
     BUS_BLOCKS = 12,
-    BLOCKS_PER_UNIT = 3, /* within a GPU's own memory: as many as fit on a multiprocessor */
+    BULK_BYTES = 1 << 20, /* below this, the start of each transfer costs more than a kernel's disturbance */
+    BLOCKS_PER_UNIT = 3,  /* within a GPU's own memory: as many as fit on a multiprocessor */
 };
 
 static weft_copy_side side_of(const weft_table *table) {
@@ -19,8 +20,12 @@ static weft_copy_side side_of(const weft_table *table) {
 }
 
 static void make_plan(const weft_table *target, const weft_table *source, weft_copy_plan *plan) {
-    plan->outline = (weft_copy_outline){side_of(target), side_of(source), source->head_bytes,
-                                        (uint16_t)source->column_count, (uint16_t)source->jagged_count};
+    plan->outline = (weft_copy_outline){side_of(target),
+                                        side_of(source),
+                                        source->head_bytes,
+                                        (uint16_t)source->column_count,
+                                        (uint16_t)source->jagged_count,
+                                        0};
     uint32_t *column = plan->words, *jagged = plan->words + source->column_count;
     for (uint32_t index = 0; index < source->schema.field_count; index++) {
         const weft_field *field = &source->schema.fields[index];
@@ -235,6 +240,52 @@ weft_status weft_table_copy(weft_queue *queue, weft_table *target, const weft_ta
     if (is_foreign(queue, target) || is_foreign(queue, source))
         return copy_through_host(queue, target, source);
     return copy_on_device(queue, target, source);
+}
+
+/* Like block_count, it goes by the device's side alone. */
+static bool suits_bulk(const weft_queue *queue, const weft_table *target, const weft_table *source) {
+    const weft_table *near = target->memory == WEFT_MEMORY_DEVICE ? target : source,
+                     *far = near == target ? source : target;
+    return !queue->device->backend->runs_on_host && near->memory == WEFT_MEMORY_DEVICE &&
+           far->memory == WEFT_MEMORY_PINNED && near->bytes >= BULK_BYTES &&
+           target->digest == source->digest && target->schema.layout == source->schema.layout &&
+           weft_table_is_reachable(near, queue->device) && weft_table_is_reachable(far, queue->device);
+}
+
+static weft_status transfer_columns(weft_queue *queue, weft_table *target, const weft_table *source) {
+    const uint64_t rows = weft_detail_smaller(target->capacity, source->capacity);
+    if (source->tile_rows)
+        return weft_copy(queue, target->base + target->columns_offset, source->base + source->columns_offset,
+                         copy_piece_count(rows, source->tile_rows) * source->tile_bytes);
+    for (uint32_t field = 0; field < source->schema.field_count; field++)
+        if (source->schema.fields[field].role == WEFT_FIELD_COLUMN)
+            WEFT_TRY(weft_copy(queue, target->base + target->places[field].offset,
+                               source->base + source->places[field].offset,
+                               rows * source->schema.fields[field].size));
+    return WEFT_OK;
+}
+
+static weft_status copy_in_bulk(weft_queue *queue, weft_table *target, const weft_table *source) {
+    if (weft_table_same_shape(target, source))
+        return transfer_whole(queue, target, source);
+    WEFT_TRY(transfer_columns(queue, target, source));
+    weft_copy_table_arguments rest = {.target = target->base, .source = source->base};
+    make_plan(target, source, &rest.plan);
+    rest.plan.outline.skips_columns = true;
+    const uint64_t blocks = source->jagged_count ? block_count(queue->device, target, source) : 1;
+    return weft_launch(queue, &weft_copy_table_kernel, weft_blocks(blocks), &rest, sizeof rest);
+}
+
+weft_status weft_table_copy_bulk(weft_queue *queue, weft_table *target, const weft_table *source) {
+    WEFT_REQUIRE(queue);
+    WEFT_REQUIRE(target);
+    WEFT_REQUIRE(source);
+    if (!suits_bulk(queue, target, source))
+        return weft_table_copy(queue, target, source);
+    weft_queue_begin_sequence(queue);
+    const weft_status status = copy_in_bulk(queue, target, source);
+    weft_queue_end_sequence(queue);
+    return status;
 }
 
 weft_status weft_table_copy_and_wait(weft_queue *queue, weft_table *target, const weft_table *source) {

@@ -10,7 +10,7 @@ enum {
     WEFT_MAX_JAGGED = WEFT_MAX_COLUMNS / 3,
     WEFT_COPY_LANES = 256,
     WEFT_COPY_GPU_PIECE_BYTES = WEFT_COPY_LANES * 4 * 16, /* four 16-byte loads in flight for each lane */
-    WEFT_COPY_CPU_PIECE_BYTES = 1 << 20,
+    WEFT_COPY_CPU_PIECE_BYTES = 128 << 10,
     WEFT_COPY_ALIGNMENT_BITS = 3,
 };
 
@@ -30,6 +30,7 @@ typedef struct weft_copy_outline {
     weft_copy_side target, source;
     uint32_t head_bytes;
     uint16_t column_count, jagged_count;
+    uint64_t skips_columns; /* which have been moved already */
 } weft_copy_outline;
 
 /*

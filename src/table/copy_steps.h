@@ -225,7 +225,7 @@ WEFT_FUNCTION void copy_share(copy_worker worker) {
 
     uint64_t scalars = sizeof(weft_table_header) + outline->jagged_count * sizeof(weft_jagged_header);
     copy_array(&worker, scalars, scalars, outline->head_bytes - scalars);
-    copy_columns(&worker, rows);
+    copy_columns(&worker, outline->skips_columns ? 0 : rows);
 
     uint64_t to = outline->target.values_offset, from = outline->source.values_offset;
     for (uint32_t index = 0; index < outline->jagged_count; index++) {

@@ -209,6 +209,9 @@ TEST(tables_refuse_null) {
     assert_refused(weft_table_copy(NULL, table, table));
     assert_refused(weft_table_copy(test_queue, NULL, table));
     assert_refused(weft_table_copy(test_queue, table, NULL));
+    assert_refused(weft_table_copy_bulk(NULL, table, table));
+    assert_refused(weft_table_copy_bulk(test_queue, NULL, table));
+    assert_refused(weft_table_copy_bulk(test_queue, table, NULL));
     assert_refused(weft_table_clear(NULL, table));
     assert_refused(weft_table_clear(test_queue, NULL));
     assert_refused(weft_table_reserve(test_queue, NULL, 1));

@@ -41,6 +41,34 @@ TEST(a_large_table_is_shared_among_blocks) {
     weft_table_destroy(test_queue, source);
 }
 
+static void expect_bulk_trip(weft_table *source, uint64_t capacity, uint64_t back_capacity) {
+    const weft_layout layout = weft_table_schema(source)->layout;
+    const uint64_t rows = measured(NULL, source, NULL).size,
+                   values = measured(NULL, source, "cells").capacity;
+    weft_table *middle = sample_create(test_queue, layout, WEFT_MEMORY_DEVICE, capacity, values);
+    weft_table *back = sample_create(test_queue, layout, WEFT_MEMORY_PINNED, back_capacity, values);
+    assert_ok(weft_table_copy_bulk(test_queue, middle, source));
+    assert_ok(weft_table_copy_bulk(test_queue, back, middle));
+    const weft_table_size size = measured(test_queue, back, NULL);
+    assert_true(size.demand == rows && size.overflowed == (capacity < rows));
+    sample_expect_many(back, capacity < rows ? capacity : rows);
+    weft_table_destroy(test_queue, back);
+    weft_table_destroy(test_queue, middle);
+}
+
+TEST(a_bulk_copy_gives_the_same_in_any_layout_and_capacity) {
+    enum { ROWS = 30001, ROOM = ROWS + 100 };
+    for (weft_layout layout = WEFT_SOA; layout <= WEFT_TILED; layout++) {
+        weft_table *source = sample_create(test_queue, layout, WEFT_MEMORY_PINNED, ROOM, 2 * (uint64_t)ROWS);
+        assert_true(weft_table_bytes(source) > 5 << 18);
+        sample_add_many(source, ROWS);
+        expect_bulk_trip(source, ROOM, ROOM);
+        expect_bulk_trip(source, ROOM + 1000, ROWS);
+        expect_bulk_trip(source, ROWS - 7, ROOM);
+        weft_table_destroy(test_queue, source);
+    }
+}
+
 TEST(scalars_are_copied_and_cleared) {
     weft_table *host = sample_create(test_queue, WEFT_SOA, WEFT_MEMORY_PINNED, 3, 9);
     weft_table *device = sample_create(test_queue, WEFT_TILED, WEFT_MEMORY_DEVICE, 50, 50);
@@ -206,6 +234,7 @@ TEST(tables_are_copied_to_and_from_other_devices) {
 
 TEST_MAIN(cmocka_unit_test(any_layout_is_copied_to_any_layout_and_memory),
           cmocka_unit_test(a_large_table_is_shared_among_blocks),
+          cmocka_unit_test(a_bulk_copy_gives_the_same_in_any_layout_and_capacity),
           cmocka_unit_test(scalars_are_copied_and_cleared),
           cmocka_unit_test(a_small_target_overflows_and_a_larger_one_remembers),
           cmocka_unit_test(a_table_of_no_capacity_from_a_poisoned_pool_is_empty),

@@ -17,15 +17,15 @@ enum {
     ZONE_COUNT = RADIAL_BANDS * Z_SLICES,
     ZONE_STRIDE = ZONE_COUNT + 16,
 
-    /* One warp searches one middle. Its block-shared memory decides how many a GPU runs at once. */
+    /* One warp searches one middle. With 6 KB of block-shared memory, an H100 holds its most blocks. */
     SEARCH_LANES = 32,
     SEARCH_POINTS_PER_BLOCK = 4, /* about half of the points are middles */
-    SEARCH_TOPS = WEFT_TUNE(512, 192),
-    SEARCH_BOTTOMS = WEFT_TUNE(384, 96),
-    SEARCH_CANDIDATES = WEFT_TUNE(1024, 192),
-    SEARCH_TRIPLETS = WEFT_TUNE(256, 64),
+    SEARCH_TOPS = WEFT_TUNE(512, 128),
+    SEARCH_BOTTOMS = WEFT_TUNE(384, 64),
+    SEARCH_CANDIDATES = WEFT_TUNE(1024, 128),
+    SEARCH_TRIPLETS = WEFT_TUNE(256, 32),
     SEARCH_BUCKETS = WEFT_TUNE(256, 128),
-    SEARCH_OUTBOX = WEFT_TUNE(256, 24),
+    SEARCH_OUTBOX = WEFT_TUNE(256, 16),
     SEARCH_FEW_ROWS = WEFT_TUNE(192, 192), /* not worth windows */
     SEARCH_FEW_PAIRS = WEFT_TUNE(48, 96),  /* not worth buckets */
     /* Lists are padded to a multiple of this, so that a CPU's vector loops have no scalar tail. */

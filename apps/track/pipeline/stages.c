@@ -11,13 +11,13 @@ static weft_status queue_points(const track_stream *stream) {
     const track_sizes sizes = stream->workspace.sizes;
     const modules_const_view modules = modules_const_view_of(stream->engine->modules);
     if (stream->input->from_hits) {
-        WEFT_TRY(weft_table_copy(stream->queue, tables[TABLE_HITS], stream->input->hits));
+        WEFT_TRY(weft_table_copy_bulk(stream->queue, tables[TABLE_HITS], stream->input->hits));
         return WEFT_LAUNCH(stream->queue, points_from_hits, chunks_of(sizes.hits), .modules = modules,
                            .hits = hits_const_view_of(tables[TABLE_HITS]),
                            .points = points_view_of(tables[TABLE_POINTS]),
                            .bins = bins_view_of(tables[TABLE_BINS]), .selection = stream->engine->selection);
     }
-    WEFT_TRY(weft_table_copy(stream->queue, tables[TABLE_CELLS], stream->input->cells));
+    WEFT_TRY(weft_table_copy_bulk(stream->queue, tables[TABLE_CELLS], stream->input->cells));
     return WEFT_LAUNCH(stream->queue, points_from_cells, chunks_of(sizes.cells), .modules = modules,
                        .cells = cells_const_view_of(tables[TABLE_CELLS]),
                        .labels = labels_view_of(tables[TABLE_LABELS]),
@@ -77,8 +77,8 @@ weft_status track_queue_stages(const track_stream *stream) {
     WEFT_TRY(queue_sectors(stream));
     WEFT_TRY(queue_seeds(stream));
     if (stream->with_points) {
-        WEFT_TRY(weft_table_copy(stream->queue, tables[TABLE_HOST_LABELS], tables[TABLE_LABELS]));
-        WEFT_TRY(weft_table_copy(stream->queue, tables[TABLE_HOST_POINTS], tables[TABLE_POINTS]));
+        WEFT_TRY(weft_table_copy_bulk(stream->queue, tables[TABLE_HOST_LABELS], tables[TABLE_LABELS]));
+        WEFT_TRY(weft_table_copy_bulk(stream->queue, tables[TABLE_HOST_POINTS], tables[TABLE_POINTS]));
     }
-    return weft_table_copy(stream->queue, tables[TABLE_HOST_SEEDS], tables[TABLE_SEEDS]);
+    return weft_table_copy_bulk(stream->queue, tables[TABLE_HOST_SEEDS], tables[TABLE_SEEDS]);
 }

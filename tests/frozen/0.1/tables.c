@@ -56,6 +56,7 @@ static void append_until_it_fits(weft_table *source) {
     weft_table *on_host = create_table(&items_schema, WEFT_MEMORY_PINNED, ROWS);
     OK(weft_table_reserve_values(NULL, on_host, "parts", ROWS));
     OK(weft_table_copy(queue, on_host, tables[0]));
+    OK(weft_table_copy_bulk(queue, tables[0], on_host));
     OK(weft_queue_wait(queue));
     items_const_view kept = items_const_view_of(on_host);
     EXPECT(weft_rows(kept) == 5);
