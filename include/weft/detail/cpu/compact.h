@@ -17,19 +17,12 @@ WEFT_FUNCTION uint32_t weft_detail_nonzero(const int32_t *values) {
     return __builtin_ia32_cvtd2mask512(*(const weft_detail_group *)values != 0);
 }
 
-/* Appends start + k for each bit k of `mask`. There is room for a whole group. */
+/* Appends start + k for each bit k of `mask`. It may write a whole group, as later loads can be forwarded
+ * from such a store. */
 WEFT_FUNCTION void weft_detail_put_marked(int32_t *list, uint32_t mask, int32_t start) {
     const weft_detail_group values = WEFT_DETAIL_RAMP + start;
-    __builtin_ia32_storedqusi512_mask(list, __builtin_ia32_compresssi512_mask(values, values, (uint16_t)mask),
-                                      (uint16_t)((1U << __builtin_popcount(mask)) - 1));
-}
-
-/* Appends a range of at most a group. */
-WEFT_FUNCTION void weft_detail_put_range(int32_t *owners, int32_t *items, int32_t owner, int32_t start,
-                                         int32_t length) {
-    const uint16_t mask = (uint16_t)((1U << length) - 1);
-    __builtin_ia32_storedqusi512_mask(owners, (weft_detail_group){0} + owner, mask);
-    __builtin_ia32_storedqusi512_mask(items, WEFT_DETAIL_RAMP + start, mask);
+    const weft_detail_group packed = __builtin_ia32_compresssi512_mask(values, values, (uint16_t)mask);
+    __builtin_memcpy(list, &packed, sizeof packed);
 }
 
 #else
@@ -49,19 +42,27 @@ WEFT_FUNCTION uint32_t weft_detail_nonzero(const int32_t *values) {
 }
 
 WEFT_FUNCTION void weft_detail_put_marked(int32_t *list, uint32_t mask, int32_t start) {
-    for (; mask; mask &= mask - 1)
-        *list++ = start + __builtin_ctz(mask);
-}
-
-WEFT_FUNCTION void weft_detail_put_range(int32_t *owners, int32_t *items, int32_t owner, int32_t start,
-                                         int32_t length) {
-    for (int32_t k = 0; k < length; k++) {
-        owners[k] = owner;
-        items[k] = start + k;
+    typedef int32_t quartet __attribute__((vector_size(16)));
+    static const quartet set_bits[] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                       {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                       {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t bit_counts[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    quartet base = (quartet){0} + start;
+    _Pragma("GCC unroll 4") for (int k = 0; k < WEFT_DETAIL_GROUP; k += 4, base += 4) {
+        const quartet packed = set_bits[mask >> k & 15] + base;
+        __builtin_memcpy(list, &packed, sizeof packed);
+        list += bit_counts[mask >> k & 15];
     }
 }
 
 #endif
+
+/* Appends a range of at most a group, by writing a whole one. */
+WEFT_FUNCTION void weft_detail_put_range(int32_t *owners, int32_t *items, int32_t owner, int32_t start) {
+    _Pragma("GCC unroll 1") for (int32_t k = 0; k < WEFT_DETAIL_GROUP; k++) owners[k] = owner;
+    _Pragma("GCC unroll 1") for (uint32_t k = 0; k < WEFT_DETAIL_GROUP; k++) items[k] =
+        (int32_t)((uint32_t)start + k);
+}
 
 WEFT_FUNCTION int32_t weft_detail_append_marked(int32_t *list, int32_t capacity, int32_t size, int32_t start,
                                                 const int32_t *flags) {
@@ -83,7 +84,7 @@ WEFT_FUNCTION int32_t weft_detail_append_ranges(int32_t *owners, int32_t *items,
     for (uint32_t mask = weft_detail_nonzero(lengths); mask; mask &= mask - 1) {
         const int k = __builtin_ctz(mask);
         if (__builtin_expect(lengths[k] <= WEFT_DETAIL_GROUP && size + WEFT_DETAIL_GROUP <= capacity, 1)) {
-            weft_detail_put_range(owners + size, items + size, first + k, starts[k], lengths[k]);
+            weft_detail_put_range(owners + size, items + size, first + k, starts[k]);
         } else {
             for (int32_t step = 0; step < lengths[k] && size + step < capacity; step++) {
                 owners[size + step] = first + k;
