@@ -58,6 +58,21 @@ TEST(the_parameters_are_the_helixs_at_the_bottom) {
     fixture_end(&test);
 }
 
+TEST(theta_follows_an_arc_of_more_than_half_a_turn) {
+    static const double turns[] = {-0.6, 1.2, 2.9}, radius = 60, cot_theta = 0.1;
+    fixture test;
+    fixture_begin(&test);
+    test.cuts.min_pt = 0.02;
+    test.cuts.phi_bins = 1;
+    for (int k = 0; k < 3; k++)
+        fixture_add_hit(&test, radius * sin(turns[k]), radius * (1 - cos(turns[k])),
+                        cot_theta * radius * turns[k]);
+    const track_result result = fixture_run(&test);
+    assert_int_equal(result.seed_count, 1);
+    assert_near(result.seeds[0].theta, atan2(1, cot_theta), 1e-5);
+    fixture_end(&test);
+}
+
 TEST(each_cut_has_its_edge_where_the_setting_says) {
     static const struct {
         helix path;
@@ -148,6 +163,7 @@ TEST(other_tops_confirm_a_triplet) {
 }
 
 TEST_MAIN(cmocka_unit_test(the_parameters_are_the_helixs_at_the_bottom),
+          cmocka_unit_test(theta_follows_an_arc_of_more_than_half_a_turn),
           cmocka_unit_test(each_cut_has_its_edge_where_the_setting_says),
           cmocka_unit_test(a_doublet_steeper_than_the_largest_cot_theta_is_refused),
           cmocka_unit_test(a_straight_track_is_judged_by_its_impact_and_kink),

@@ -26,13 +26,15 @@ WEFT_FUNCTION void estimate(estimate_parameters_arguments arg, weft_index seed) 
 
     /* The angle at the middle point is half of what the track turns by on its way from the bottom to the top.
      */
-    const float sine_of_half_turn =
-        (to_middle.y * to_top.x - to_middle.x * to_top.y) /
-        weft_sqrt(to_middle.transverse_squared * offset_between(arg.points, middle, top).transverse_squared);
+    const offset onwards = offset_between(arg.points, middle, top);
+    const float sine_of_half_turn = (to_middle.y * to_top.x - to_middle.x * to_top.y) /
+                                    weft_sqrt(to_middle.transverse_squared * onwards.transverse_squared);
+    const bool turns_back = to_middle.x * onwards.x + to_middle.y * onwards.y < 0;
     const float chord = weft_sqrt(to_top.transverse_squared);
     const float inverse_radius = 2 * sine_of_half_turn / chord;
     const float sine = larger(1e-4F, smaller(weft_abs(sine_of_half_turn), 1));
-    const float arc = chord * (weft_asin(sine) / sine);
+    const float acute = weft_asin(sine), half_turn = turns_back ? WEFT_PI - acute : acute;
+    const float arc = chord * (half_turn / sine);
     const float sin_theta = arc / weft_sqrt(squared(arc) + squared(to_top.z));
     const float qop = sin_theta * inverse_radius * selection.mm_per_gev;
 
