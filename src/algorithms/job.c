@@ -7,7 +7,7 @@
 #include <string.h>
 #include <weft/memory.h>
 
-enum { STRIPS_FOR_EACH_GPU_UNIT = 8 };
+enum { STRIPS_FOR_EACH_GPU_UNIT = 8, STEALABLE_STRIPS_FOR_EACH_CORE = 8 };
 
 void weft_job_begin(weft_job *job, weft_queue *queue, const char *name) {
     job->queue = queue;
@@ -84,6 +84,13 @@ uint64_t weft_job_strips(const weft_job *job, uint64_t count) {
     const uint64_t most = weft_job_is_on_cpu(job) ? units : units * STRIPS_FOR_EACH_GPU_UNIT;
     const uint64_t worthwhile = weft_pieces_in(count, WEFT_LEAST_STRIP);
     return worthwhile <= 1 ? 1 : weft_detail_smaller(worthwhile, most);
+}
+
+uint64_t weft_job_stealable_strips(const weft_job *job, uint64_t count) {
+    const uint64_t strips = weft_job_strips(job, count), for_each = count / strips / WEFT_LONG_STRIP;
+    if (!weft_job_is_on_cpu(job) || strips == 1 || for_each == 0)
+        return strips;
+    return strips * weft_detail_smaller(for_each, STEALABLE_STRIPS_FOR_EACH_CORE);
 }
 
 void *weft_job_result(weft_job *job, void *wanted, size_t bytes, const void *avoided) {

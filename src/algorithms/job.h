@@ -50,6 +50,9 @@ bool weft_job_is_on_cpu(const weft_job *job);
 bool weft_job_reaches(const weft_job *job, const void *pointer);
 /* Into how many strips `count` elements are cut, so that a block for each keeps the device busy. */
 uint64_t weft_job_strips(const weft_job *job, uint64_t count);
+/* The same, but with several for each core if they are long, so that a slow core does not hold up the rest.
+ */
+uint64_t weft_job_stealable_strips(const weft_job *job, uint64_t count);
 
 /* Where kernels write a single result: to `wanted` if they can reach it and it is not `avoided`. */
 void *weft_job_result(weft_job *job, void *wanted, size_t bytes, const void *avoided);

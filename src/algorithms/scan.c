@@ -3,7 +3,7 @@
 typedef weft_scan_strips_32_arguments scan_arguments;
 
 static void scan_in_strips(weft_job *job, scan_arguments arguments, size_t word_bytes) {
-    const uint64_t strips = weft_job_strips(job, arguments.count);
+    const uint64_t strips = weft_job_stealable_strips(job, arguments.count);
     if (strips > 1) {
         arguments.partials = weft_job_allocate(job, strips, word_bytes);
         WEFT_JOB_LAUNCH(job, weft_sum_strips, word_bytes, weft_blocks(strips), &arguments);

@@ -15,7 +15,7 @@ static void launch_selection(weft_job *job, select_arguments arguments, size_t w
         WEFT_JOB_LAUNCH(job, weft_select_tiles, word_bytes, weft_blocks(tiles), &arguments);
         return;
     }
-    const uint64_t strips = weft_job_strips(job, arguments.count);
+    const uint64_t strips = weft_job_stealable_strips(job, arguments.count);
     if (strips > 1) {
         arguments.partials = weft_job_allocate(job, strips, sizeof(uint64_t));
         WEFT_JOB_LAUNCH(job, weft_count_strips, word_bytes, weft_blocks(strips), &arguments);

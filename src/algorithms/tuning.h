@@ -16,7 +16,8 @@ enum {
 enum {
     WEFT_DIGIT_BITS = 8,
     WEFT_DIGITS = 1 << WEFT_DIGIT_BITS,
-    WEFT_LEAST_STRIP = 8192,    /* elements that are worth waking a core for */
+    WEFT_LEAST_STRIP = 8192, /* elements that are worth waking a core for */
+    WEFT_LONG_STRIP = 65536,
     WEFT_SORT_STRIP_LANES = 32, /* where lanes are threads, each sorts a strip */
 };
 

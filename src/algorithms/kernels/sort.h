@@ -31,10 +31,10 @@ WEFT_FUNCTION uint32_t digit_of(digit_picker picker, bool is_real, word key) {
 
 /* Each of the 256 places that a strip writes to is too far from the others for a CPU's own prefetching. */
 #if LANES_ARE_A_LOOP
-#define PREPARE_TO_WRITE(pointer) __builtin_prefetch((const void *)((uintptr_t)(pointer) + 64), 1)
+#define PREPARE_TO_WRITE(pointer, ahead) __builtin_prefetch((const void *)((uintptr_t)(pointer) + (ahead)), 1)
 #define UNROLLED _Pragma("GCC unroll 4")
 #else
-#define PREPARE_TO_WRITE(pointer) (void)0
+#define PREPARE_TO_WRITE(pointer, ahead) (void)(ahead)
 #define UNROLLED
 #endif
 
@@ -88,12 +88,14 @@ WEFT_FUNCTION void scatter_strip(scatter_arguments arg, stretch strip, digit_pic
                                  uint64_t *next) {
     const WEFT_GLOBAL word *source = (const WEFT_GLOBAL word *)arg.source;
     WEFT_GLOBAL word *target = (WEFT_GLOBAL word *)arg.target;
+    /* In a short strip, the next cache line is often another thread's. */
+    const uint64_t ahead = strip.end - strip.first >= WEFT_LONG_STRIP ? 64 : 0;
     if (!arg.target_values) {
         UNROLLED
         for (uint64_t i = strip.first; i < strip.end; i++) {
             const word key = source[i];
             const uint64_t place = next[digit_of(picker, is_real, key)]++;
-            PREPARE_TO_WRITE(&target[place]);
+            PREPARE_TO_WRITE(&target[place], ahead);
             target[place] = key;
         }
         return;
@@ -101,8 +103,8 @@ WEFT_FUNCTION void scatter_strip(scatter_arguments arg, stretch strip, digit_pic
     for (uint64_t i = strip.first; i < strip.end; i++) {
         const word key = source[i];
         const uint64_t place = next[digit_of(picker, is_real, key)]++;
-        PREPARE_TO_WRITE(&target[place]);
-        PREPARE_TO_WRITE(&arg.target_values[place]);
+        PREPARE_TO_WRITE(&target[place], ahead);
+        PREPARE_TO_WRITE(&arg.target_values[place], ahead);
         target[place] = key;
         arg.target_values[place] = arg.source_values ? arg.source_values[i] : (uint32_t)i;
     }
