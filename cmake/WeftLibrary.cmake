@@ -37,6 +37,8 @@ weft_use_backend(opencl WEFT_OPENCL_INCLUDE_DIR)
 target_sources(weft_objects PRIVATE ${sources})
 target_include_directories(weft_objects PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
+math(EXPR version_number "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
+target_compile_definitions(weft_objects PRIVATE WEFT_PROJECT_VERSION=${version_number})
 
 _weft_compile_kernels(weft_objects kernel_objects ${kernels})
 add_custom_target(weft_kernel_objects DEPENDS ${kernel_objects})

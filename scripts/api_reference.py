@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parent.parent / "include"
-READING_ORDER = ["status", "device", "queue", "memory", "launch", "schema", "table", "event", "graph"]
+READING_ORDER = ["weft", "status", "device", "queue", "memory", "launch", "layout", "schema", "table", "event", "graph"]
 INTRODUCTION = """# API reference
 
 Generated from the headers by `scripts/update-api`. `<weft/weft.h>` includes the host side, and `<weft/kernel.h>` the
-kernel language. Names that begin with `weft_detail` or `WEFT_DETAIL` are private.
+kernel language.
 """
 DOC_COMMENT = re.compile(r"^/\*\*(?!<)(.*?)\*/\n", re.DOTALL | re.MULTILINE)
 MACRO = re.compile(r"^#define (\w+)(\([^)]*\))?((?:.*\\\n)*.*?)( */\*\*<.*)?$", re.MULTILINE)
@@ -31,7 +31,7 @@ def public_headers() -> list[Path]:
         return "kernel" in (header.stem, header.parent.name), rank, str(header)
 
     headers = [*INCLUDE.glob("weft/*.h"), *INCLUDE.glob("weft/kernel/*.h")]
-    return sorted((header for header in headers if header.name != "weft.h"), key=place)
+    return sorted(headers, key=place)
 
 
 def macro_without_body(macro: re.Match[str]) -> str:

@@ -167,7 +167,7 @@ static bool check_recording(void *context) {
     BENCH_OK(weft_table_clear(bench_queue, work->copy.device));
     BENCH_OK(weft_graph_launch(bench_queue, work->graph));
     BENCH_OK(weft_table_measure(bench_queue, work->copy.device, NULL, &size));
-    return size.size == work->copy.rows;
+    return size.count == work->copy.rows;
 }
 
 static void measure_recording(const char *name) {

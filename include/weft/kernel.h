@@ -10,10 +10,11 @@
  *   weft_block_index(block), weft_block_count(block)          this block among the grid's, x fastest
  *   weft_block_coordinate(block, axis), weft_grid_extent(block, axis)   the same along axis 0, 1 or 2
  *
+ *   weft_index                          a size or an index: uint64_t
  *   WEFT_FUNCTION                       marks a helper
  *   WEFT_GLOBAL, WEFT_SHARED            mark what a pointer points to
  *   WEFT_CONSTANT                       marks a constant table
- *   WEFT_TUNE(cpu, gpu)                 a constant: `cpu` where lanes are a loop, else `gpu`
+ *   WEFT_TUNE(cpu, gpu)                 a constant: `gpu` on cuda and opencl, and `cpu` elsewhere
  */
 #ifndef WEFT_KERNEL_H
 #define WEFT_KERNEL_H

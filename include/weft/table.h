@@ -119,9 +119,9 @@ WEFT_API weft_status weft_table_reserve_values(weft_queue *queue, weft_table *ta
                                                uint64_t values);
 
 typedef struct weft_table_size {
-    uint64_t size, capacity; /**< in rows, or in the values of a jagged column */
-    uint64_t demand;         /**< the capacity that would have been enough */
-    bool overflowed;         /**< of the whole table, as weft_overflowed */
+    uint64_t count, capacity; /**< in rows, or in the values of a jagged column */
+    uint64_t demand;          /**< the capacity that would have been enough */
+    bool overflowed;          /**< of the whole table, as weft_overflowed */
 } weft_table_size;
 
 /**

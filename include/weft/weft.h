@@ -33,5 +33,6 @@
 #include "status.h"
 #include "table.h"
 #include "tool.h"
+#include "version.h"
 
 #endif

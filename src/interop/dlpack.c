@@ -211,17 +211,17 @@ static weft_status import_column(weft_queue *queue, weft_table *table, const cha
     WEFT_TRY(plan_import(table, &table->schema.fields[field], tensor, &plan));
     WEFT_TRY(weft_import_check_device(queue, tensor->device_type, tensor->device_id, &is_on_device));
     WEFT_TRY(weft_table_measure(queue, table, NULL, &size));
-    if (size.size != 0 && size.size != plan.rows)
+    if (size.count != 0 && size.count != plan.rows)
         return weft_fail(WEFT_ERROR_RANGE,
                          "column '%s' of table '%s' has %" PRIu64 " rows, and the tensor %" PRIu64, name,
-                         table->schema.name, size.size, plan.rows);
+                         table->schema.name, size.count, plan.rows);
     if (plan.rows == 0)
         return WEFT_OK;
     int device_sides = is_on_device + (table->memory == WEFT_MEMORY_DEVICE);
     const weft_memory_kind between[] = {WEFT_MEMORY_HOST, WEFT_MEMORY_PINNED, WEFT_MEMORY_DEVICE};
     void *packed = NULL;
     WEFT_TRY(weft_allocate(queue, between[device_sides], plan.rows * plan.tile_stride, &packed));
-    weft_status status = import_through(queue, table, field, tensor, plan, packed, size.size == 0);
+    weft_status status = import_through(queue, table, field, tensor, plan, packed, size.count == 0);
     (void)weft_free(queue, packed);
     return status;
 }

@@ -102,7 +102,7 @@ weft_status weft_table_measure(weft_queue *queue, const weft_table *table, const
     const weft_field_place *place = &table->places[field];
     uint64_t count = jagged ? headers.jagged[place->jagged_index].count : headers.table.count;
     size->capacity = jagged ? place->value_capacity : table->capacity;
-    size->size = weft_detail_smaller(count, size->capacity);
+    size->count = weft_detail_smaller(count, size->capacity);
     size->demand = count + (jagged ? headers.jagged[place->jagged_index].lost : headers.table.lost);
     size->overflowed = weft_detail_overflowed(&headers.table, table->capacity);
     return WEFT_OK;

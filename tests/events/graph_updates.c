@@ -120,7 +120,7 @@ TEST(growing_a_table_does_not_strand_a_graph) {
     assert_ok(weft_graph_launch(test_queue, graph));
     weft_table_size size;
     assert_ok(weft_table_measure(test_queue, table, NULL, &size));
-    assert_true(size.size == COUNT && !size.overflowed);
+    assert_true(size.count == COUNT && !size.overflowed);
     assert_int_equal(weft_graph_build_count(graph), 1);
     weft_graph_destroy(graph);
     weft_table_destroy(test_queue, table);

@@ -8,6 +8,9 @@ _weft_add_program(frozen_language tests frozen_language SOURCES 0.1/language.c K
                   LIBRARIES weft)
 weft_add_command_test(frozen_language LABEL frozen COMMAND $<TARGET_FILE:frozen_language>)
 
+_weft_add_program(frozen_binary tests frozen_binary SOURCES 0.1/binary.c LIBRARIES weft)
+weft_add_command_test(frozen_binary LABEL frozen NO_DEVICE COMMAND $<TARGET_FILE:frozen_binary>)
+
 add_library(frozen_kernels STATIC)
 target_link_libraries(frozen_kernels PUBLIC weft)
 weft_add_kernels(frozen_kernels 0.1/kernels.kernel.c)

@@ -43,7 +43,7 @@ TEST(a_large_table_is_shared_among_blocks) {
 
 static void expect_bulk_trip(weft_table *source, uint64_t capacity, uint64_t back_capacity) {
     const weft_layout layout = weft_table_schema(source)->layout;
-    const uint64_t rows = measured(NULL, source, NULL).size,
+    const uint64_t rows = measured(NULL, source, NULL).count,
                    values = measured(NULL, source, "cells").capacity;
     weft_table *middle = sample_create(test_queue, layout, WEFT_MEMORY_DEVICE, capacity, values);
     weft_table *back = sample_create(test_queue, layout, WEFT_MEMORY_PINNED, back_capacity, values);
@@ -95,7 +95,7 @@ TEST(a_small_target_overflows_and_a_larger_one_remembers) {
     assert_ok(weft_table_copy(test_queue, small, source));
     assert_ok(weft_table_copy(test_queue, large, small));
     weft_table_size rows = measured(test_queue, large, NULL);
-    assert_true(rows.size == 6 && rows.demand == 10 && rows.overflowed);
+    assert_true(rows.count == 6 && rows.demand == 10 && rows.overflowed);
     assert_int_equal(measured(NULL, large, "cells").demand, 15);
     const uint32_t cells[] = {1, 2, 0, 0, 0, 0}, weights[] = {1, 2, 0, 1, 0, 0};
     for (uint64_t row = 0; row < 6; row++)
@@ -122,7 +122,7 @@ TEST(a_table_of_no_capacity_from_a_poisoned_pool_is_empty) {
         assert_ok(weft_table_create(test_queue, &sample_schema, &options, &table));
         weft_table_size rows = measured(test_queue, table, NULL),
                         cells = measured(test_queue, table, "cells");
-        assert_true(rows.size == 0 && rows.demand == 0 && !rows.overflowed && cells.demand == 0);
+        assert_true(rows.count == 0 && rows.demand == 0 && !rows.overflowed && cells.demand == 0);
         weft_table_destroy(test_queue, table);
         weft_resource_destroy(pool);
     }
@@ -167,8 +167,8 @@ TEST(a_new_table_is_empty_whatever_follows_on_its_queue) {
         if (round % 2)
             assert_ok(weft_table_copy(test_queue, first, source));
         assert_ok(weft_queue_follow(other, test_queue));
-        assert_int_equal(measured(other, first, NULL).size, round % 2 ? 9 : 0);
-        assert_int_equal(measured(other, second, NULL).size, 0);
+        assert_int_equal(measured(other, first, NULL).count, round % 2 ? 9 : 0);
+        assert_int_equal(measured(other, second, NULL).count, 0);
         assert_ok(weft_table_copy(test_queue, first, source));
         assert_ok(weft_table_copy(test_queue, second, source));
         weft_table_destroy(test_queue, first);
@@ -202,8 +202,8 @@ TEST(creating_growing_and_measuring_keep_their_place_on_an_unordered_queue) {
         assert_ok(weft_table_copy(queue, table, source));
         if (round % 2)
             assert_ok(weft_table_reserve(queue, table, 50));
-        assert_int_equal(measured(queue, table, NULL).size, 9);
-        assert_int_equal(measured(queue, table, NULL).size, 9);
+        assert_int_equal(measured(queue, table, NULL).count, 9);
+        assert_int_equal(measured(queue, table, NULL).count, 9);
         assert_ok(weft_table_clear(queue, table));
         assert_ok(weft_queue_wait(queue));
         weft_table_destroy(queue, table);

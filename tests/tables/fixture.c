@@ -96,7 +96,7 @@ sample_outline sample_read(const weft_table *table, uint64_t row) {
 }
 
 void sample_expect_many(const weft_table *table, uint64_t rows) {
-    assert_int_equal(measured(NULL, table, NULL).size, rows);
+    assert_int_equal(measured(NULL, table, NULL).count, rows);
     for (uint64_t row = 0; row < rows; row++) {
         sample_outline seen = sample_read(table, row), expected = sample_nth(row);
         assert_memory_equal(&seen, &expected, sizeof seen);

@@ -137,7 +137,7 @@ TEST(a_pinned_table_is_refilled_and_uploaded_without_allocating) {
         }
         assert_true(event == 0 || blocks == before);
     }
-    assert_int_equal(measured(test_queue, device, NULL).size, 300);
+    assert_int_equal(measured(test_queue, device, NULL).count, 300);
     weft_table_destroy(test_queue, device);
     weft_table_destroy(test_queue, host);
 }
@@ -183,7 +183,7 @@ TEST(the_size_of_a_device_table_takes_a_queue) {
     assert_contains(weft_error_message(), "use weft_table_measure");
     assert_int_equal(weft_demand(sample_view_of(NULL)), 0);
     size = measured(test_queue, table, NULL);
-    assert_true(size.size == 0 && size.capacity == 10 && size.demand == 0 && !size.overflowed);
+    assert_true(size.count == 0 && size.capacity == 10 && size.demand == 0 && !size.overflowed);
     weft_table_destroy(test_queue, table);
 }
 
@@ -230,6 +230,23 @@ TEST(bad_calls_are_refused_and_change_nothing) {
     assert_contains(weft_error_message(),
                     "'sample_records' (WEFT_AOS) cannot be viewed as 'sample' (WEFT_SOA)");
     sample_expect_many(table, 3);
+    weft_table_destroy(test_queue, table);
+}
+
+#define X_FIRST(SCALAR, COLUMN, JAGGED) \
+    COLUMN(float, sigma_x_error)        \
+    COLUMN(float, sigma_y_error)
+#define Y_FIRST(SCALAR, COLUMN, JAGGED) \
+    COLUMN(float, sigma_y_error)        \
+    COLUMN(float, sigma_x_error)
+WEFT_TABLE(x_first, X_FIRST, WEFT_SOA);
+WEFT_TABLE(y_first, Y_FIRST, WEFT_SOA);
+
+TEST(a_view_tells_names_apart_by_any_letter) {
+    weft_table *table = create(&x_first_schema, WEFT_MEMORY_HOST, 4);
+    y_first_view view;
+    assert_fails(weft_table_view(table, &y_first_schema, &view, sizeof view), WEFT_ERROR_ARGUMENT,
+                 "cannot be viewed");
     weft_table_destroy(test_queue, table);
 }
 
@@ -307,6 +324,7 @@ TEST_MAIN(cmocka_unit_test(a_schema_can_be_inspected),
           cmocka_unit_test(the_size_of_a_device_table_takes_a_queue),
           cmocka_unit_test(bad_tables_are_refused),
           cmocka_unit_test(bad_calls_are_refused_and_change_nothing),
+          cmocka_unit_test(a_view_tells_names_apart_by_any_letter),
           cmocka_unit_test(a_copy_between_different_schemas_names_the_tables),
           cmocka_unit_test(growth_that_finds_no_memory_changes_nothing),
           cmocka_unit_test(a_device_table_is_printed))

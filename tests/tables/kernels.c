@@ -153,7 +153,7 @@ TEST(a_chain_is_run_until_it_fits) {
     assert_ok(weft_table_run_until_fits(test_queue, job.tables, 2, run_chain, &job));
     assert_int_equal(job.runs, 3);
     assert_int_equal(count_emptied(fetch(job.tables[0])), 0);
-    assert_int_equal(measured(job.tables[1], NULL).size, LANES);
+    assert_int_equal(measured(job.tables[1], NULL).count, LANES);
 }
 
 static uint32_t launch_deal(weft_table *table, uint32_t count, uint32_t rows) {

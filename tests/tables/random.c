@@ -121,7 +121,7 @@ static void step(subject *chosen, const subject *other) {
 }
 
 static void expect_amount(weft_table_size size, model_amount amount) {
-    assert_int_equal(size.size, amount.size);
+    assert_int_equal(size.count, amount.size);
     assert_int_equal(size.demand, amount.demand);
 }
 
@@ -136,7 +136,7 @@ static void expect_model(const subject *chosen) {
     assert_ok(weft_table_copy(test_queue, seen, chosen->table));
     for (int jagged = 0; jagged < JAGGED_COUNT; jagged++)
         expect_amount(measured(test_queue, seen, JAGGED_NAMES[jagged]), plain->values[jagged]);
-    for (uint64_t row = 0; row < rows.size; row++) {
+    for (uint64_t row = 0; row < rows.count; row++) {
         sample_outline outline = sample_read(seen, row);
         assert_int_equal(outline.id, plain->rows[row].id);
         assert_int_equal(outline.cells, plain->rows[row].counts[0]);

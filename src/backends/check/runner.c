@@ -226,11 +226,11 @@ static void pause_lane(weft_status verdict) {
     weft_fibre_pause(&running->current->fibre);
 }
 
-weft_check_lane *weft_check_this_lane(void) {
+weft_check_lane *weft_detail_check_this_lane(void) {
     return running ? &running->current->seen : NULL;
 }
 
-void weft_check_barrier(const char *where) {
+void weft_detail_check_barrier(const char *where) {
     if (!running)
         return;
     lane *own = running->current;
@@ -246,7 +246,7 @@ static bool lies_in(const void *address, const void *start, size_t bytes) {
     return (uintptr_t)address - (uintptr_t)start < bytes;
 }
 
-void *weft_check_atomic(const void *address, unsigned access, const char *where) {
+void *weft_detail_check_atomic(const void *address, unsigned access, const char *where) {
     weft_runner *runner = running;
     if (!runner)
         return (void *)address;
@@ -260,16 +260,16 @@ void *weft_check_atomic(const void *address, unsigned access, const char *where)
     return (void *)address;
 }
 
-void weft_check_report_index(uint64_t index, uint64_t limit, const char *where) {
+void weft_detail_check_report_index(uint64_t index, uint64_t limit, const char *where) {
     pause_lane(weft_fail(WEFT_ERROR_DEVICE, "%s: index %" PRId64 " is outside a view of %" PRIu64, where,
                          (int64_t)index, limit));
 }
 
-void weft_check_report_exit(const char *loop) {
+void weft_detail_check_report_exit(const char *loop) {
     pause_lane(weft_fail(WEFT_ERROR_DEVICE, "%s: this lane loop was left by break, return or goto", loop));
 }
 
-void weft_check_report_nesting(const char *where) {
+void weft_detail_check_report_nesting(const char *where) {
     if (running)
         pause_lane(weft_fail(WEFT_ERROR_DEVICE, "%s: this lane loop is inside the one at %s", where,
                              running->current->seen.loop));

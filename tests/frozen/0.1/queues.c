@@ -110,6 +110,7 @@ static void share_native_handles(weft_event *recorded) {
 }
 
 static void run(void) {
+    EXPECT(WEFT_VERSION >= 1000 && weft_version() >= WEFT_VERSION);
     numbers = allocate_pinned(4 * sizeof *numbers);
     weft_event *events[2];
     for (int i = 0; i < 2; i++)

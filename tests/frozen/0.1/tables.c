@@ -51,7 +51,7 @@ static void append_until_it_fits(weft_table *source) {
     OK(weft_table_run_until_fits(queue, tables, 1, launch_keep_odd, tables));
     weft_table_size size;
     OK(weft_table_measure(queue, tables[0], NULL, &size));
-    EXPECT(size.size == 5 && !size.overflowed);
+    EXPECT(size.count == 5 && !size.overflowed);
 
     weft_table *on_host = create_table(&items_schema, WEFT_MEMORY_PINNED, ROWS);
     OK(weft_table_reserve_values(NULL, on_host, "parts", ROWS));

@@ -12,9 +12,9 @@ WEFT_FUNCTION unsigned weft_detail_access(int scope, int order) {
            (scope >= WEFT_DEVICE ? WEFT_CHECK_REACHES_DEVICE : 0U);
 }
 
-#define WEFT_DETAIL_WATCHED(pointer, scope, order, writes)                                            \
-    ((__typeof__(&*(pointer)))weft_check_atomic(pointer, weft_detail_access(scope, order) | (writes), \
-                                                WEFT_DETAIL_HERE))
+#define WEFT_DETAIL_WATCHED(pointer, scope, order, writes)                                                   \
+    ((__typeof__(&*(pointer)))weft_detail_check_atomic(pointer, weft_detail_access(scope, order) | (writes), \
+                                                       WEFT_DETAIL_HERE))
 
 #define WEFT_DETAIL_TARGET_LOAD(pointer, scope, order) \
     WEFT_DETAIL_CPU_LOAD(WEFT_DETAIL_WATCHED(pointer, scope, order, 0U), scope, order)
@@ -26,8 +26,8 @@ WEFT_FUNCTION unsigned weft_detail_access(int scope, int order) {
 #define WEFT_DETAIL_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, scope, order)               \
     WEFT_DETAIL_CPU_COMPARE_EXCHANGE(WEFT_DETAIL_WATCHED(pointer, scope, order, WEFT_CHECK_WRITES), \
                                      expected, desired, scope, order)
-#define WEFT_DETAIL_TARGET_FENCE(scope, order)                                          \
-    ((void)weft_check_atomic(NULL, weft_detail_access(scope, order), WEFT_DETAIL_HERE), \
+#define WEFT_DETAIL_TARGET_FENCE(scope, order)                                                 \
+    ((void)weft_detail_check_atomic(NULL, weft_detail_access(scope, order), WEFT_DETAIL_HERE), \
      WEFT_DETAIL_CPU_FENCE(scope, order))
 
 #endif

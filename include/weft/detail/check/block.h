@@ -11,7 +11,7 @@ typedef struct weft_block {
 
 #include "../cpu/grid.h"
 
-#define weft_barrier(block) ((void)(block), weft_check_barrier(WEFT_DETAIL_HERE))
+#define weft_barrier(block) ((void)(block), weft_detail_check_barrier(WEFT_DETAIL_HERE))
 
 WEFT_FUNCTION int weft_detail_lane(weft_block block) {
     return block.lane->index;
@@ -27,12 +27,12 @@ WEFT_FUNCTION uint64_t *weft_detail_scratch(weft_block block) {
  */
 WEFT_FUNCTION void weft_detail_require_closed(const char *const *guard) {
     if (*guard)
-        weft_check_report_exit(*guard);
+        weft_detail_check_report_exit(*guard);
 }
 
 WEFT_FUNCTION const char *weft_detail_enter_body(weft_block block, const char *where) {
     if (block.lane->loop)
-        weft_check_report_nesting(where);
+        weft_detail_check_report_nesting(where);
     block.lane->loop = where;
     return where;
 }

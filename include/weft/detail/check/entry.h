@@ -9,7 +9,7 @@
                                                               const weft_cpu_launch *weft_shape,        \
                                                               uint64_t weft_first, uint64_t weft_end) { \
         const weft_block weft_this = {weft_shape, weft_first, weft_shape->block_count, lane_count,      \
-                                      weft_check_this_lane()};                                          \
+                                      weft_detail_check_this_lane()};                                   \
         (void)weft_end;                                                                                 \
         weft_body_##name(weft_this, *(const name##_arguments *)weft_arguments,                          \
                          (shared_type *)weft_this.lane->shared);                                        \

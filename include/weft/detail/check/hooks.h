@@ -24,20 +24,20 @@ enum weft_check_access {
     WEFT_CHECK_REACHES_DEVICE = 16,
 };
 
-WEFT_API weft_check_lane *weft_check_this_lane(void);
-WEFT_API void weft_check_barrier(const char *where);
+WEFT_API weft_check_lane *weft_detail_check_this_lane(void);
+WEFT_API void weft_detail_check_barrier(const char *where);
 
 /* Comes before an atomic, and returns `address`; for a fence that is NULL. `access` holds the flags above. */
-WEFT_API void *weft_check_atomic(const void *address, unsigned access, const char *where);
+WEFT_API void *weft_detail_check_atomic(const void *address, unsigned access, const char *where);
 
 /* These report a fault, and in a kernel they do not return. */
-WEFT_API void weft_check_report_index(uint64_t index, uint64_t limit, const char *where);
-WEFT_API void weft_check_report_exit(const char *loop);
-WEFT_API void weft_check_report_nesting(const char *where);
+WEFT_API void weft_detail_check_report_index(uint64_t index, uint64_t limit, const char *where);
+WEFT_API void weft_detail_check_report_exit(const char *loop);
+WEFT_API void weft_detail_check_report_nesting(const char *where);
 
 WEFT_FUNCTION uint64_t weft_detail_checked_index(uint64_t index, uint64_t limit, const char *where) {
     if (index >= limit)
-        weft_check_report_index(index, limit, where);
+        weft_detail_check_report_index(index, limit, where);
     return index;
 }
 

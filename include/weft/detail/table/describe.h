@@ -42,14 +42,19 @@ WEFT_DETAIL_NUMBERS(WEFT_DETAIL_SPECIALISE)
 
 /*
  * The signature is Horner's rule over the fields: one pass opens the parentheses and a second closes them. Of a
- * name it takes the length and three letters, since the preprocessor cannot loop over text.
+ * name it takes the length, the first 24 letters and the last 8, since the preprocessor cannot loop over text.
  */
+#define WEFT_DETAIL_LETTER(text, at) (uint64_t)(unsigned char)(text)[(at) % sizeof(text)]
+#define WEFT_DETAIL_4_LETTERS(text, at) \
+    (WEFT_DETAIL_LETTER(text, at) | WEFT_DETAIL_LETTER(text, (at) + 1) << 8 | \
+     WEFT_DETAIL_LETTER(text, (at) + 2) << 16 | WEFT_DETAIL_LETTER(text, (at) + 3) << 24)
+#define WEFT_DETAIL_8_LETTERS(text, at) (WEFT_DETAIL_4_LETTERS(text, at) | WEFT_DETAIL_4_LETTERS(text, (at) + 4) << 32)
 #define WEFT_DETAIL_LETTERS(text) \
-    (((sizeof(text) * 131u + (unsigned char)(text)[0]) * 131u + (unsigned char)(text)[sizeof(text) / 2 - 1]) * 131u + \
-     (unsigned char)(text)[sizeof(text) - 2])
+    ((((sizeof(text) * 1000003u + WEFT_DETAIL_8_LETTERS(text, 0)) * 1000003u + WEFT_DETAIL_8_LETTERS(text, 8)) * 1000003u + \
+      WEFT_DETAIL_8_LETTERS(text, 16)) * 1000003u + WEFT_DETAIL_8_LETTERS(text, 8 * sizeof(text) - 9)) % 0xffffffffffffc5u
 #define WEFT_DETAIL_OPEN(type, name) (
 #define WEFT_DETAIL_MIX(role, type, type_text, name) \
-    * 0x9e3779b97f4a7c15u + ((WEFT_DETAIL_LETTERS(#name) * 8191u + WEFT_DETAIL_LETTERS(type_text)) * 8191u + \
+    * 0x9e3779b97f4a7c15u + (((WEFT_DETAIL_LETTERS(#name)) * 8191u + (WEFT_DETAIL_LETTERS(type_text))) * 8191u + \
                               sizeof(type)) * 4u + role)
 #define WEFT_DETAIL_MIX_SCALAR(type, name) WEFT_DETAIL_MIX(1u, type, #type, name)
 #define WEFT_DETAIL_MIX_COLUMN(type, name) WEFT_DETAIL_MIX(2u, type, #type, name)

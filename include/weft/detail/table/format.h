@@ -9,21 +9,10 @@
 #ifndef WEFT_DETAIL_TABLE_FORMAT_H
 #define WEFT_DETAIL_TABLE_FORMAT_H
 
+#include "../../layout.h"
 #include "../image.h"
 
-/** How a table's columns lie in memory. */
-typedef enum weft_layout {
-    WEFT_SOA = 1,   /**< an array for each column */
-    WEFT_AOS = 2,   /**< an array of rows */
-    WEFT_TILED = 3, /**< an array of tiles, each with WEFT_TILE_ROWS elements of one column after another */
-} weft_layout;
-
-enum {
-    WEFT_TILE_ROWS = 16,
-    WEFT_MAX_COLUMNS = 192,              /**< in one table, where a jagged column counts as three */
-    WEFT_MAX_JAGGED_VALUES = 0x7fffffff, /**< in one column: starts and counts are Arrow's 32-bit ones */
-    WEFT_DETAIL_PART_ALIGNMENT = 128,
-};
+enum { WEFT_DETAIL_PART_ALIGNMENT = 128 };
 
 typedef struct weft_table_header {
     uint64_t count;     /* rows asked for; the first `capacity` of them exist */
