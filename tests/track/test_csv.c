@@ -58,6 +58,8 @@ TEST(files_as_people_have_them_give_the_same_rows) {
         "hit_id,x\n12,\u22121.5\n7,0.025\u00A0\n",
         "\"hit_id\",\"x\"\n\"12\",\"-1.5\"\n\"7\",\"0.025\"\n",
         "hit_id,note,x\n12,\"a, \"\"b\"\"\n3,c,4\",-1.5\n7,5\" disc,0.025\n",
+        "note,hit_id,x\n\"two\nlines\" ,12,-1.5\n\"a,\r\n\r\nb\",7,0.025\n",
+        "hit_id,x,note\n12,-1.5,\"one\ntwo, three, four\"\n7,0.025,\"\n\"\n",
         " hit_id , x \n 12 ,\t-1.5 \n7, \"0.025\"\n",
         "\n\nhit_id,x\n\n12,-1.5\n  \n,\n7,0.025\n\n",
         "Run 7, \"draft\n# made today\n\nhit_id,x\n12,-1.5\n# 8,9\n7,0.025\n",
@@ -171,6 +173,24 @@ TEST(a_file_past_the_limit_of_lines_is_refused) {
     assert_refused(read_file(), "f.csv:20000001: the file is longer than the limit of 20000000 lines");
 }
 
+TEST(stray_quotes_do_not_swallow_the_rows_between_them) {
+    const char *const cases[][2] = {
+        {"hit_id,x,note\n1,2,\"edge\n3,4,\n5,6,\"edge\n",
+         "f.csv:2: column 3: a stray quote joins lines 2 to 4"},
+        {"hit_id,x,note\n1,2,a\n3,4,\"\n5,6,\"\n", "f.csv:3: column 3: a stray quote joins lines 3 to 4"},
+        {"hit_id,x,note\r1,2,\"edge\r3,4,5\"\r", "f.csv:2: column 3: a stray quote joins lines 2 to 3"},
+        {"note;hit_id;x\r\n\";1;2,5\r\n\";3;4,5\r\n", "f.csv:2: column 1: a stray quote joins lines 2 to 3"},
+        {"hit_id note x\n1 \" 2\n3 \" 4\n", "f.csv:2: column 2: a stray quote joins lines 2 to 3"},
+        {"hit_id,a,b,x\n\"1\",\"p,q\",\",2\n3,\",\"r,s\",4\n",
+         "f.csv:2: column 3: a stray quote joins lines 2 to 3"},
+        {"hit_id,note,x\n1,\"a,NaN\n3,\"b,4\n", "f.csv:2: column 2: a stray quote joins lines 2 to 3"},
+    };
+    for (size_t i = 0; i < TRACK_COUNT_OF(cases); i++) {
+        scratch_write("f.csv", cases[i][0]);
+        assert_refused(read_file(), cases[i][1]);
+    }
+}
+
 TEST_MAIN_NO_DEVICE(scratch_test(files_as_people_have_them_give_the_same_rows),
                     scratch_test(utf_16_is_read_in_either_byte_order),
                     scratch_test(gzip_is_known_by_its_contents_and_may_have_several_members),
@@ -178,4 +198,5 @@ TEST_MAIN_NO_DEVICE(scratch_test(files_as_people_have_them_give_the_same_rows),
                     scratch_test(gzip_that_is_cut_off_anywhere_or_damaged_is_refused),
                     scratch_test(line_ends_and_line_numbers_survive_the_edges_of_buffers),
                     scratch_test(a_line_past_the_limit_is_refused),
-                    scratch_test(a_file_past_the_limit_of_lines_is_refused))
+                    scratch_test(a_file_past_the_limit_of_lines_is_refused),
+                    scratch_test(stray_quotes_do_not_swallow_the_rows_between_them))

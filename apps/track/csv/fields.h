@@ -8,7 +8,9 @@ typedef struct track_fields {
     track_span rest;
     char separator; /* a space stands for any run of blanks */
     bool is_finished;
-    bool has_open_quote; /* the line ended inside a quoted field */
+    bool ignores_stray_quotes; /* set by the caller: a quote opens a field only if another ends that field */
+    bool has_open_quote;       /* the line ended inside a quoted field */
+    bool has_text_after_quote; /* a field went on after its closing quote */
 } track_fields;
 
 track_fields track_fields_of(track_span line, char separator);

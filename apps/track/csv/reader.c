@@ -133,12 +133,11 @@ static bool read_value(track_csv *csv, size_t column, track_span field) {
 typedef struct line_shape {
     size_t field_count, filled_count; /* the latter without empty fields at the end */
     track_span fields[TRACK_MAX_COLUMNS];
-    bool has_open_quote;
+    bool has_open_quote, has_text_after_quote;
 } line_shape;
 
-static line_shape split_line(const track_csv *csv, track_span line) {
+static line_shape shape_of(const track_csv *csv, track_fields fields) {
     line_shape shape = {0};
-    track_fields fields = track_fields_of(line, csv->header.separator);
     for (track_span field; track_fields_next(&fields, &field); shape.field_count++) {
         if (shape.field_count < csv->header.field_count &&
             csv->field_columns[shape.field_count] != UNUSED_FIELD)
@@ -147,22 +146,12 @@ static line_shape split_line(const track_csv *csv, track_span line) {
             shape.filled_count = shape.field_count + 1;
     }
     shape.has_open_quote = fields.has_open_quote;
+    shape.has_text_after_quote = fields.has_text_after_quote;
     return shape;
 }
 
-/* Each further line splits the row again, so their number is bounded to keep the time linear. */
-static bool split_row(track_csv *csv, track_span line, line_shape *shape) {
-    size_t first_line = line_number(csv);
-    for (*shape = split_line(csv, line); shape->has_open_quote; *shape = split_line(csv, line)) {
-        bool may_go_on = line_number(csv) - first_line < MAX_LINES_IN_ROW;
-        track_read read = may_go_on ? track_text_extend(csv->text, &line) : TRACK_READ_END;
-        if (read == TRACK_READ_FAILED)
-            return false;
-        if (read == TRACK_READ_END)
-            return TRACK_FAIL("%s:%zu: column %zu: a quote is not closed", csv->path, first_line,
-                              shape->field_count);
-    }
-    return true;
+static line_shape split_line(const track_csv *csv, track_span line) {
+    return shape_of(csv, track_fields_of(line, csv->header.separator));
 }
 
 static bool read_values(track_csv *csv, const line_shape *shape) {
@@ -175,6 +164,46 @@ static bool read_values(track_csv *csv, const line_shape *shape) {
     for (size_t column = 0; column < csv->column_count; column++)
         if (!read_value(csv, column, shape->fields[column]))
             return false;
+    return true;
+}
+
+static bool could_be_row(const track_csv *csv, track_span line) {
+    track_csv trial = *csv;
+    track_fields fields = track_fields_of(line, csv->header.separator);
+    fields.ignores_stray_quotes = true;
+    line_shape shape = shape_of(csv, fields);
+    return read_values(&trial, &shape);
+}
+
+static size_t count_possible_rows(const track_csv *csv, track_span lines) {
+    size_t count = 0;
+    for (const char *at = lines.begin, *begin = at; at <= lines.end; at++) {
+        if (at == lines.end || *at == '\n' || *at == '\r') {
+            count += could_be_row(csv, (track_span){begin, at});
+            begin = at + 1;
+        }
+    }
+    return count;
+}
+
+/* Each further line splits the row again, so their number is bounded to keep the time linear. */
+static bool join_quoted_lines(track_csv *csv, track_span line, line_shape *shape) {
+    const size_t first_line = line_number(csv), first_column = shape->field_count;
+    for (; shape->has_open_quote; *shape = split_line(csv, line)) {
+        bool may_go_on = line_number(csv) - first_line < MAX_LINES_IN_ROW;
+        track_read read = may_go_on ? track_text_extend(csv->text, &line) : TRACK_READ_END;
+        if (read == TRACK_READ_FAILED)
+            return false;
+        if (read == TRACK_READ_END)
+            return TRACK_FAIL("%s:%zu: column %zu: a quote is not closed", csv->path, first_line,
+                              shape->field_count);
+    }
+    /* Two ditto marks are a well-formed field, so only the lines between them show that rows would be lost.
+     */
+    if (shape->has_text_after_quote || count_possible_rows(csv, line) > 1)
+        return TRACK_FAIL("%s:%zu: column %zu: a stray quote joins lines %zu to %zu into one row; remove it, "
+                          "or close it on its line",
+                          csv->path, first_line, first_column, first_line, line_number(csv));
     return true;
 }
 
@@ -195,11 +224,7 @@ static bool is_comment(track_span line) {
 
 /* Under an unused first column, such as a colour or a label, a row may well start with '#'. */
 static bool check_comment(const track_csv *csv, track_span line) {
-    if (csv->field_columns[0] != UNUSED_FIELD)
-        return true;
-    track_csv trial = *csv;
-    line_shape shape = split_line(csv, line);
-    return !read_values(&trial, &shape) ||
+    return csv->field_columns[0] != UNUSED_FIELD || !could_be_row(csv, line) ||
            TRACK_FAIL(
                "%s:%zu: column 1: this could be a row or a comment; quote its first field, or delete it",
                csv->path, line_number(csv));
@@ -217,8 +242,8 @@ static line_kind read_any_line(track_csv *csv, track_span line) {
     }
     if (is_comment(line))
         return check_comment(csv, line) ? LINE_SKIPPED : LINE_REFUSED;
-    line_shape shape;
-    if (!split_row(csv, line, &shape))
+    line_shape shape = split_line(csv, line);
+    if (shape.has_open_quote && !join_quoted_lines(csv, line, &shape))
         return LINE_REFUSED;
     if (shape.filled_count == 0)
         return LINE_SKIPPED;
