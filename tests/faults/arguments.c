@@ -1,9 +1,12 @@
 /* Every public function, given NULL, a size that overflows, or an object of another device. */
 #include "core/error.h"
 #include "events/helpers.h"
+#include "interop/abi.h"
 
 #include <stdlib.h>
 #include <weft/algorithms.h>
+#include <weft/arrow.h>
+#include <weft/dlpack.h>
 #include <weft/native.h>
 #include <weft/tool.h>
 
@@ -284,6 +287,66 @@ TEST(algorithms_refuse_null) {
     assert_names_null(weft_table_sort(test_queue, table, NULL, NULL));
 }
 
+TEST(arrow_refuses_null) {
+    weft_arrow_schema schema;
+    weft_arrow_device_array batch = {.device_type = WEFT_ON_CPU, .device_id = -1};
+    assert_names_null(weft_arrow_export(NULL, table, NULL, &schema, &batch.array));
+    assert_names_null(weft_arrow_export(test_queue, NULL, NULL, &schema, &batch.array));
+    assert_names_null(weft_arrow_export(test_queue, table, NULL, NULL, &batch.array));
+    assert_names_null(weft_arrow_export(test_queue, table, NULL, &schema, NULL));
+    assert_names_null(weft_arrow_export_device(NULL, table, NULL, &schema, &batch));
+    assert_names_null(weft_arrow_export_device(test_queue, NULL, NULL, &schema, &batch));
+    assert_names_null(weft_arrow_export_device(test_queue, table, NULL, NULL, &batch));
+    assert_names_null(weft_arrow_export_device(test_queue, table, NULL, &schema, NULL));
+    assert_ok(weft_arrow_export(test_queue, table, NULL, &schema, &batch.array));
+    assert_names_null(weft_arrow_import(NULL, table, &schema, &batch.array));
+    assert_names_null(weft_arrow_import(test_queue, NULL, &schema, &batch.array));
+    assert_names_null(weft_arrow_import(test_queue, table, NULL, &batch.array));
+    assert_names_null(weft_arrow_import(test_queue, table, &schema, NULL));
+    assert_names_null(weft_arrow_import_device(NULL, table, &schema, &batch));
+    assert_names_null(weft_arrow_import_device(test_queue, NULL, &schema, &batch));
+    assert_names_null(weft_arrow_import_device(test_queue, table, NULL, &batch));
+    assert_names_null(weft_arrow_import_device(test_queue, table, &schema, NULL));
+    schema.release(&schema);
+    batch.array.release(&batch.array);
+}
+
+/* A tensor that suits the table's column, but for its shape and strides. */
+static weft_tensor new_tensor(int64_t *rows, int64_t *stride) {
+    return (weft_tensor){.data = word,
+                         .device_type = WEFT_ON_CPU,
+                         .ndim = 1,
+                         .code = WEFT_DLPACK_UINT,
+                         .bits = 32,
+                         .lanes = 1,
+                         .shape = rows,
+                         .strides = stride};
+}
+
+TEST(dlpack_refuses_null) {
+    int64_t rows = 1;
+    weft_versioned_tensor versioned = {WEFT_DLPACK_MAJOR, .dl_tensor = new_tensor(&rows, NULL)},
+                          *exported = NULL;
+    weft_unversioned_tensor old = {.dl_tensor = versioned.dl_tensor}, *old_exported = NULL;
+    assert_names_null(weft_dlpack_export(NULL, table, "value", &exported));
+    assert_names_null(weft_dlpack_export(test_queue, NULL, "value", &exported));
+    assert_names_null(weft_dlpack_export(test_queue, table, NULL, &exported));
+    assert_names_null(weft_dlpack_export(test_queue, table, "value", NULL));
+    assert_names_null(weft_dlpack_export_unversioned(NULL, table, "value", &old_exported));
+    assert_names_null(weft_dlpack_export_unversioned(test_queue, NULL, "value", &old_exported));
+    assert_names_null(weft_dlpack_export_unversioned(test_queue, table, NULL, &old_exported));
+    assert_names_null(weft_dlpack_export_unversioned(test_queue, table, "value", NULL));
+    assert_names_null(weft_dlpack_import(NULL, table, "value", &versioned));
+    assert_names_null(weft_dlpack_import(test_queue, NULL, "value", &versioned));
+    assert_names_null(weft_dlpack_import(test_queue, table, NULL, &versioned));
+    assert_names_null(weft_dlpack_import(test_queue, table, "value", NULL));
+    assert_names_null(weft_dlpack_import_unversioned(NULL, table, "value", &old));
+    assert_names_null(weft_dlpack_import_unversioned(test_queue, NULL, "value", &old));
+    assert_names_null(weft_dlpack_import_unversioned(test_queue, table, NULL, &old));
+    assert_names_null(weft_dlpack_import_unversioned(test_queue, table, "value", NULL));
+    assert_ok(weft_dlpack_import(test_queue, table, "value", &versioned));
+}
+
 TEST(functions_without_a_status_take_null) {
     weft_device_close(NULL);
     weft_queue_destroy(NULL);
@@ -342,6 +405,40 @@ TEST(sizes_that_overflow_are_refused) {
     assert_fails(weft_copy(test_queue, word, (char *)word + 3, 4), WEFT_ERROR_ARGUMENT, "overlap");
 }
 
+TEST(arrow_arrays_whose_sizes_overflow_are_refused) {
+    static const int64_t lengths_and_offsets[][2] = {{INT64_MAX, 0}, {INT64_C(1) << 62, 0}, {-1, 0},
+                                                     {1, INT64_MAX}, {1, INT64_C(1) << 62}, {1, -1}};
+    weft_arrow_schema schema;
+    weft_arrow_device_array batch = {.device_type = WEFT_ON_CPU, .device_id = -1};
+    assert_ok(weft_arrow_export(test_queue, table, NULL, &schema, &batch.array));
+    weft_arrow_array *column = batch.array.children[0];
+    for (size_t i = 0; i < sizeof lengths_and_offsets / sizeof *lengths_and_offsets; i++) {
+        batch.array.length = column->length = lengths_and_offsets[i][0];
+        column->offset = lengths_and_offsets[i][1];
+        assert_refused(weft_arrow_import(test_queue, table, &schema, &batch.array));
+        assert_refused(weft_arrow_import_device(test_queue, table, &schema, &batch));
+        batch.array.offset = column->offset;
+        column->offset = 0;
+        assert_refused(weft_arrow_import(test_queue, table, &schema, &batch.array));
+        assert_refused(weft_arrow_import_device(test_queue, table, &schema, &batch));
+        batch.array.offset = 0;
+    }
+    schema.release(&schema);
+    batch.array.release(&batch.array);
+}
+
+TEST(tensors_whose_sizes_overflow_are_refused) {
+    int64_t rows_and_strides[][2] = {
+        {INT64_MAX, 1}, {INT64_C(1) << 62, 0}, {-1, 1}, {2, INT64_MAX}, {2, INT64_MIN}};
+    for (size_t i = 0; i < sizeof rows_and_strides / sizeof *rows_and_strides; i++) {
+        const weft_tensor tensor = new_tensor(&rows_and_strides[i][0], &rows_and_strides[i][1]);
+        assert_refused(weft_dlpack_import(test_queue, table, "value",
+                                          &(weft_versioned_tensor){WEFT_DLPACK_MAJOR, .dl_tensor = tensor}));
+        assert_refused(weft_dlpack_import_unversioned(test_queue, table, "value",
+                                                      &(weft_unversioned_tensor){.dl_tensor = tensor}));
+    }
+}
+
 TEST(a_struct_without_its_size_is_refused) {
     weft_queue *queue = NULL;
     weft_event *created_event = NULL;
@@ -351,6 +448,9 @@ TEST(a_struct_without_its_size_is_refused) {
     assert_fails(weft_event_create(test_device, &(weft_event_options){.size = SIZE_MAX}, &created_event),
                  WEFT_ERROR_ARGUMENT, ".size");
     assert_fails(weft_graph_create(test_device, &(weft_graph_options){0}, &created_graph),
+                 WEFT_ERROR_ARGUMENT, ".size");
+    assert_fails(weft_arrow_export(test_queue, table, &(weft_arrow_options){0}, &(weft_arrow_schema){0},
+                                   &(weft_arrow_array){0}),
                  WEFT_ERROR_ARGUMENT, ".size");
     assert_fails(weft_device_describe(test_device, &(weft_device_info){0}), WEFT_ERROR_ARGUMENT, ".size");
 }
@@ -380,6 +480,10 @@ TEST(objects_of_another_device_are_refused_by_name) {
 TEST_MAIN(WITH_OBJECTS(devices_and_queues_refuse_null), WITH_OBJECTS(events_refuse_null),
           WITH_OBJECTS(graphs_refuse_null), WITH_OBJECTS(memory_refuses_null),
           WITH_OBJECTS(tables_refuse_null), WITH_OBJECTS(tools_refuse_null),
-          WITH_OBJECTS(algorithms_refuse_null), WITH_OBJECTS(functions_without_a_status_take_null),
-          WITH_OBJECTS(sizes_that_overflow_are_refused), WITH_OBJECTS(a_struct_without_its_size_is_refused),
+          WITH_OBJECTS(algorithms_refuse_null), WITH_OBJECTS(arrow_refuses_null),
+          WITH_OBJECTS(dlpack_refuses_null), WITH_OBJECTS(functions_without_a_status_take_null),
+          WITH_OBJECTS(sizes_that_overflow_are_refused),
+          WITH_OBJECTS(arrow_arrays_whose_sizes_overflow_are_refused),
+          WITH_OBJECTS(tensors_whose_sizes_overflow_are_refused),
+          WITH_OBJECTS(a_struct_without_its_size_is_refused),
           WITH_OBJECTS(objects_of_another_device_are_refused_by_name))
