@@ -1,8 +1,16 @@
-/* Once a stream has met its largest event, an event takes no memory from anyone. */
+/* How much memory a stream takes, when it takes it, and what happens if there is too little. */
 #include "fixture.h"
+#include "track/pipeline/internal.h"
+#include "track/simulate/simulate.h"
 
 #include <errno.h>
 #include <stdatomic.h>
+
+#ifdef SANITIZED
+enum { IS_SANITIZED = true };
+#else
+enum { IS_SANITIZED = false };
+#endif
 
 static atomic_ulong heap_calls;
 
@@ -60,4 +68,71 @@ TEST(after_warming_up_an_event_allocates_nothing) {
     fixture_end(&test);
 }
 
-TEST_MAIN(cmocka_unit_test(after_warming_up_an_event_allocates_nothing))
+/* More rows than can be addressed, so that no sanitizer or driver is asked for them. */
+static const uint64_t TOO_MANY_ROWS = UINT64_C(1) << 62;
+
+TEST(an_event_that_is_too_large_does_not_fail_the_next) {
+    fixture test;
+    fixture_begin(&test);
+    fixture_add_particles(&test, 50, 0, 0.3);
+    fixture_run(&test);
+    test.input->row_count = TOO_MANY_ROWS;
+    assert_int_not_equal(track_stream_submit(test.stream, test.input, true), WEFT_OK);
+    assert_contains(weft_error_message(), "hits");
+    assert_int_equal(track_stream_device_bytes(test.stream), 0);
+    assert_true(fixture_expect_oracle(&test).seed_count > 0);
+    fixture_end(&test);
+}
+
+TEST(an_event_that_cannot_grow_its_tables_does_not_fail_the_next) {
+    fixture test;
+    fixture_begin(&test);
+    fixture_run(&test);
+    fixture_add_particles(&test, 100, 0, 0.05);
+    assert_ok(track_input_set(test.input, &test.event));
+    assert_ok(track_stream_submit(test.stream, test.input, true));
+    /* Too few points force a second attempt, which cannot get its seeds. */
+    test.stream->workspace.sizes.seeds = TOO_MANY_ROWS;
+    test.stream->workspace.sizes.points = 0;
+    size_t seed_count = 0;
+    assert_int_not_equal(track_stream_finish(test.stream, &seed_count), WEFT_OK);
+    assert_true(fixture_expect_oracle(&test).seed_count > 0);
+    fixture_end(&test);
+}
+
+static uint64_t peak_device_footprint(void) {
+    weft_resource_info info = {.size = sizeof info};
+    assert_ok(weft_resource_describe(weft_default_pool(test_device, WEFT_MEMORY_DEVICE), &info));
+    return info.peak_footprint;
+}
+
+/* The pool's peak also counts its rounding, the tables that were outgrown, and the detector. */
+TEST(a_stream_takes_at_most_64_mib_for_a_full_size_event) {
+    if (test_device_is("check") || IS_SANITIZED)
+        skip_test("a full-size event takes too long here");
+    const track_settings settings = track_default_settings();
+    const track_simulation simulation = {1, TRACK_DEFAULT_PILEUP, settings.cuts.field};
+    track_geometry geometry = {0};
+    track_record record = {0};
+    assert_true(track_simulate_detector(&geometry, &settings) &&
+                track_simulate_event(&record, &geometry.detector, simulation, 0) &&
+                track_record_select(&record, &geometry.detector, &settings));
+    fixture test;
+    fixture_begin(&test);
+    test.detector = geometry.detector;
+    fixture_run(&test);
+    size_t seed_count = 0;
+    assert_ok(track_input_set(test.input, &record.event));
+    assert_ok(track_stream_submit(test.stream, test.input, true));
+    assert_ok(track_stream_finish(test.stream, &seed_count));
+    assert_true(record.event.cell_count > 250000 && seed_count > 35000);
+    assert_in_range(peak_device_footprint(), track_stream_device_bytes(test.stream), 64 << 20);
+    fixture_end(&test);
+    track_record_free(&record);
+    track_geometry_free(&geometry);
+}
+
+TEST_MAIN(cmocka_unit_test(after_warming_up_an_event_allocates_nothing),
+          cmocka_unit_test(an_event_that_is_too_large_does_not_fail_the_next),
+          cmocka_unit_test(an_event_that_cannot_grow_its_tables_does_not_fail_the_next),
+          cmocka_unit_test(a_stream_takes_at_most_64_mib_for_a_full_size_event))

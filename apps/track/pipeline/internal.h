@@ -21,7 +21,7 @@ struct track_input {
     uint64_t row_count;
 };
 
-/** Capacities, from which those of all tables follow. They only grow. */
+/** Capacities, from which those of all tables follow. They only grow, until an event fails. */
 typedef struct track_sizes {
     uint64_t cells, hits, points, seeds;
     uint64_t crowded_room; /* 0 until a middle has been set aside */
@@ -57,7 +57,7 @@ typedef struct track_workspace {
 struct track_stream {
     track_engine *engine;
     weft_queue *queue;
-    weft_graph *graph;
+    weft_graph *graph; /* NULL until the first recording */
     track_workspace workspace;
     const track_input *input;
     bool with_points;
@@ -69,7 +69,12 @@ struct track_stream {
 uint64_t track_crowded_blocks(track_sizes sizes);
 /** Replaces the tables that are too small for the workspace's sizes. Their contents are not kept. */
 weft_status track_workspace_fit(track_workspace *workspace, const track_engine *engine, weft_queue *queue);
+/** Frees the tables and forgets the sizes. */
 void track_workspace_release(track_workspace *workspace, weft_queue *queue);
+
+/** Returns `status`. After a failure the stream is as new, so that no later event inherits the failed one's
+ * sizes. */
+weft_status track_stream_reset_on_failure(track_stream *stream, weft_status status);
 
 /** Queues, or records, everything for the stream's event from the upload to the download. */
 weft_status track_queue_stages(const track_stream *stream);

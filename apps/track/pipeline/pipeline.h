@@ -11,7 +11,8 @@
 typedef struct track_engine track_engine;
 /** An event in host memory that the device can read. Streams may share one while nobody sets it. */
 typedef struct track_input track_input;
-/** A queue with the tables for one event in flight. For one thread at a time. */
+/** A queue with the tables for one event in flight. For one thread at a time. A failed call drops the event
+ * and frees the tables. */
 typedef struct track_stream track_stream;
 
 /** Switches that turn the runtime's features off, to measure what each is worth. Zero is the fastest. */

@@ -90,7 +90,7 @@ weft_status track_stream_result(track_stream *stream, track_result *result) {
     own->seeds = with_room(own->seeds, &stream->seed_room, weft_rows(seeds), sizeof(track_seed));
     own->cell_points = with_room(own->cell_points, &stream->cell_room, id_count, sizeof(uint32_t));
     if (!own->points || !own->seeds || !own->cell_points)
-        return WEFT_ERROR_MEMORY;
+        return track_stream_reset_on_failure(stream, WEFT_ERROR_MEMORY);
     /* Until it gets the labels, `cell_points` is the sorts' scratch. */
     take_points(own, points, own->cell_points, id_count);
     take_seeds(own, seeds, own->cell_points, id_count);

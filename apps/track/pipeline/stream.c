@@ -10,8 +10,6 @@ weft_status track_stream_create(track_engine *engine, track_stream **stream) {
     made->engine = engine;
     weft_status status = weft_queue_create(engine->device, NULL, &made->queue);
     if (status == WEFT_OK)
-        status = weft_graph_create(engine->device, NULL, &made->graph);
-    if (status == WEFT_OK)
         *stream = made;
     else
         track_stream_destroy(made);
@@ -30,6 +28,20 @@ void track_stream_destroy(track_stream *stream) {
     free(stream);
 }
 
+weft_status track_stream_reset_on_failure(track_stream *stream, weft_status status) {
+    if (status == WEFT_OK)
+        return WEFT_OK;
+    weft_graph_destroy(stream->graph);
+    stream->graph = NULL;
+    track_workspace_release(&stream->workspace, stream->queue);
+    /* Commands that were queued before the failure may still be reading the input. */
+    (void)weft_queue_wait(stream->queue);
+    /* A pool gives its cache back for its own needs, but not for the heap's or another pool's. */
+    (void)weft_resource_trim(weft_default_pool(stream->engine->device, WEFT_MEMORY_DEVICE), 0);
+    (void)weft_resource_trim(weft_default_pool(stream->engine->device, WEFT_MEMORY_PINNED), 0);
+    return status;
+}
+
 /* The headroom spares events of about the same size from growing it again. */
 static bool grow(uint64_t *capacity, uint64_t demand) {
     if (demand <= *capacity)
@@ -42,6 +54,8 @@ static weft_status start(track_stream *stream) {
     WEFT_TRY(track_workspace_fit(&stream->workspace, stream->engine, stream->queue));
     if (stream->engine->options.without_graphs)
         return track_queue_stages(stream);
+    if (!stream->graph)
+        WEFT_TRY(weft_graph_create(stream->engine->device, NULL, &stream->graph));
     /* Recording the same commands again only points the graph's upload at this event. */
     WEFT_TRY(weft_graph_begin(stream->queue, stream->graph));
     const weft_status recorded = track_queue_stages(stream);
@@ -61,10 +75,10 @@ weft_status track_stream_submit(track_stream *stream, const track_input *input, 
     sizes->with_points |= with_points;
     stream->input = input;
     stream->with_points = with_points;
-    return start(stream);
+    return track_stream_reset_on_failure(stream, start(stream));
 }
 
-weft_status track_stream_finish(track_stream *stream, size_t *seed_count) {
+static weft_status repeat_until_it_fits(track_stream *stream, size_t *seed_count) {
     track_sizes *sizes = &stream->workspace.sizes;
     for (;;) {
         WEFT_TRY(weft_queue_wait(stream->queue));
@@ -78,4 +92,8 @@ weft_status track_stream_finish(track_stream *stream, size_t *seed_count) {
         }
         WEFT_TRY(start(stream));
     }
+}
+
+weft_status track_stream_finish(track_stream *stream, size_t *seed_count) {
+    return track_stream_reset_on_failure(stream, repeat_until_it_fits(stream, seed_count));
 }

@@ -60,10 +60,9 @@ weft_status track_workspace_fit(track_workspace *workspace, const track_engine *
 }
 
 void track_workspace_release(track_workspace *workspace, weft_queue *queue) {
-    for (int index = 0; index < TABLE_COUNT; index++) {
+    for (int index = 0; index < TABLE_COUNT; index++)
         weft_table_destroy(queue, workspace->tables[index]);
-        workspace->tables[index] = NULL;
-    }
+    *workspace = (track_workspace){0};
 }
 
 size_t track_stream_device_bytes(const track_stream *stream) {
