@@ -12,6 +12,8 @@ enum {
     TRACK_MAX_SEEDS_PER_MIDDLE = 16,
 };
 
+#define TRACK_GEV_PER_MM_AND_TESLA 2.99792458e-4
+
 /** The selection of docs/tracking.md. The defaults are in the comments. */
 typedef struct track_cuts {
     double field;                   /* 1.99724 T; positive */

@@ -15,6 +15,7 @@ function(add_program_test part)
     add_dependencies(test_track_${part} weft-track)
 endfunction()
 
+weft_add_test(track_devices LABEL track NO_DEVICE SOURCES test_devices.c LIBRARIES track_commands)
 add_program_test(commands NO_DEVICE)
 add_program_test(interruptions NO_DEVICE)
 add_program_test(run)
@@ -25,6 +26,26 @@ else()
     add_program_test(trackml)
 endif()
 add_program_test(soak DEVICES serial threads cuda)
+
+# weft-track again with every table's layout changed. Its own objects take the place of track_pipeline's.
+function(add_program_with_other_layouts)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS OFF) # or the linter would read each file twice
+    set(array_of_structs cells points binned partners crowded triplets)
+    set(tiled modules hits labels bins zones middles scratch seeds)
+    list(TRANSFORM array_of_structs REPLACE .+ WEFT_LAYOUT_\\0=WEFT_AOS)
+    list(TRANSFORM tiled REPLACE .+ WEFT_LAYOUT_\\0=WEFT_TILED)
+    add_executable(track_other_layouts ${PROJECT_SOURCE_DIR}/apps/track/main.c)
+    set_target_properties(track_other_layouts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+    target_compile_definitions(track_other_layouts PRIVATE ${array_of_structs} ${tiled})
+    target_link_libraries(track_other_layouts PRIVATE track_commands)
+    track_add_pipeline(track_other_layouts OPTIONS --targets=serial,baseline -O1)
+endfunction()
+
+if(NOT WEFT_SANITIZE)
+    add_program_with_other_layouts()
+    add_program_test(layouts DEVICES serial)
+    add_dependencies(test_track_layouts track_other_layouts)
+endif()
 
 # All ranks are on this machine, so they talk through shared memory. Open MPI leaks, and races, by itself.
 add_program_test(ranks DEVICES serial cuda ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

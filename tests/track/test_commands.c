@@ -1,4 +1,5 @@
 /* The command line, the simulation and the report, none of which depends on the device. */
+#include "sample.h"
 #include "support.h"
 
 #include "common/process.h"
@@ -136,6 +137,34 @@ TEST(the_report_is_one_page_in_which_names_stay_text) {
     assert_true(count_occurrences(page, "class=\"marker\"") > 15);
 }
 
+TEST(saved_settings_name_no_volume_that_the_detector_lacks) {
+    scratch_write("detectors.csv", SAMPLE_DETECTOR);
+    scratch_write("e-hits.csv", HITS);
+    run_track(0, "run", "e", "--device", "serial", "--out", "first");
+    run_track(0, "run", "e", "--device", "serial", "--settings", "first/settings.txt", "--out", "second");
+    assert_same_folders("first", "second");
+}
+
+TEST(the_summary_counts_the_events_that_fell_back_to_hits) {
+    simulate_small_events("in", "3");
+    assert_int_equal(count_occurrences(run_track(0, "run", "in", "--device", "serial"), "from hits"), 0);
+    assert_true(remove("in/event000000000-cells.csv") == 0 && remove("in/event000000002-cells.csv") == 0);
+    assert_contains(run_track(0, "run", "in", "--device", "serial"),
+                    "from hits       2 events, for lack of a cells file");
+    const char *summary = run_track(0, "run", "in", "--device", "serial", "--from", "hits");
+    assert_int_equal(count_occurrences(summary, "from hits"), 0);
+}
+
+TEST(a_lower_pt_widens_the_bins_even_on_top_of_saved_settings) {
+    simulate_small_events("in", "1");
+    run_track(0, "run", "in", "--device", "serial", "--out", "standard");
+    const char *summary = run_track(0, "run", "in", "--device", "serial", "--settings",
+                                    "standard/settings.txt", "--min-pt", "0.1");
+    double following = number_after(summary, "\nseeds");
+    summary = run_track(0, "run", "in", "--device", "serial", "--phi-bins", "78", "--min-pt", "0.1");
+    assert_true(following > number_after(summary, "\nseeds"));
+}
+
 TEST_MAIN_NO_DEVICE(scratch_test(every_command_has_help_and_a_version),
                     scratch_test(a_wrong_command_line_gives_status_2_and_the_cause),
                     scratch_test(what_is_missing_is_named),
@@ -144,4 +173,7 @@ TEST_MAIN_NO_DEVICE(scratch_test(every_command_has_help_and_a_version),
                     scratch_test(a_progress_bar_is_drawn_only_on_a_terminal),
                     scratch_test(a_simulation_depends_on_its_seed_alone),
                     scratch_test(a_pile_up_of_200_fills_the_pixels_as_trackml_does),
-                    scratch_test(the_report_is_one_page_in_which_names_stay_text))
+                    scratch_test(the_report_is_one_page_in_which_names_stay_text),
+                    scratch_test(saved_settings_name_no_volume_that_the_detector_lacks),
+                    scratch_test(the_summary_counts_the_events_that_fell_back_to_hits),
+                    scratch_test(a_lower_pt_widens_the_bins_even_on_top_of_saved_settings))

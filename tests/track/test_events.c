@@ -150,7 +150,11 @@ TEST(settings_may_not_name_a_volume_that_is_not_there) {
     write_sample();
     assert_refused(read_event_with("volumes", "8,88"), "volume 88, which the detector does not have");
     assert_refused(read_event_with("drift_angles", "88:0.1"), "volume 88, which the detector does not have");
-    assert_refused(read_event_with("volumes", "7"), "none of the selected volumes");
+    assert_refused(read_event_with("volumes", "7"), "volume 7, which the detector does not have");
+    assert_refused(read_event_with("volumes", "7,8,9"), "volume 7, which the detector does not have");
+    assert_refused(read_event_with("drift_angles", "17:0.1"), "volume 17, which the detector does not have");
+    scratch_write("detectors.csv", MODULES "13,2,1,260,0,0,0,0,1,0,0,1,0.25,20,50,0.1,1\n");
+    assert_refused(read_event(), "none of the selected volumes");
 }
 
 TEST(an_event_is_named_by_folder_prefix_or_file_and_listed_once) {

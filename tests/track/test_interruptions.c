@@ -94,7 +94,7 @@ TEST(resume_does_not_trust_files_from_other_settings_or_older_inputs) {
     write_expected_files();
     run_track(0, RUN, "out", "--min-pt", "1");
     assert_contains(run_track(1, RUN, "out", "--resume"), "cannot resume with other settings");
-    run_track(0, "run", "in/event000000000", "--device", "serial", "--out", "out");
+    assert_int_equal(status_after_signal(SIGKILL), 128 + SIGKILL);
     assert_resumes("2 reconstructed, 1 skipped");
     make_older("out/settings.txt");
     make_older("out/event000000001-seeds.csv");
@@ -113,9 +113,59 @@ TEST(resume_tells_apart_two_events_of_one_name) {
                     "1 reconstructed");
 }
 
+TEST(settings_are_saved_only_once_the_devices_have_opened) {
+    write_expected_files();
+    run_track(0, RUN, "out");
+    run_track(1, RUN, "out", "--min-pt", "1", "--device", "abacus");
+    assert_same_folders("expected", "out");
+    run_track(1, "bench", "in", "--out", "new", "--device", "abacus");
+    assert_false(file_exists("new/settings.txt"));
+}
+
+#define BENCH "bench", "in", "--device", "serial", "--events", "1", "--out"
+
+TEST(settings_do_not_change_under_results_that_would_stay) {
+    write_expected_files();
+    run_track(0, RUN, "out");
+    assert_contains(
+        run_track(1, "run", "in/event000000001", "--device", "serial", "--out", "out", "--min-pt", "1"),
+        "out: 4 files of results, such as event00000000");
+    assert_contains(run_track(1, BENCH, "out", "--min-pt", "1"), "out: 6 files of results");
+    run_track(0, BENCH, "out");
+    assert_same_folders("expected", "out");
+    run_track(0, BENCH, "timed");
+    run_track(0, BENCH, "timed", "--min-pt", "1");
+    assert_contains(scratch_read("timed/settings.txt"), "\nmin_pt = 1\n");
+}
+
+TEST(results_that_a_failed_event_keeps_from_other_settings_are_pointed_out) {
+    simulate_small_events("in", "3");
+    run_track(0, RUN, "out");
+    assert_int_equal(count_occurrences(run_track(0, RUN, "out", "--min-pt", "2"), "older than"), 0);
+    scratch_write(MIDDLE_CELLS, "");
+    const char *output = run_track(1, RUN, "out", "--min-pt", "1");
+    assert_contains(output, "out: 2 files of results, such as event000000001-");
+    assert_contains(output, "older than settings.txt");
+}
+
+TEST(a_run_that_reconstructs_nothing_leaves_the_report_alone) {
+    simulate_small_events("in", "1");
+    run_track(0, RUN, "out", "--report", "out/r.html");
+    scratch_run(0, "cp", "out/r.html", "first.html");
+    assert_contains(run_track(0, RUN, "out", "--resume", "--report", "out/r.html"),
+                    "out/r.html was not written");
+    scratch_write("in/event000000000-hits.csv", "");
+    run_track(1, RUN, "out", "--report", "out/r.html");
+    scratch_run(0, "cmp", "out/r.html", "first.html");
+}
+
 TEST_MAIN_NO_DEVICE(scratch_test(resume_tells_apart_two_events_of_one_name),
                     scratch_test(one_bad_event_does_not_lose_the_others),
                     scratch_test(ctrl_c_finishes_the_event_in_hand_and_stops),
                     scratch_test(a_killed_run_can_be_resumed),
                     scratch_test(a_full_disk_leaves_no_partial_file_and_spoils_no_earlier_one),
-                    scratch_test(resume_does_not_trust_files_from_other_settings_or_older_inputs))
+                    scratch_test(resume_does_not_trust_files_from_other_settings_or_older_inputs),
+                    scratch_test(settings_are_saved_only_once_the_devices_have_opened),
+                    scratch_test(settings_do_not_change_under_results_that_would_stay),
+                    scratch_test(results_that_a_failed_event_keeps_from_other_settings_are_pointed_out),
+                    scratch_test(a_run_that_reconstructs_nothing_leaves_the_report_alone))

@@ -19,6 +19,7 @@ TEST(saved_settings_read_back_exactly) {
         track_cut_set(&changed.cuts, &track_cut_list[i], track_cut_list[i].standard / 3);
     assert_succeeds(track_settings_set(&changed, "volumes", "8, 13") &&
                     track_settings_set(&changed, "from", "hits") &&
+                    track_settings_set(&changed, "phi_bins", "26") &&
                     track_settings_set(&changed, "drift-angles", "8:0,7:-0.3"));
     FILE *file = fopen("saved.txt", "w");
     track_settings_write(file, &changed);
@@ -36,7 +37,8 @@ TEST(a_file_may_be_written_loosely) {
     track_settings settings = track_default_settings();
     scratch_write("s.txt", "\xEF\xBB\xBF# mine\r\n\r\n  Min-Pt=0.9  # GeV\r\nvolumes = \"all\"");
     assert_succeeds(track_settings_read(&settings, "s.txt"));
-    assert_true(settings.cuts.min_pt == 0.9 && settings.all_volumes && settings.cuts.phi_bins == 78);
+    assert_true(settings.cuts.min_pt == 0.9 && settings.all_volumes && settings.cuts.max_impact == 10);
+    assert_int_equal(settings.cuts.phi_bins, 105);
 }
 
 TEST(unknown_and_senseless_settings_are_refused) {
@@ -68,7 +70,32 @@ TEST(unknown_and_senseless_settings_are_refused) {
     }
 }
 
+static int bins_with(const char *lines) {
+    track_settings settings = track_default_settings();
+    scratch_write("s.txt", lines);
+    assert_succeeds(track_settings_read(&settings, "s.txt"));
+    return settings.cuts.phi_bins;
+}
+
+TEST(phi_bins_follows_the_other_cuts_unless_it_is_set) {
+    assert_int_equal(bins_with("min_pt = 0.5"), 78);
+    assert_int_equal(bins_with("min_pt = 0.25"), 48);
+    assert_int_equal(bins_with("field = 3.99448"), 48);
+    assert_int_equal(bins_with("max_impact = 0"), 131);
+    assert_int_equal(bins_with("phi_bins = 78\nmin_pt = 0.25"), 78);
+    assert_int_equal(bins_with("min_pt = 0.25\nphi_bins = Auto"), 48);
+}
+
+TEST(phi_bins_stays_in_range_at_the_ends_of_the_other_cuts) {
+    assert_in_range(bins_with("min_pt = 0.001"), 1, 4);
+    assert_in_range(bins_with("max_impact = 1000"), 1, 4);
+    assert_in_range(bins_with("max_delta_radius = 500"), 1, 4);
+    assert_int_equal(bins_with("min_pt = 10000\nmax_impact = 0\nmax_delta_radius = 500"), TRACK_MAX_PHI_BINS);
+}
+
 TEST_MAIN_NO_DEVICE(cmocka_unit_test(every_field_of_the_cuts_is_a_setting),
                     scratch_test(saved_settings_read_back_exactly),
                     scratch_test(a_file_may_be_written_loosely),
-                    scratch_test(unknown_and_senseless_settings_are_refused))
+                    scratch_test(unknown_and_senseless_settings_are_refused),
+                    scratch_test(phi_bins_follows_the_other_cuts_unless_it_is_set),
+                    scratch_test(phi_bins_stays_in_range_at_the_ends_of_the_other_cuts))

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     WIDTH = 11,
@@ -147,18 +146,33 @@ static const char *data_path(char path[PATH_MAX], const char *part, const char *
 }
 
 static void assert_event_matches(const char *name) {
-    char theirs[PATH_MAX];
-    track_id_map ids = pair_points(name, data_path(theirs, "reference/from-cells", name));
-    assert_same_seeds(name, theirs, &ids);
+    char ours[PATH_MAX], theirs[PATH_MAX];
+    assert_succeeds(track_format_path(ours, "out/%s", name));
+    track_id_map ids = pair_points(ours, data_path(theirs, "reference/from-cells", name));
+    assert_same_seeds(ours, theirs, &ids);
     track_id_map_free(&ids);
 }
 
-static const char *run_full_event(const char *source, const char *volumes) {
-    char input[PATH_MAX];
+static const char *full_event(char path[PATH_MAX]) {
     if (test_device_is("check"))
         skip_test("a full event takes too long on this device");
-    return run_track(0, "run", data_path(input, "full", ""), "--from", source, "--volumes", volumes,
-                     "--device", test_device_name, "--out", ".");
+    return data_path(path, "full", "");
+}
+
+/* Writes "out", and "serial" to compare it with. */
+static const char *run_full_event(const char *source, const char *volumes) {
+    char input[PATH_MAX];
+    full_event(input);
+    if (!test_device_is("serial"))
+        run_track(0, "run", input, "--from", source, "--volumes", volumes, "--device", "serial", "--out",
+                  "serial");
+    return run_track(0, "run", input, "--from", source, "--volumes", volumes, "--device", test_device_name,
+                     "--out", "out");
+}
+
+static void assert_bytes_of_serial_device(void) {
+    if (!test_device_is("serial"))
+        assert_same_folders("serial", "out");
 }
 
 TEST(the_full_event_from_cells_gives_the_reference_seeds_and_rates) {
@@ -168,16 +182,19 @@ TEST(the_full_event_from_cells_gives_the_reference_seeds_and_rates) {
     assert_contains(summary, "fake rate       53.2%");
     assert_contains(summary, "duplicate rate  83.0%");
     assert_event_matches("event000021000");
+    assert_bytes_of_serial_device();
 }
 
 TEST(the_full_event_from_hits_gives_the_reference_seeds) {
     char theirs[PATH_MAX];
     run_full_event("hits", "7,8,9");
-    assert_same_seeds("event000021000", data_path(theirs, "reference/from-hits", "event000021000"), NULL);
+    assert_same_seeds("out/event000021000", data_path(theirs, "reference/from-hits", "event000021000"), NULL);
+    assert_bytes_of_serial_device();
 }
 
 TEST(all_volumes_of_the_full_event_give_all_its_clusters) {
     assert_int_equal(number_after(run_full_event("cells", "all"), "\nspacepoints"), 125266);
+    assert_bytes_of_serial_device();
 }
 
 TEST(the_sparse_events_give_the_reference_seeds_in_the_bytes_of_the_serial_device) {
@@ -185,15 +202,21 @@ TEST(the_sparse_events_give_the_reference_seeds_in_the_bytes_of_the_serial_devic
     run_track(0, "run", data_path(input, "low", ""), "--device", "serial", "--out", "serial");
     run_track(0, "run", input, "--device", test_device_name, "--out", "out");
     assert_same_folders("serial", "out");
-    assert_int_equal(chdir("out"), 0);
     for (int number = 210000; number < 210005; number++) {
         snprintf(name, sizeof name, "event%09d", number);
         assert_event_matches(name);
     }
-    assert_int_equal(chdir(".."), 0);
+}
+
+TEST(a_stream_with_two_full_events_in_flight_takes_at_most_64_mib) {
+    char input[PATH_MAX];
+    run_track(0, "bench", full_event(input), "--device", test_device_name, "--streams", "2", "--in-flight",
+              "2", "--events", "1", "--json", "b.json");
+    assert_in_range(number_after(scratch_read("b.json"), "\"device_bytes_per_stream\":"), 1 << 20, 64 << 20);
 }
 
 TEST_MAIN(scratch_test(the_full_event_from_cells_gives_the_reference_seeds_and_rates),
           scratch_test(the_full_event_from_hits_gives_the_reference_seeds),
           scratch_test(all_volumes_of_the_full_event_give_all_its_clusters),
-          scratch_test(the_sparse_events_give_the_reference_seeds_in_the_bytes_of_the_serial_device))
+          scratch_test(the_sparse_events_give_the_reference_seeds_in_the_bytes_of_the_serial_device),
+          scratch_test(a_stream_with_two_full_events_in_flight_takes_at_most_64_mib))

@@ -147,9 +147,10 @@ static bool run_benchmark(benchmark *bench) {
     /* A figure for only some of the events that were asked for would mislead. */
     if (session->bad_input_count ||
         !track_ranks_agree(!is_first_rank ||
-                           (track_output_prepare(session) && track_check_writable(options->json))) ||
+                           (track_output_check(session) && track_check_writable(options->json))) ||
         !track_ranks_agree(track_session_open_devices(session) &&
-                           track_workload_load(&bench->workload, session)))
+                           track_workload_load(&bench->workload, session)) ||
+        !track_ranks_agree(!is_first_rank || track_output_save_settings(session)))
         return false;
     bench->seeds_per_event = gather_seeds_per_event(bench);
     if (is_first_rank)

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { NAME_BYTES = 64 };
+enum { NAME_BYTES = 64, MAX_BACKEND_DEVICES = 64 };
 
 static bool open_device(track_device *device, const char *name) {
     weft_device_close(device->handle);
@@ -16,38 +16,49 @@ static bool open_device(track_device *device, const char *name) {
            track_check(weft_device_describe(device->handle, &device->info));
 }
 
-static bool has_index(const char *name) {
-    const char *chosen = strcmp(name, "auto") == 0 ? getenv("WEFT_DEVICE") : name;
+static bool has_index(const char *name, const char *automatic_name) {
+    const char *chosen = strcmp(name, "auto") == 0 ? automatic_name : name;
     return chosen && strchr(chosen, ':');
 }
 
-/* Counts the back end's GPUs, which may stand among other devices, and describes number `wanted`. */
-static uint32_t find_gpu(const char *backend, uint32_t wanted, weft_device_info *found) {
-    uint32_t device_count = 0, gpu_count = 0;
-    if (weft_backend_count_devices(backend, &device_count) != WEFT_OK)
+const weft_device_info *track_gpu_for_rank(const char *name, const char *automatic_name,
+                                           const weft_device_info *devices, size_t count, track_place place) {
+    size_t gpu_count = 0;
+    for (size_t i = 0; i < count; i++)
+        gpu_count += devices[i].is_gpu;
+    if (place.node_rank == 0 || gpu_count < 2 || has_index(name, automatic_name))
+        return NULL;
+    size_t turn = (size_t)place.node_rank % gpu_count;
+    while (!devices->is_gpu || turn-- > 0)
+        devices++;
+    return devices;
+}
+
+/* Describes the devices of `member`'s back end, and counts them. */
+static size_t describe_backend(const weft_device_info *member,
+                               weft_device_info devices[MAX_BACKEND_DEVICES]) {
+    char backend[NAME_BYTES];
+    snprintf(backend, sizeof backend, "%.*s", (int)strcspn(member->name, ":"), member->name);
+    uint32_t listed = 0;
+    size_t count = 0;
+    if (weft_backend_count_devices(backend, &listed) != WEFT_OK)
         return 0;
-    for (uint32_t i = 0; i < device_count; i++) {
-        weft_device_info info = {.size = sizeof info};
-        if (weft_backend_describe_device(backend, i, &info) == WEFT_OK && info.is_gpu &&
-            gpu_count++ == wanted)
-            *found = info;
+    for (uint32_t i = 0; i < listed && count < MAX_BACKEND_DEVICES; i++) {
+        devices[count] = (weft_device_info){.size = sizeof *devices};
+        count += weft_backend_describe_device(backend, i, &devices[count]) == WEFT_OK;
     }
-    return gpu_count;
+    return count;
 }
 
 static bool open_for_rank(track_device *device, const char *name, track_place place) {
     if (!open_device(device, name))
         return false;
-    if (place.node_rank == 0 || !device->info.is_gpu || has_index(name))
+    if (place.node_count < 2 || !device->info.is_gpu)
         return true;
-    char backend[NAME_BYTES];
-    weft_device_info mine = device->info;
-    snprintf(backend, sizeof backend, "%.*s", (int)strcspn(mine.name, ":"), mine.name);
-    uint32_t gpu_count = find_gpu(backend, 0, &mine);
-    if (gpu_count < 2)
-        return true;
-    find_gpu(backend, (uint32_t)place.node_rank % gpu_count, &mine);
-    return open_device(device, mine.name);
+    weft_device_info devices[MAX_BACKEND_DEVICES];
+    const size_t count = describe_backend(&device->info, devices);
+    const weft_device_info *mine = track_gpu_for_rank(name, getenv("WEFT_DEVICE"), devices, count, place);
+    return !mine || open_device(device, mine->name);
 }
 
 bool track_devices_open(track_devices *devices, const char *names, track_place place) {

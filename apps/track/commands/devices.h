@@ -24,4 +24,11 @@ typedef struct track_devices {
 bool track_devices_open(track_devices *devices, const char *names, track_place place);
 void track_devices_close(track_devices *devices);
 
+/**
+ * The GPU among a back end's devices whose turn it is, or NULL to keep the one that `name` opens.
+ * `automatic_name` is $WEFT_DEVICE, or NULL.
+ */
+const weft_device_info *track_gpu_for_rank(const char *name, const char *automatic_name,
+                                           const weft_device_info *devices, size_t count, track_place place);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "../base/error.h"
 #include "../base/random.h"
+#include "results.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -9,6 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
+#include <unistd.h>
 
 static const char SETTINGS_NAME[] = "settings.txt", STAMP_ATTRIBUTE[] = "user.weft.inputs";
 
@@ -48,7 +50,7 @@ static char *describe_settings(const track_session *session) {
         fprintf(stream,
                 "# Settings of weft-track, for --settings. The detector's checksum was %016" PRIx64 ".\n",
                 track_detector_checksum(&session->geometry.detector));
-        track_settings_write(stream, &session->options->settings);
+        track_geometry_write_settings(stream, &session->geometry, &session->options->settings);
         if (fclose(stream) == 0)
             return text;
     }
@@ -57,37 +59,70 @@ static char *describe_settings(const track_session *session) {
     return NULL;
 }
 
-/* An unchanged file keeps its time, which says since when these settings have held. */
-static bool save_settings(const char *path, const char *text, bool may_change) {
-    char *saved = read_whole_file(path, NULL);
-    bool was_there = saved != NULL, is_same = saved && strcmp(saved, text) == 0;
-    free(saved);
-    if (was_there && !is_same && !may_change)
+static bool check_results_are_replaced(const track_session *session, const char *settings_path) {
+    const track_options *options = session->options;
+    const track_event_list none = {0};
+    const track_result_files staying =
+        track_results_beside(options->out, options->command == TRACK_RUN ? &session->events : &none);
+    return staying.count == 0 ||
+           TRACK_FAIL("%s: %zu files of results, such as %s, would stay under other settings or another "
+                      "detector than theirs; use another --out, remove them, or add '--settings %s'",
+                      options->out, staying.count, staying.example, settings_path);
+}
+
+static bool check_settings_may_change(const track_session *session, const char *path) {
+    if (session->options->resume && access(path, F_OK) == 0)
         return TRACK_FAIL(
             "%s: cannot resume with other settings or another detector; add '--settings %s' to go on as "
             "before, or leave out --resume to start again",
             path, path);
-    return is_same || check_written(write_whole_file(path, text, strlen(text)), path);
+    return check_results_are_replaced(session, path);
 }
 
-bool track_output_prepare(const track_session *session) {
-    const track_options *options = session->options;
+static bool file_holds(const char *path, const char *text) {
+    char *saved = read_whole_file(path, NULL);
+    bool is_same = saved && strcmp(saved, text) == 0;
+    free(saved);
+    return is_same;
+}
+
+/* An unchanged file keeps its time, which says since when these settings have held. */
+static bool prepare(const track_session *session, bool saves) {
+    const char *folder = session->options->out;
     char path[PATH_MAX];
-    if (!options->out)
+    if (!folder)
         return true;
-    if (!track_make_folder(options->out) || !track_format_path(path, "%s/%s", options->out, SETTINGS_NAME))
+    if (!track_make_folder(folder) || !track_format_path(path, "%s/%s", folder, SETTINGS_NAME))
         return false;
     char *text = describe_settings(session);
-    bool succeeded = text && save_settings(path, text, !options->resume);
+    bool succeeded = text != NULL;
+    if (text && !file_holds(path, text))
+        succeeded = check_settings_may_change(session, path) &&
+                    (!saves || check_written(write_whole_file(path, text, strlen(text)), path));
     free(text);
     return succeeded;
 }
 
-static bool is_newer(const char *path, struct timespec time) {
-    struct stat status;
-    return stat(path, &status) == 0 &&
-           (status.st_mtim.tv_sec != time.tv_sec ? status.st_mtim.tv_sec > time.tv_sec
-                                                 : status.st_mtim.tv_nsec > time.tv_nsec);
+bool track_output_check(const track_session *session) {
+    return prepare(session, false);
+}
+
+bool track_output_save_settings(const track_session *session) {
+    return prepare(session, true);
+}
+
+void track_output_warn_of_old_results(const track_session *session) {
+    const char *folder = session->options->out;
+    char path[PATH_MAX];
+    if (!folder || !track_format_path(path, "%s/%s", folder, SETTINGS_NAME))
+        return;
+    const track_result_files old = track_results_older_than(folder, path);
+    if (old.count == 0)
+        return;
+    track_set_error("%s: %zu files of results, such as %s, are older than %s and may be from other settings; "
+                    "--resume makes them again",
+                    folder, old.count, old.example, SETTINGS_NAME);
+    track_print_error();
 }
 
 uint64_t track_input_stamp(const char *input_prefix) {
@@ -132,10 +167,10 @@ bool track_output_is_finished(const char *folder, const char *input_prefix, uint
     if (!format_output_path(path, folder, input_prefix, "seeds") || !has_contents(path, &seeds) ||
         has_other_stamp(path, stamp))
         return false;
-    if (!track_format_path(path, "%s/%s", folder, SETTINGS_NAME) || is_newer(path, seeds.st_mtim))
+    if (!track_format_path(path, "%s/%s", folder, SETTINGS_NAME) || track_is_newer(path, seeds.st_mtim))
         return false;
     for (track_file_kind kind = TRACK_HITS; kind <= TRACK_CELLS; kind++)
-        if (!track_find_event_file(input_prefix, kind, path) || is_newer(path, seeds.st_mtim))
+        if (!track_find_event_file(input_prefix, kind, path) || track_is_newer(path, seeds.st_mtim))
             return false;
     return true;
 }

@@ -94,6 +94,7 @@ static bool process(const run_job *job, track_sample *event, track_summary *summ
     if (options->out)
         track_output_stamp(options->out, event->prefix, stamp);
     summary->done = 1;
+    summary->without_cells = event->record.event.from_hits && options->settings.from == TRACK_FROM_AUTO;
     summary->cells = event->record.event.cell_count;
     summary->points = event->result.point_count;
     summary->seeds = event->result.seed_count;
@@ -151,8 +152,6 @@ static bool run_share(run_job *job) {
     const track_place place = track_ranks_place();
     size_t share = (job->session.events.count + (size_t)(place.count - 1 - place.rank)) / (size_t)place.count;
     size_t workers = track_file_worker_count(options, share);
-    if (!track_session_open_devices(&job->session))
-        return false;
     job->streams = track_stream_pool_create(&job->session.devices, options->streams[0], workers);
     if (!job->streams)
         return false;
@@ -181,6 +180,17 @@ static void print_line(FILE *stream, const char *label, const char *text) {
     fprintf(stream, "%-15s %s\n", label, text);
 }
 
+static bool write_report(const run_job *job) {
+    const char *path = job->session.options->report;
+    if (path && job->summary.done)
+        return track_report_write(&job->session, &job->summary, &job->sample);
+    /* An empty page must not replace an earlier run's. */
+    if (path)
+        fprintf(stderr, "weft-track: %s was not written, because no event was reconstructed%s\n", path,
+                job->summary.skipped ? "; leave out --resume for a report" : "");
+    return true;
+}
+
 static bool present(const run_job *job, bool ran_everywhere) {
     const track_session *session = &job->session;
     if (!ran_everywhere && !job->summary.done)
@@ -190,17 +200,22 @@ static bool present(const run_job *job, bool ran_everywhere) {
                session->options->out ? session->options->out : "none; give --out DIR to keep the seeds");
     if (job->summary.signal && session->options->out)
         fputs("weft-track: interrupted; add --resume to go on\n", stderr);
-    return !session->options->report || track_report_write(session, &job->summary, &job->sample);
+    track_output_warn_of_old_results(session);
+    return write_report(job);
 }
 
 static int run(run_job *job) {
-    const track_session *session = &job->session;
+    track_session *session = &job->session;
     bool is_first_rank = track_ranks_place().rank == 0;
-    /* The others follow rank 0, so that on a shared folder they find its settings and leave them alone. */
     if (!track_ranks_agree(!is_first_rank ||
-                           (track_output_prepare(session) && track_check_writable(session->options->report))))
+                           (track_output_check(session) && track_check_writable(session->options->report))))
         return TRACK_EXIT_FAILED;
-    bool ran = track_ranks_agree((is_first_rank || track_output_prepare(session)) && run_share(job));
+    bool has_devices = track_session_open_devices(session);
+    /* The others follow rank 0, so that on a shared folder they find its settings and leave them alone. */
+    if (!track_ranks_agree(!is_first_rank || !has_devices || track_output_save_settings(session)))
+        return TRACK_EXIT_FAILED;
+    bool ran = track_ranks_agree(has_devices && (is_first_rank || track_output_save_settings(session)) &&
+                                 run_share(job));
     gather_summaries(&job->summary);
     bool presented = track_ranks_agree(!is_first_rank || present(job, ran));
     if (job->summary.signal)

@@ -19,7 +19,8 @@ const track_cut track_cut_list[] = {
     REAL(scattering_sigmas, 3, 1e-3, 1e4, "width of the scattering allowance"),
     REAL(max_radius, 200, 1e-3, 1e5, "points lie below this radius, mm"),
     REAL(max_z, 2000, 1e-3, 1e5, "largest |z| of a point, mm"),
-    COUNT(phi_bins, 78, 1, TRACK_MAX_PHI_BINS, "partners come from the middle's bin and its two neighbours"),
+    COUNT(phi_bins, 78, 1, TRACK_MAX_PHI_BINS,
+          "partners lie in adjacent bins; unless set, it follows the cuts"),
     REAL(min_delta_radius, 20, 0, 1e5, "least radial distance in a doublet, mm"),
     REAL(max_delta_radius, 80, 1e-3, 1e5, "largest radial distance in a doublet, mm"),
     REAL(max_delta_z, 450, 1e-3, 1e6, "largest |dz| in a doublet, mm"),
@@ -60,4 +61,22 @@ track_cuts track_default_cuts(void) {
     for (size_t i = 0; i < track_cut_count; i++)
         track_cut_set(&cuts, &track_cut_list[i], track_cut_list[i].standard);
     return cuts;
+}
+
+/* asin(opposite / hypotenuse), which stays at a right angle where there is no such triangle. */
+static double angle_facing(double opposite, double hypotenuse) {
+    return opposite > 0 ? asin(opposite / fmax(opposite, hypotenuse)) : 0;
+}
+
+int track_phi_bins_for(const track_cuts *cuts) {
+    const double diameter = 2 * cuts->min_pt / (cuts->field * TRACK_GEV_PER_MM_AND_TESLA);
+    const double outer_radius = fmin(cuts->max_radius, diameter);
+    /* Tracks that may miss the beam by more than the outer radius can turn by any angle. */
+    if (cuts->max_impact >= outer_radius)
+        return 1;
+    const double inner_radius = fmax(outer_radius - cuts->max_delta_radius, 0);
+    const double bending = angle_facing(outer_radius, diameter) - angle_facing(inner_radius, diameter);
+    const double displacement =
+        angle_facing(cuts->max_impact, inner_radius) - angle_facing(cuts->max_impact, outer_radius);
+    return (int)fmin(ceil(2 * M_PI / (bending + displacement)), TRACK_MAX_PHI_BINS);
 }

@@ -18,4 +18,7 @@ extern const size_t track_cut_count;
 double track_cut_get(const track_cuts *cuts, const track_cut *cut);
 void track_cut_set(track_cuts *cuts, const track_cut *cut, double value);
 
+/** The bins that are about as wide as the azimuth between the outermost doublet's points can be. */
+int track_phi_bins_for(const track_cuts *cuts);
+
 #endif

@@ -41,6 +41,7 @@ uint32_t track_geometry_find(const track_geometry *geometry, uint64_t volume, ui
 
 bool track_geometry_add(track_geometry *geometry, const track_module *module) {
     track_detector *detector = &geometry->detector;
+    geometry->has_volume[module->volume_id] = true;
     return TRACK_APPEND(detector->modules, detector->module_count, *module) &&
            track_id_map_add(&geometry->module_rows, key_of(module), detector->module_count - 1);
 }
@@ -120,21 +121,29 @@ void track_geometry_free(track_geometry *geometry) {
 
 bool track_geometry_apply(track_geometry *geometry, const track_settings *settings) {
     const track_settings defaults = track_default_settings();
-    bool is_present[TRACK_MAX_VOLUME + 1] = {0}, selects_any = false;
+    bool selects_any = false;
     for (size_t i = 0; i < geometry->detector.module_count; i++) {
         track_module *module = &geometry->detector.modules[i];
         module->drift_angle = settings->drift_angles[module->volume_id];
-        is_present[module->volume_id] = true;
         selects_any = selects_any || track_selects_volume(settings, module->volume_id);
     }
     for (int volume = 0; volume <= TRACK_MAX_VOLUME; volume++) {
-        bool is_named = (settings->volumes[volume] && !defaults.volumes[volume]) ||
-                        (settings->drift_angles[volume] != 0 && defaults.drift_angles[volume] == 0);
-        if (is_named && !is_present[volume])
+        /* Saved settings repeat the default angles, whatever the detector. */
+        bool is_named = (settings->names_volumes && settings->volumes[volume]) ||
+                        settings->drift_angles[volume] != defaults.drift_angles[volume];
+        if (is_named && !geometry->has_volume[volume])
             return TRACK_FAIL("the settings name volume %d, which the detector does not have", volume);
     }
     return selects_any ||
            TRACK_FAIL("the detector has none of the selected volumes; name some with --volumes");
+}
+
+void track_geometry_write_settings(FILE *stream, const track_geometry *geometry,
+                                   const track_settings *settings) {
+    track_settings used = *settings;
+    for (int volume = 0; volume <= TRACK_MAX_VOLUME; volume++)
+        used.volumes[volume] &= geometry->has_volume[volume];
+    track_settings_write(stream, &used);
 }
 
 static uint64_t add_to_checksum(uint64_t sum, const double *values, size_t count) {

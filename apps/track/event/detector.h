@@ -8,6 +8,7 @@
 typedef struct track_geometry {
     track_detector detector;
     track_id_map module_rows;
+    bool has_volume[TRACK_MAX_VOLUME + 1];
 } track_geometry;
 
 /** These start from a zeroed geometry, which is to be freed even after a failure. */
@@ -17,6 +18,9 @@ void track_geometry_free(track_geometry *geometry);
 
 /** Gives the modules their drift angles. Refuses settings that name a volume which is not there. */
 bool track_geometry_apply(track_geometry *geometry, const track_settings *settings);
+/** Writes the settings without the default volumes that are not there, so that they can be applied again. */
+void track_geometry_write_settings(FILE *stream, const track_geometry *geometry,
+                                   const track_settings *settings);
 
 /** The module's index, or TRACK_NO_ROW. */
 uint32_t track_geometry_find(const track_geometry *geometry, uint64_t volume, uint64_t layer,

@@ -33,6 +33,7 @@ static bool set_from(track_settings *settings, const char *value) {
 
 static bool set_volumes(track_settings *settings, const char *value) {
     memset(settings->volumes, 0, sizeof settings->volumes);
+    settings->names_volumes = true;
     settings->all_volumes = strcasecmp(value, "all") == 0;
     track_fields list = track_fields_of(track_span_of(value), ',');
     for (track_span item; !settings->all_volumes && track_fields_next(&list, &item);) {
@@ -71,6 +72,21 @@ static bool set_cut(track_cuts *cuts, const track_cut *cut, const char *text) {
     return true;
 }
 
+static bool is_phi_bins(const track_cut *cut) {
+    return cut->offset == offsetof(track_cuts, phi_bins);
+}
+
+static bool set_cut_and_follow(track_settings *settings, const track_cut *cut, const char *text) {
+    const bool is_automatic = is_phi_bins(cut) && strcasecmp(text, "auto") == 0;
+    if (!is_automatic && !set_cut(&settings->cuts, cut, text))
+        return false;
+    if (is_phi_bins(cut))
+        settings->names_phi_bins = !is_automatic;
+    if (!settings->names_phi_bins)
+        settings->cuts.phi_bins = track_phi_bins_for(&settings->cuts);
+    return true;
+}
+
 static const struct {
     const char *name;
     bool (*set)(track_settings *settings, const char *value);
@@ -100,7 +116,7 @@ bool track_settings_set(track_settings *settings, const char *name, const char *
     if (!track_is_setting(name))
         return TRACK_FAIL("there is no setting '%s'; 'weft-track run --help' lists them", name);
     size_t at = find_setting(name);
-    return at < track_cut_count ? set_cut(&settings->cuts, &track_cut_list[at], value)
+    return at < track_cut_count ? set_cut_and_follow(settings, &track_cut_list[at], value)
                                 : lists[at - track_cut_count].set(settings, value);
 }
 
@@ -206,6 +222,8 @@ void track_settings_write(FILE *stream, const track_settings *settings) {
     write_drift_angles(stream, settings);
     for (size_t i = 0; i < track_cut_count; i++) {
         fprintf(stream, "\n%s = ", track_cut_list[i].name);
+        if (is_phi_bins(&track_cut_list[i]) && !settings->names_phi_bins)
+            fputs("auto # ", stream);
         write_exactly(stream, track_cut_get(&settings->cuts, &track_cut_list[i]));
     }
     fputc('\n', stream);

@@ -15,6 +15,8 @@ typedef struct track_settings {
     track_source from;
     bool all_volumes, volumes[TRACK_MAX_VOLUME + 1];
     double drift_angles[TRACK_MAX_VOLUME + 1];
+    bool names_volumes;  /* the detector may lack default volumes, but not named ones */
+    bool names_phi_bins; /* otherwise it follows the other cuts */
 } track_settings;
 
 track_cuts track_default_cuts(void);

@@ -8,8 +8,6 @@ _Static_assert((int)MOST_PHI_BINS == (int)TRACK_MAX_PHI_BINS,
 _Static_assert((int)MOST_SEEDS_PER_MIDDLE == (int)TRACK_MAX_SEEDS_PER_MIDDLE,
                "the kernels must hold what the settings allow");
 
-static const double GEV_PER_MM_AND_TESLA = 2.99792458e-4;
-
 /* A thousand times the rounding of a float, and still too little to cost time. */
 static const double MARGIN = 1e-4;
 
@@ -20,7 +18,7 @@ static double highland_angle_at_1_gev(double radiation_lengths) {
 }
 
 track_selection track_selection_from(const track_cuts *cuts) {
-    const double gev_per_mm = cuts->field * GEV_PER_MM_AND_TESLA;
+    const double gev_per_mm = cuts->field * TRACK_GEV_PER_MM_AND_TESLA;
     const double scattering = cuts->scattering_sigmas * highland_angle_at_1_gev(cuts->radiation_lengths);
     return (track_selection){
         .phi_bins = cuts->phi_bins,

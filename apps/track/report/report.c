@@ -46,14 +46,13 @@ static bool write_page(FILE *stream, const track_session *session, const track_s
     fprintf(stream, "%s<table>\n", head);
     track_summary_describe(summary, session->events.count, stream, write_summary_line);
     fputs("</table>\n", stream);
-    if (sample->prefix)
-        track_report_views(stream, sample);
+    track_report_views(stream, sample);
     track_report_quality(stream, &summary->score);
-    if (summary->done && !track_report_times(stream, session, summary, sample))
+    if (!track_report_times(stream, session, summary, sample))
         return false;
     fputs("<section><h2>Settings</h2><details><summary>weft-track " WEFT_PROGRAM_VERSION "</summary><pre>",
           stream);
-    track_settings_write(stream, &session->options->settings);
+    track_geometry_write_settings(stream, &session->geometry, &session->options->settings);
     fputs("</pre></details></section>\n</body></html>\n", stream);
     return true;
 }

@@ -14,7 +14,7 @@ typedef struct track_sample {
     bool *seed_is_true; /* NULL without truth */
 } track_sample;
 
-/** Writes the file that --report names. */
+/** Writes the file that --report names, for a run that has reconstructed an event. */
 bool track_report_write(const track_session *session, const track_summary *summary,
                         const track_sample *sample);
 

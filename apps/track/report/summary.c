@@ -24,6 +24,7 @@ void track_summary_add(track_summary *total, const track_summary *part) {
     total->done += part->done;
     total->skipped += part->skipped;
     total->failed += part->failed;
+    total->without_cells += part->without_cells;
     total->cells += part->cells;
     total->points += part->points;
     total->seeds += part->seeds;
@@ -74,6 +75,11 @@ void track_summary_describe(const track_summary *summary, size_t event_count, FI
     write_line(stream, "events", describe_events(text, summary, event_count));
     if (!summary->done)
         return;
+    if (summary->without_cells) {
+        snprintf(text, sizeof text, "%" PRIu64 " event%s, for lack of a cells file", summary->without_cells,
+                 summary->without_cells == 1 ? "" : "s");
+        write_line(stream, "from hits", text);
+    }
     if (summary->cells)
         write_line(stream, "cells", describe_count(text, summary->cells));
     write_line(stream, "spacepoints", describe_count(text, summary->points));

@@ -18,6 +18,7 @@ extern const char *const track_step_names[TRACK_STEPS];
 /** Holds no pointers, so it can go from rank to rank. */
 typedef struct track_summary {
     uint64_t done, skipped, failed, cells, points, seeds;
+    uint64_t without_cells; /* of those done, the events that fell back to hits */
     double seconds, step_seconds[TRACK_STEPS];
     int signal;
     char devices[TRACK_DEVICE_NAMES_BYTES];
