@@ -35,6 +35,8 @@ weft_status weft_graph_create(weft_device *device, const weft_graph_options *opt
 static void free_storage(weft_graph *graph) {
     weft_graph_clear(graph, 0, graph->capacity);
     for (weft_node node = 0; node < graph->capacity; node++) {
+        weft_event_destroy(graph->storage[node].built_with);
+        weft_event_destroy(graph->storage[node].updated_with);
         weft_heap_free(graph->storage[node].dependencies.nodes);
         weft_heap_free(graph->storage[node].arguments);
     }

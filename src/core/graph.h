@@ -24,6 +24,8 @@ typedef struct weft_node_storage {
     uint32_t argument_capacity;
     bool is_changed;    /* since the back end last saw it */
     weft_signal *bound; /* held while the graph is being launched */
+    /* Retained: a native graph still refers to these while its node is being given another. */
+    weft_event *built_with, *updated_with;
 } weft_node_storage;
 
 /* What a graph has let go of, but its pending launches still need. */

@@ -92,11 +92,25 @@ static weft_status set_waits(weft_queue *queue, weft_graph *graph) {
     return WEFT_OK;
 }
 
+/* Keeps the node's event, if it has one of this device, in place of `*kept`. */
+static void keep_event(weft_graph *graph, weft_node node, weft_event **kept) {
+    const weft_command *command = command_at(graph, node);
+    weft_event *replaced = *kept;
+    const bool has_own_event = node < graph->native.node_count && weft_command_has_event(command) &&
+                               command->event.event->device == graph->native.device;
+    *kept = has_own_event ? command->event.event : NULL;
+    if (*kept)
+        weft_event_retain(*kept);
+    weft_event_destroy(replaced);
+}
+
 static weft_status bring_up_to_date(weft_graph *graph) {
     const weft_backend *backend = graph->native.device->backend;
     for (weft_node node = 0; graph->has_changes && node < graph->native.node_count; node++) {
-        if (graph->storage[node].is_changed && !graph->needs_build)
+        if (graph->storage[node].is_changed && !graph->needs_build) {
             graph->needs_build = backend->graph_update(&graph->native, node) != WEFT_OK;
+            keep_event(graph, node, &graph->storage[node].updated_with);
+        }
         graph->storage[node].is_changed = false;
     }
     graph->has_changes = false;
@@ -104,6 +118,10 @@ static weft_status bring_up_to_date(weft_graph *graph) {
         return WEFT_OK;
     WEFT_TRY(weft_graph_retire_native(graph));
     WEFT_TRY(backend->graph_build(&graph->native));
+    for (weft_node node = 0; node < graph->capacity; node++) {
+        keep_event(graph, node, &graph->storage[node].built_with);
+        keep_event(graph, node, &graph->storage[node].updated_with);
+    }
     graph->needs_build = false;
     graph->build_count++;
     return WEFT_OK;
