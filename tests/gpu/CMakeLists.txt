@@ -55,6 +55,7 @@ if(WEFT_OPENCL_INCLUDE_DIR)
     weft_add_test(opencl_devices LABEL interop SOURCES opencl_devices.c LIBRARIES ${CMAKE_DL_LIBS} NO_DEVICE)
     target_compile_definitions(test_opencl_devices PRIVATE MOCK_LOADER="$<TARGET_FILE:mock_opencl>")
     add_dependencies(test_opencl_devices mock_opencl)
+    weft_add_test(opencl_source LABEL interop SOURCES opencl_source.c INTERNAL NO_DEVICE)
 endif()
 
 weft_add_command_test(torch_stream LABEL interop DEVICES cuda

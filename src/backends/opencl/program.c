@@ -1,37 +1,10 @@
 /* Builds a file's kernels from their embedded source, or takes them from the cache. */
 #include "backends/opencl/cache.h"
+#include "backends/opencl/source.h"
 #include "backends/opencl/state.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-/* Rewrites the C preprocessor's `# 12 "file" 2`, which not every compiler takes, as `#line 12 "file"`. */
-static char *copy_line(char *target, const char *line, size_t length) {
-    if (length > 2 && line[0] == '#' && line[1] == ' ' && line[2] >= '0' && line[2] <= '9') {
-        const char *quote = memrchr(line, '"', length);
-        if (line[2] == '0' || !quote)
-            return target;
-        target = stpcpy(target, "#line");
-        length = (size_t)(quote - line++);
-    }
-    target = mempcpy(target, line, length);
-    *target = '\n';
-    return target + 1;
-}
-
-static char *portable_source(const weft_image *image) {
-    /* A marker grows by 4 bytes, and is longer than that. */
-    char *source = weft_heap_allocate_array((size_t)(image->data_end - image->data) + 1, 2);
-    char *end = source;
-    for (const char *line = (const char *)image->data; source && *line;) {
-        const size_t length = strcspn(line, "\n");
-        end = copy_line(end, line, length);
-        line += length + (line[length] != 0);
-    }
-    return source;
-}
-
-static weft_status fail_with_log(weft_device *device, const weft_kernel *kernel, cl_program program) {
+static weft_status fail_with_log(weft_device *device, const weft_kernel *kernel, const char *source,
+                                 cl_program program) {
     cl_device_id handle = weft_opencl_device_of(device)->hardware->handle;
     size_t bytes = 0;
     weft_opencl.clGetProgramBuildInfo(program, handle, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
@@ -39,10 +12,7 @@ static weft_status fail_with_log(weft_device *device, const weft_kernel *kernel,
     if (!log)
         return WEFT_ERROR_MEMORY;
     weft_opencl.clGetProgramBuildInfo(program, handle, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    const char *first = strstr(log, "error");
-    while (first && first > log && first[-1] != '\n')
-        first--;
-    weft_error_set("%s could not build %s: %s", device->info.name, kernel->file, first ? first : log);
+    weft_opencl_report_log(device->info.name, kernel->file, source, log);
     weft_heap_free(log);
     return WEFT_ERROR_DEVICE;
 }
@@ -55,19 +25,20 @@ static cl_int build(const weft_opencl_device *state, cl_program program) {
 static weft_status build_from_source(weft_device *device, const weft_kernel *kernel, const weft_image *image,
                                      cl_program *program) {
     const weft_opencl_device *state = weft_opencl_device_of(device);
-    char *source = portable_source(image);
+    char *source =
+        weft_opencl_portable_source((const char *)image->data, (size_t)(image->data_end - image->data));
     if (!source)
         return WEFT_ERROR_MEMORY;
     cl_int result = CL_SUCCESS;
     *program =
         weft_opencl.clCreateProgramWithSource(state->context, 1, &(const char *){source}, NULL, &result);
-    weft_heap_free(source);
-    WEFT_TRY(weft_opencl_check(device, result, "loading kernels"));
-    result = build(state, *program);
+    if (*program)
+        result = build(state, *program);
     const weft_status status = result == CL_BUILD_PROGRAM_FAILURE
-                                   ? fail_with_log(device, kernel, *program)
+                                   ? fail_with_log(device, kernel, source, *program)
                                    : weft_opencl_check(device, result, "building kernels");
-    if (status != WEFT_OK)
+    weft_heap_free(source);
+    if (status != WEFT_OK && *program)
         weft_opencl.clReleaseProgram(*program);
     return status;
 }

@@ -151,7 +151,25 @@ static void wasteful(void) {
     rounds(true);
 }
 
+static void meet(const void *arguments, const weft_cpu_launch *launch, uint64_t first, uint64_t end) {
+    (void)arguments, (void)launch;
+    for (uint64_t block = first; block < end; block++)
+        pthread_barrier_wait(&all_started);
+}
+
+/* A thread allocates when it first takes part in a kernel, which on a busy machine may be at any time. */
+static void draw_in_every_worker(void) {
+    weft_device_info info = {.size = sizeof info};
+    OK(weft_device_describe(device, &info));
+    pthread_barrier_destroy(&all_started);
+    pthread_barrier_init(&all_started, NULL, info.compute_units);
+    launch_function("meet", meet, info.compute_units, 0);
+    OK(weft_queue_wait(queue));
+}
+
 static void many(void) {
+    if (strcmp(weft_device_name(device), "threads") == 0)
+        draw_in_every_worker();
     void *total = allocate(weft_default_pool(device, WEFT_MEMORY_DEVICE), 4, NULL);
     OK(weft_fill(queue, total, 0, 4));
     weft_graph *graph = record_launches(total, 10);
