@@ -26,7 +26,7 @@ enum {
     SEARCH_TRIPLETS = WEFT_TUNE(256, 32),
     SEARCH_BUCKETS = WEFT_TUNE(256, 128),
     SEARCH_OUTBOX = WEFT_TUNE(256, 16),
-    SEARCH_FEW_ROWS = WEFT_TUNE(192, 192), /* not worth windows */
+    SEARCH_FEW_ROWS = WEFT_TUNE(384, 192), /* not worth windows */
     SEARCH_FEW_PAIRS = WEFT_TUNE(48, 96),  /* not worth buckets */
     /* Lists are padded to a multiple of this, so that a CPU's vector loops have no scalar tail. */
     SEARCH_PADDING = WEFT_TUNE(16, 1),
