@@ -87,6 +87,8 @@ typedef struct weft_backend {
     weft_status (*graph_build)(weft_native_graph *graph);
     /* The node's command changed, but not its kind. On any failure the core builds the graph anew. */
     weft_status (*graph_update)(weft_native_graph *graph, weft_node node);
+    /* Whether memory that it was built or updated with has been freed since. The core then builds it anew. */
+    bool (*graph_is_stale)(const weft_native_graph *graph);
     /* WEFT_ERROR_UNAVAILABLE, with no message, asks the core to replay the commands. */
     weft_status (*graph_launch)(weft_queue *queue, weft_native_graph *graph);
     /* Given the `state` of a graph, once all its launches have finished. */

@@ -171,6 +171,7 @@ static bool are_same(const weft_command *left, const weft_command *right) {
 void weft_graph_store(weft_graph *graph, weft_node node, const weft_command *command) {
     weft_command *held = &graph->native.nodes[node].command;
     weft_node_storage *storage = &graph->storage[node];
+    graph->is_revised = true;
     if (are_same(held, command))
         return;
     graph->needs_build |= held->kind != command->kind;

@@ -46,6 +46,7 @@ struct weft_graph {
     weft_node previous_count; /* while recording: the nodes of the last recording, which new ones overwrite */
     weft_graph_phase phase;
     bool needs_build, has_changes, has_event_nodes, has_host_nodes;
+    bool is_revised; /* a command was stored since the last launch, even if it was the same again */
     bool lost_a_queue;
     uint64_t build_count;
     char label[WEFT_LABEL_BYTES];

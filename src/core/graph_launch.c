@@ -160,6 +160,10 @@ static weft_status launch_with_events_locked(weft_queue *queue, weft_graph *grap
 
 static weft_status launch_native(weft_queue *queue, weft_graph *graph) {
     WEFT_TRY(set_waits(queue, graph));
+    /* New memory can have the old address, so this does not go by whether a command has changed. */
+    if (graph->is_revised && !graph->needs_build)
+        graph->needs_build = queue->device->backend->graph_is_stale(&graph->native);
+    graph->is_revised = false;
     /* Here, not under the events' locks: it may release memory, and so run other layers' code. */
     if (graph->needs_build)
         WEFT_TRY(weft_graph_retire_native(graph));

@@ -99,6 +99,38 @@ TEST(copies_and_fills_change_in_place) {
     free_words(words);
 }
 
+TEST(a_graph_outlives_memory_that_went_back_to_the_driver) {
+    enum { BYTES = 4 << 20 };
+    weft_resource *on_device = weft_driver_resource(test_device, WEFT_MEMORY_DEVICE),
+                  *pinned = weft_driver_resource(test_device, WEFT_MEMORY_PINNED);
+    weft_graph *graph = new_graph();
+    for (uint8_t round = 0; round < 12; round++) {
+        /* Twice the same size, which tends to get the same addresses. */
+        const size_t bytes = (size_t)BYTES * (1 + round / 2 % 3);
+        void *near = NULL, *far = NULL;
+        assert_ok(weft_resource_allocate(test_queue, on_device, bytes, NULL, &near));
+        assert_ok(weft_resource_allocate(test_queue, pinned, bytes, NULL, &far));
+        if (round < 6) {
+            assert_ok(weft_graph_begin(test_queue, graph));
+            assert_ok(weft_fill(test_queue, near, 7, bytes));
+            assert_ok(weft_copy(test_queue, far, near, bytes));
+            assert_ok(weft_graph_end(graph));
+        } else {
+            assert_ok(weft_graph_set_fill(graph, 0, near, 7, bytes));
+            assert_ok(weft_graph_set_copy(graph, 1, far, near, bytes));
+        }
+        uint8_t *last = (uint8_t *)far + bytes - 1;
+        *last = 0;
+        assert_ok(weft_graph_launch(test_queue, graph));
+        assert_ok(weft_queue_wait(test_queue));
+        assert_int_equal(*last, 7);
+        assert_ok(weft_resource_free(test_queue, on_device, near));
+        assert_ok(weft_resource_free(test_queue, pinned, far));
+        assert_ok(weft_queue_wait(test_queue));
+    }
+    weft_graph_destroy(graph);
+}
+
 TEST(growing_a_table_does_not_strand_a_graph) {
     enum { COUNT = 500 };
     weft_table *table = NULL;
@@ -187,5 +219,6 @@ TEST_MAIN(cmocka_unit_test(recording_again_does_not_reach_pending_launches),
           cmocka_unit_test(arguments_and_grids_change_in_place),
           cmocka_unit_test(copies_and_fills_change_in_place),
           cmocka_unit_test(growing_a_table_does_not_strand_a_graph),
+          cmocka_unit_test(a_graph_outlives_memory_that_went_back_to_the_driver),
           cmocka_unit_test(the_event_of_a_node_can_be_replaced),
           cmocka_unit_test(a_refused_update_changes_nothing))

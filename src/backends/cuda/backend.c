@@ -42,6 +42,7 @@ const weft_backend weft_cuda_backend = {
     .wait_foreign_signal = weft_cuda_wait_foreign_signal,
     .graph_build = weft_cuda_graph_build,
     .graph_update = weft_cuda_graph_update,
+    .graph_is_stale = weft_cuda_graph_is_stale,
     .graph_launch = weft_cuda_graph_launch,
     .graph_destroy = weft_cuda_graph_destroy,
     .device_handle = device_handle,

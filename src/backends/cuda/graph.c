@@ -8,11 +8,22 @@ typedef struct host_call {
     _Atomic uint64_t pending_launches;
 } host_call;
 
+/* The driver's nodes refer to the allocations of their copies and fills, and do not survive their release. */
+typedef struct operand {
+    const void *pointer;
+    uint64_t allocation;
+} operand;
+
+typedef struct operands {
+    operand target, source;
+} operands;
+
 typedef struct cuda_node {
     CUgraphNode handle;
     bool is_placeholder; /* an empty node, for a copy or fill of no bytes */
     bool is_disabled, has_pageable_target;
     host_call *calls, *current_call;
+    operands built_with, updated_with;
 } cuda_node;
 
 typedef struct cuda_graph {
@@ -85,6 +96,33 @@ static bool is_pageable(weft_device *device, const void *pointer) {
     return weft_cuda_locate(device, pointer) == WEFT_MEMORY_HOST;
 }
 
+static operand operand_at(weft_device *device, const void *pointer) {
+    return (operand){pointer, weft_cuda_allocation_number(device, pointer)};
+}
+
+static operands operands_of(weft_device *device, const weft_command *command) {
+    if (command->kind == WEFT_COMMAND_COPY)
+        return (operands){operand_at(device, command->copy.target), operand_at(device, command->copy.source)};
+    if (command->kind == WEFT_COMMAND_FILL)
+        return (operands){.target = operand_at(device, command->fill.target)};
+    return (operands){0};
+}
+
+static bool is_freed(weft_device *device, operand used) {
+    return used.allocation != 0 && weft_cuda_allocation_number(device, used.pointer) != used.allocation;
+}
+
+bool weft_cuda_graph_is_stale(const weft_native_graph *graph) {
+    const cuda_graph *state = graph->state;
+    for (const cuda_node *node = state->nodes; node < state->nodes + state->node_count; node++)
+        if (is_freed(graph->device, node->built_with.target) ||
+            is_freed(graph->device, node->built_with.source) ||
+            is_freed(graph->device, node->updated_with.target) ||
+            is_freed(graph->device, node->updated_with.source))
+            return true;
+    return false;
+}
+
 /* A CUDA graph cannot fill pageable memory, and reads it before the nodes that come earlier have run. */
 static bool cannot_be_node(weft_device *device, const weft_command *command) {
     return !weft_command_is_empty(command) &&
@@ -107,6 +145,7 @@ static CUresult add_node(weft_device *device, cuda_graph *graph, cuda_node *node
     node->is_placeholder = command->kind != WEFT_COMMAND_LAUNCH && weft_command_is_empty(command);
     if (node->is_placeholder)
         return weft_cuda.cuGraphAddEmptyNode(handle, definition, after, count);
+    node->built_with = operands_of(device, command);
     switch (command->kind) {
     case WEFT_COMMAND_HOST: {
         CUDA_HOST_NODE_PARAMS host;
@@ -202,6 +241,7 @@ static CUresult set_parameters(weft_device *device, CUgraphExec executable, cuda
                                const weft_command *command) {
     CUcontext context = weft_cuda_device_of(device)->context;
     CUgraphNode handle = node->handle;
+    node->updated_with = operands_of(device, command);
     switch (command->kind) {
     case WEFT_COMMAND_HOST: {
         CUDA_HOST_NODE_PARAMS host;

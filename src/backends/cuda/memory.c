@@ -73,3 +73,13 @@ weft_memory_kind weft_cuda_locate(weft_device *device, const void *pointer) {
         return WEFT_MEMORY_DEVICE;
     return type == CU_MEMORYTYPE_HOST ? WEFT_MEMORY_PINNED : WEFT_MEMORY_HOST;
 }
+
+uint64_t weft_cuda_allocation_number(weft_device *device, const void *pointer) {
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_BUFFER_ID;
+    unsigned long long number = 0;
+    void *answer = &number;
+    const weft_cuda_scope scope = weft_cuda_enter(device);
+    weft_cuda.cuPointerGetAttributes(1, &attribute, &answer, weft_cuda_address(pointer));
+    weft_cuda_leave(scope);
+    return number;
+}

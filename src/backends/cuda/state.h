@@ -75,6 +75,8 @@ weft_status weft_cuda_prepare(weft_device *device, weft_program *program);
 weft_status weft_cuda_allocate(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer);
 void weft_cuda_free(weft_device *device, weft_memory_kind kind, void *pointer, size_t bytes);
 weft_memory_kind weft_cuda_locate(weft_device *device, const void *pointer);
+/* A number that no other allocation of the process has had, even at this address; 0 if there is none. */
+uint64_t weft_cuda_allocation_number(weft_device *device, const void *pointer);
 
 /* queue.c */
 weft_status weft_cuda_queue_create(weft_queue *queue);
@@ -108,6 +110,7 @@ weft_status weft_cuda_wait_foreign_signal(weft_queue *queue, weft_signal *signal
 /* graph.c */
 weft_status weft_cuda_graph_build(weft_native_graph *graph);
 weft_status weft_cuda_graph_update(weft_native_graph *graph, weft_node node);
+bool weft_cuda_graph_is_stale(const weft_native_graph *graph);
 weft_status weft_cuda_graph_launch(weft_queue *queue, weft_native_graph *graph);
 void weft_cuda_graph_destroy(weft_device *device, void *state);
 
