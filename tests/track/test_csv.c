@@ -183,6 +183,9 @@ TEST(stray_quotes_do_not_swallow_the_rows_between_them) {
         {"hit_id note x\n1 \" 2\n3 \" 4\n", "f.csv:2: column 2: a stray quote joins lines 2 to 3"},
         {"hit_id,a,b,x\n\"1\",\"p,q\",\",2\n3,\",\"r,s\",4\n",
          "f.csv:2: column 3: a stray quote joins lines 2 to 3"},
+        {"hit_id,x,note\n1,2,\"big, really\n3,4,5\"\n",
+         "f.csv:2: column 3: a stray quote joins lines 2 to 3"},
+        {"note,hit_id,x\n\"a, b, c,1,2\n5\",3,4\n", "f.csv:2: column 1: a stray quote joins lines 2 to 3"},
         {"hit_id,note,x\n1,\"a,NaN\n3,\"b,4\n", "f.csv:2: column 2: a stray quote joins lines 2 to 3"},
     };
     for (size_t i = 0; i < TRACK_COUNT_OF(cases); i++) {

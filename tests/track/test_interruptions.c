@@ -148,6 +148,30 @@ TEST(results_that_a_failed_event_keeps_from_other_settings_are_pointed_out) {
     assert_contains(output, "older than settings.txt");
 }
 
+TEST(a_settings_file_of_the_users_own_is_not_replaced) {
+    simulate_small_events("in", "1");
+    scratch_write("settings.txt", "min_pt = 1 # mine\n");
+    assert_contains(run_track(1, RUN, ".", "--settings", "settings.txt"), "did not write this file");
+    assert_string_equal(scratch_read("settings.txt"), "min_pt = 1 # mine\n");
+}
+
+TEST(saved_settings_count_by_their_values) {
+    simulate_small_events("in", "1");
+    run_track(0, RUN, "out", "--phi-bins", "78");
+    assert_contains(run_track(0, RUN, "out", "--resume"), "1 skipped");
+    make_older("out/event000000000-spacepoints.csv");
+    assert_contains(run_track(0, RUN, "out", "--resume"), "1 reconstructed");
+    scratch_run(0, "sh", "-c", "echo '# a note' >> out/settings.txt");
+    run_track(0, RUN, "out", "--resume");
+    assert_contains(scratch_read("out/settings.txt"), "# a note");
+    assert_contains(run_track(1, RUN, "out", "--resume", "--min-pt", "1"),
+                    "give '--settings out/settings.txt'");
+    scratch_run(0, "sed", "-i", "1s/was /was 0/", "out/settings.txt");
+    const char *refusal = run_track(1, RUN, "out", "--resume");
+    assert_contains(refusal, "another detector");
+    assert_int_equal(count_occurrences(refusal, "--settings"), 0);
+}
+
 TEST(a_run_that_reconstructs_nothing_leaves_the_report_alone) {
     simulate_small_events("in", "1");
     run_track(0, RUN, "out", "--report", "out/r.html");
@@ -168,4 +192,6 @@ TEST_MAIN_NO_DEVICE(scratch_test(resume_tells_apart_two_events_of_one_name),
                     scratch_test(settings_are_saved_only_once_the_devices_have_opened),
                     scratch_test(settings_do_not_change_under_results_that_would_stay),
                     scratch_test(results_that_a_failed_event_keeps_from_other_settings_are_pointed_out),
+                    scratch_test(a_settings_file_of_the_users_own_is_not_replaced),
+                    scratch_test(saved_settings_count_by_their_values),
                     scratch_test(a_run_that_reconstructs_nothing_leaves_the_report_alone))

@@ -65,6 +65,8 @@ TEST(a_failure_on_one_rank_neither_hangs_the_others_nor_loses_their_events) {
     assert_contains(run_mpi(1, RANKS("2"), "bench", "in", "--device", "serial"), "the file is empty");
     assert_contains(run_mpi(1, RANKS("1"), "run", "in", ":", RANKS("1"), "run", "in/event000000000"),
                     "rank 1 sees other events");
+    assert_contains(run_mpi(1, RANKS("1"), "run", "in", ":", RANKS("1"), "run", "in", "--min-pt", "1"),
+                    "rank 1 has other settings");
 }
 
 TEST_MAIN(scratch_test(two_and_three_ranks_give_the_files_and_summary_of_one_process),

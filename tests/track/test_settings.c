@@ -82,6 +82,7 @@ TEST(phi_bins_follows_the_other_cuts_unless_it_is_set) {
     assert_int_equal(bins_with("min_pt = 0.25"), 48);
     assert_int_equal(bins_with("field = 3.99448"), 48);
     assert_int_equal(bins_with("max_impact = 0"), 131);
+    assert_int_equal(bins_with("max_radius = 600"), 78);
     assert_int_equal(bins_with("phi_bins = 78\nmin_pt = 0.25"), 78);
     assert_int_equal(bins_with("min_pt = 0.25\nphi_bins = Auto"), 48);
 }

@@ -4,6 +4,7 @@
 #include "../ranks/ranks.h"
 #include "common/escape.h"
 #include "output.h"
+#include "saved_settings.h"
 #include "timing.h"
 
 #include <inttypes.h>
@@ -147,10 +148,10 @@ static bool run_benchmark(benchmark *bench) {
     /* A figure for only some of the events that were asked for would mislead. */
     if (session->bad_input_count ||
         !track_ranks_agree(!is_first_rank ||
-                           (track_output_check(session) && track_check_writable(options->json))) ||
+                           (track_saved_settings_check(session) && track_check_writable(options->json))) ||
         !track_ranks_agree(track_session_open_devices(session) &&
                            track_workload_load(&bench->workload, session)) ||
-        !track_ranks_agree(!is_first_rank || track_output_save_settings(session)))
+        !track_ranks_agree(!is_first_rank || track_saved_settings_write(session)))
         return false;
     bench->seeds_per_event = gather_seeds_per_event(bench);
     if (is_first_rank)

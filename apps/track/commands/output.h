@@ -1,9 +1,12 @@
-/** The output folder and the record in it of how its files were made. */
+/** The files of the output folder, and whether those of an event are finished. */
 #ifndef TRACK_OUTPUT_H
 #define TRACK_OUTPUT_H
 
 #include "common/file.h"
-#include "session.h"
+
+#include <stdint.h>
+
+#define TRACK_SETTINGS_NAME "settings.txt"
 
 bool track_make_folder(const char *path);
 
@@ -13,16 +16,6 @@ bool track_file_commit(atomic_file *file, const char *path);
 
 /** Makes sure before the work starts that a file, if `path` is not NULL, can be written after it. */
 bool track_check_writable(const char *path);
-
-/**
- * Makes the folder of --out, if any. Refuses other settings than those saved there, for --resume or if the
- * folder has results that this command will not replace.
- */
-bool track_output_check(const track_session *session);
-/** Checks again, and saves the settings. Call it once nothing stands in the way of the work. */
-bool track_output_save_settings(const track_session *session);
-/** An event that fails, or is not started, keeps the results of earlier settings. */
-void track_output_warn_of_old_results(const track_session *session);
 
 /** Sums up the sizes and times of an event's hits and cells files. Take it before reading them. */
 uint64_t track_input_stamp(const char *input_prefix);

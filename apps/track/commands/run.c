@@ -9,6 +9,7 @@
 #include "common/clock.h"
 #include "common/progress.h"
 #include "output.h"
+#include "saved_settings.h"
 #include "stream_pool.h"
 
 #include <pthread.h>
@@ -200,21 +201,21 @@ static bool present(const run_job *job, bool ran_everywhere) {
                session->options->out ? session->options->out : "none; give --out DIR to keep the seeds");
     if (job->summary.signal && session->options->out)
         fputs("weft-track: interrupted; add --resume to go on\n", stderr);
-    track_output_warn_of_old_results(session);
+    track_saved_settings_warn_of_old_results(session);
     return write_report(job);
 }
 
 static int run(run_job *job) {
     track_session *session = &job->session;
     bool is_first_rank = track_ranks_place().rank == 0;
-    if (!track_ranks_agree(!is_first_rank ||
-                           (track_output_check(session) && track_check_writable(session->options->report))))
+    if (!track_ranks_agree(!is_first_rank || (track_saved_settings_check(session) &&
+                                              track_check_writable(session->options->report))))
         return TRACK_EXIT_FAILED;
     bool has_devices = track_session_open_devices(session);
     /* The others follow rank 0, so that on a shared folder they find its settings and leave them alone. */
-    if (!track_ranks_agree(!is_first_rank || !has_devices || track_output_save_settings(session)))
+    if (!track_ranks_agree(!is_first_rank || !has_devices || track_saved_settings_write(session)))
         return TRACK_EXIT_FAILED;
-    bool ran = track_ranks_agree(has_devices && (is_first_rank || track_output_save_settings(session)) &&
+    bool ran = track_ranks_agree(has_devices && (is_first_rank || track_saved_settings_write(session)) &&
                                  run_share(job));
     gather_summaries(&job->summary);
     bool presented = track_ranks_agree(!is_first_rank || present(job, ran));

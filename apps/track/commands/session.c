@@ -56,17 +56,51 @@ static bool read_detector(track_session *session) {
     return true;
 }
 
+static uint64_t add_text(uint64_t checksum, const char *text) {
+    for (; *text; text++)
+        checksum = track_mix_bits(checksum + (unsigned char)*text);
+    return checksum;
+}
+
+bool track_session_sum_settings(const track_session *session, const track_settings *settings,
+                                uint64_t *checksum) {
+    track_settings resolved = *settings;
+    resolved.names_phi_bins = true;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (stream)
+        track_geometry_write_settings(stream, &session->geometry, &resolved);
+    const bool succeeded = stream && fclose(stream) == 0 && text;
+    if (succeeded)
+        *checksum = add_text(track_detector_checksum(&session->geometry.detector), text);
+    free(text);
+    return succeeded || TRACK_FAIL("out of memory for the settings");
+}
+
+static bool is_as_on_first_rank(uint64_t checksum) {
+    uint64_t *checksums = track_ranks_gather(&checksum, sizeof checksum);
+    const bool is_same = checksums[0] == checksum;
+    free(checksums);
+    return is_same;
+}
+
+static bool check_ranks_have_same_settings(const track_session *session) {
+    uint64_t checksum = 0;
+    return track_ranks_agree(track_session_sum_settings(session, &session->options->settings, &checksum)) &&
+           track_ranks_agree(is_as_on_first_rank(checksum) ||
+                             TRACK_FAIL("rank %d has other settings or another detector than rank 0",
+                                        track_ranks_place().rank));
+}
+
 /* Ranks share the events by their place in the list, so a list that differs would lose some in silence. */
 static bool check_ranks_see_same_events(const track_event_list *events) {
     uint64_t checksum = 0;
     for (size_t i = 0; i < events->count; i++)
-        for (const char *at = track_event_name(events->prefixes[i]); *at; at++)
-            checksum = track_mix_bits(checksum + (unsigned char)*at);
-    uint64_t *checksums = track_ranks_gather(&checksum, sizeof checksum);
-    bool is_same = checksums[0] == checksum;
-    free(checksums);
-    return is_same || TRACK_FAIL("rank %d sees other events than rank 0; all ranks need the same inputs",
-                                 track_ranks_place().rank);
+        checksum = add_text(checksum, track_event_name(events->prefixes[i]));
+    return is_as_on_first_rank(checksum) ||
+           TRACK_FAIL("rank %d sees other events than rank 0; all ranks need the same inputs",
+                      track_ranks_place().rank);
 }
 
 bool track_session_open(track_session *session) {
@@ -81,7 +115,8 @@ bool track_session_open(track_session *session) {
     return track_ranks_agree(track_event_list_finish(&session->events)) &&
            track_ranks_agree(check_ranks_see_same_events(&session->events)) && session->events.count > 0 &&
            track_ranks_agree(read_detector(session) &&
-                             track_geometry_apply(&session->geometry, &options->settings));
+                             track_geometry_apply(&session->geometry, &options->settings)) &&
+           check_ranks_have_same_settings(session);
 }
 
 bool track_session_open_devices(track_session *session) {

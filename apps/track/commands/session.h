@@ -24,6 +24,10 @@ bool track_session_open(track_session *session);
 bool track_session_open_devices(track_session *session);
 void track_session_close(track_session *session);
 
+/** Equal for settings that mean the same on the session's detector, however they were written. */
+bool track_session_sum_settings(const track_session *session, const track_settings *settings,
+                                uint64_t *checksum);
+
 /** How many threads should work on the files of so many events: at least one. */
 size_t track_file_worker_count(const track_options *options, uint64_t event_count);
 

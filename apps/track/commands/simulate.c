@@ -7,6 +7,7 @@
 #include "../simulate/simulate.h"
 #include "common/progress.h"
 #include "output.h"
+#include "session.h"
 
 #include <inttypes.h>
 

@@ -26,6 +26,17 @@ static const char *find_separator(const track_fields *fields, const char *at) {
     return at;
 }
 
+static const char *skip_stray_separators(track_fields *fields, const char *at) {
+    const char *end = fields->rest.end;
+    for (; fields->stray_separators > 0; fields->stray_separators--) {
+        at = find_separator(fields, at);
+        at += at < end;
+        while (fields->separator == ' ' && at < end && is_separator(fields, *at))
+            at++;
+    }
+    return at;
+}
+
 /* Returns where the search for the separator goes on. */
 static const char *skip_quoted_text(track_fields *fields, const char *opening) {
     const char *closing = find_closing_quote(opening + 1, fields->rest.end);
@@ -33,7 +44,7 @@ static const char *skip_quoted_text(track_fields *fields, const char *opening) {
     const track_span after = {closing + !is_open, find_separator(fields, closing)};
     const bool goes_on = track_span_length(track_span_trim(after)) > 0;
     if (fields->ignores_stray_quotes && (is_open || goes_on))
-        return opening;
+        return skip_stray_separators(fields, opening);
     fields->has_open_quote = is_open;
     fields->has_text_after_quote |= goes_on;
     return closing;

@@ -9,6 +9,7 @@ typedef struct track_fields {
     char separator; /* a space stands for any run of blanks */
     bool is_finished;
     bool ignores_stray_quotes; /* set by the caller: a quote opens a field only if another ends that field */
+    size_t stray_separators;   /* set by the caller: how many are text in a field with a stray quote */
     bool has_open_quote;       /* the line ended inside a quoted field */
     bool has_text_after_quote; /* a field went on after its closing quote */
 } track_fields;

@@ -172,6 +172,10 @@ static bool could_be_row(const track_csv *csv, track_span line) {
     track_fields fields = track_fields_of(line, csv->header.separator);
     fields.ignores_stray_quotes = true;
     line_shape shape = shape_of(csv, fields);
+    if (shape.filled_count > csv->header.field_count) {
+        fields.stray_separators = shape.filled_count - csv->header.field_count;
+        shape = shape_of(csv, fields);
+    }
     return read_values(&trial, &shape);
 }
 

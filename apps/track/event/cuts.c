@@ -19,8 +19,7 @@ const track_cut track_cut_list[] = {
     REAL(scattering_sigmas, 3, 1e-3, 1e4, "width of the scattering allowance"),
     REAL(max_radius, 200, 1e-3, 1e5, "points lie below this radius, mm"),
     REAL(max_z, 2000, 1e-3, 1e5, "largest |z| of a point, mm"),
-    COUNT(phi_bins, 78, 1, TRACK_MAX_PHI_BINS,
-          "partners lie in adjacent bins; unless set, it follows the cuts"),
+    COUNT(phi_bins, 78, 1, TRACK_MAX_PHI_BINS, "partners lie in adjacent bins; auto follows the other cuts"),
     REAL(min_delta_radius, 20, 0, 1e5, "least radial distance in a doublet, mm"),
     REAL(max_delta_radius, 80, 1e-3, 1e5, "largest radial distance in a doublet, mm"),
     REAL(max_delta_z, 450, 1e-3, 1e6, "largest |dz| in a doublet, mm"),
@@ -70,7 +69,8 @@ static double angle_facing(double opposite, double hypotenuse) {
 
 int track_phi_bins_for(const track_cuts *cuts) {
     const double diameter = 2 * cuts->min_pt / (cuts->field * TRACK_GEV_PER_MM_AND_TESLA);
-    const double outer_radius = fmin(cuts->max_radius, diameter);
+    /* Further out the bins would narrow, and lose doublets of the inner layers that they now hold. */
+    const double outer_radius = fmin(fmin(cuts->max_radius, track_default_cuts().max_radius), diameter);
     /* Tracks that may miss the beam by more than the outer radius can turn by any angle. */
     if (cuts->max_impact >= outer_radius)
         return 1;

@@ -233,7 +233,8 @@ void track_settings_write_help(FILE *stream) {
     for (size_t i = 0; i < track_cut_count; i++) {
         const track_cut *cut = &track_cut_list[i];
         char flag[NAME_BYTES];
-        (void)snprintf(flag, sizeof flag, "%s %g", cut->name, cut->standard);
+        (void)snprintf(flag, sizeof flag, is_phi_bins(cut) ? "%s auto (%g)" : "%s %g", cut->name,
+                       cut->standard);
         for (char *at = strchr(flag, '_'); at; at = strchr(at, '_'))
             *at = '-';
         fprintf(stream, "  --%-29s %s\n", flag, cut->meaning);

@@ -1,0 +1,113 @@
+#include "saved_settings.h"
+
+#include "../base/error.h"
+#include "output.h"
+#include "results.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FIRST_WORDS "# Settings of weft-track, for --settings."
+
+enum { LINE_BYTES = 128 };
+
+typedef enum difference { SAME, NO_FILE, OTHER_DETECTOR, OTHER_SETTINGS } difference;
+
+static void format_first_line(const track_session *session, char line[LINE_BYTES]) {
+    snprintf(line, LINE_BYTES, FIRST_WORDS " The detector's checksum was %016" PRIx64 ".",
+             track_detector_checksum(&session->geometry.detector));
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool compare_with_saved(const track_session *session, const char *path, difference *found) {
+    char first_line[LINE_BYTES], *text = read_whole_file(path, NULL);
+    *found = NO_FILE;
+    if (!text)
+        return true;
+    format_first_line(session, first_line);
+    const bool is_ours = starts_with(text, FIRST_WORDS), has_same_detector = starts_with(text, first_line);
+    free(text);
+    if (!is_ours)
+        return TRACK_FAIL(
+            "%s: weft-track did not write this file, and would replace it; rename it, or use another --out",
+            path);
+    track_settings saved = track_default_settings();
+    uint64_t saved_checksum = 0, own_checksum = 0;
+    if (!track_settings_read(&saved, path) || !track_session_sum_settings(session, &saved, &saved_checksum) ||
+        !track_session_sum_settings(session, &session->options->settings, &own_checksum))
+        return false;
+    *found = !has_same_detector ? OTHER_DETECTOR : saved_checksum != own_checksum ? OTHER_SETTINGS : SAME;
+    return true;
+}
+
+static bool check_may_change(const track_session *session, const char *path, difference found) {
+    static const char *const causes[] = {[NO_FILE] = "settings that may not be theirs",
+                                         [OTHER_DETECTOR] = "another detector",
+                                         [OTHER_SETTINGS] = "other settings"};
+    const track_options *options = session->options;
+    const track_event_list none = {0};
+    const track_result_files staying =
+        track_results_beside(options->out, options->command == TRACK_RUN ? &session->events : &none);
+    if (options->resume && found != NO_FILE)
+        track_set_error("%s: cannot resume with %s; leave out --resume to start again", path, causes[found]);
+    else if (staying.count > 0)
+        track_set_error(
+            "%s: %zu files of results, such as %s, would stay under %s; remove them, or use another --out",
+            options->out, staying.count, staying.example, causes[found]);
+    else
+        return true;
+    if (found == OTHER_SETTINGS)
+        track_set_error("%s. To go on as before, give '--settings %s' and no other setting",
+                        track_error_message(), path);
+    return false;
+}
+
+static bool save(const track_session *session, const char *path) {
+    atomic_file file;
+    char first_line[LINE_BYTES];
+    if (!track_file_open(&file, path))
+        return false;
+    format_first_line(session, first_line);
+    fprintf(file.stream, "%s\n", first_line);
+    track_geometry_write_settings(file.stream, &session->geometry, &session->options->settings);
+    return track_file_commit(&file, path);
+}
+
+/* An unchanged file keeps its time, which says since when these settings have held. */
+static bool prepare(const track_session *session, bool saves) {
+    const char *folder = session->options->out;
+    char path[PATH_MAX];
+    difference found = SAME;
+    if (!folder)
+        return true;
+    if (!track_make_folder(folder) || !track_format_path(path, "%s/%s", folder, TRACK_SETTINGS_NAME) ||
+        !compare_with_saved(session, path, &found))
+        return false;
+    return found == SAME || (check_may_change(session, path, found) && (!saves || save(session, path)));
+}
+
+bool track_saved_settings_check(const track_session *session) {
+    return prepare(session, false);
+}
+
+bool track_saved_settings_write(const track_session *session) {
+    return prepare(session, true);
+}
+
+void track_saved_settings_warn_of_old_results(const track_session *session) {
+    const char *folder = session->options->out;
+    char path[PATH_MAX];
+    if (!folder || !track_format_path(path, "%s/%s", folder, TRACK_SETTINGS_NAME))
+        return;
+    const track_result_files old = track_results_older_than(folder, path);
+    if (old.count == 0)
+        return;
+    track_set_error("%s: %zu files of results, such as %s, are older than %s and may be from other settings; "
+                    "--resume makes them again",
+                    folder, old.count, old.example, TRACK_SETTINGS_NAME);
+    track_print_error();
+}
