@@ -128,6 +128,8 @@ TEST(a_graph_outlives_memory_that_went_back_to_the_driver) {
         assert_ok(weft_resource_free(test_queue, pinned, far));
         assert_ok(weft_queue_wait(test_queue));
     }
+    /* A driver's graph that refers to freed memory may well work, so the result alone proves little. */
+    assert_int_equal(weft_graph_build_count(graph), test_device_is("cuda") ? 12 : 1);
     weft_graph_destroy(graph);
 }
 

@@ -215,7 +215,15 @@ TEST(a_stream_with_two_full_events_in_flight_takes_at_most_64_mib) {
     assert_in_range(number_after(scratch_read("b.json"), "\"device_bytes_per_stream\":"), 1 << 20, 64 << 20);
 }
 
-TEST_MAIN(scratch_test(the_full_event_from_cells_gives_the_reference_seeds_and_rates),
+TEST(streams_whose_tables_are_freed_after_each_event_keep_their_graphs_working) {
+    char input[PATH_MAX];
+    run_track(0, "bench", full_event(input), "--device", test_device_name, "--streams", "3",
+              "--without-pools", "--events", "9", "--json", "b.json");
+    assert_in_range(number_after(scratch_read("b.json"), "\"seeds_per_event\":"), 47800, 47850);
+}
+
+TEST_MAIN(scratch_test(streams_whose_tables_are_freed_after_each_event_keep_their_graphs_working),
+          scratch_test(the_full_event_from_cells_gives_the_reference_seeds_and_rates),
           scratch_test(the_full_event_from_hits_gives_the_reference_seeds),
           scratch_test(all_volumes_of_the_full_event_give_all_its_clusters),
           scratch_test(the_sparse_events_give_the_reference_seeds_in_the_bytes_of_the_serial_device),

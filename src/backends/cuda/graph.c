@@ -8,7 +8,7 @@ typedef struct host_call {
     _Atomic uint64_t pending_launches;
 } host_call;
 
-/* The driver's nodes refer to the allocations of their copies and fills, and do not survive their release. */
+/* The driver's nodes refer to the allocations of their copies and fills, which must not have been freed. */
 typedef struct operand {
     const void *pointer;
     uint64_t allocation;
