@@ -1,12 +1,12 @@
 #include "saved_settings.h"
 
 #include "../base/error.h"
+#include "common/text.h"
 #include "output.h"
 #include "results.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define FIRST_WORDS "# Settings of weft-track, for --settings."
 
@@ -19,17 +19,14 @@ static void format_first_line(const track_session *session, char line[LINE_BYTES
              track_detector_checksum(&session->geometry.detector));
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool compare_with_saved(const track_session *session, const char *path, difference *found) {
     char first_line[LINE_BYTES], *text = read_whole_file(path, NULL);
     *found = NO_FILE;
     if (!text)
         return true;
     format_first_line(session, first_line);
-    const bool is_ours = starts_with(text, FIRST_WORDS), has_same_detector = starts_with(text, first_line);
+    const bool is_ours = text_starts_with(text, FIRST_WORDS),
+               has_same_detector = text_starts_with(text, first_line);
     free(text);
     if (!is_ours)
         return TRACK_FAIL(

@@ -73,7 +73,7 @@ bool track_session_sum_settings(const track_session *session, const track_settin
         track_geometry_write_settings(stream, &session->geometry, &resolved);
     const bool succeeded = stream && fclose(stream) == 0 && text;
     if (succeeded)
-        *checksum = add_text(track_detector_checksum(&session->geometry.detector), text);
+        *checksum = add_text(0, text);
     free(text);
     return succeeded || TRACK_FAIL("out of memory for the settings");
 }
@@ -88,9 +88,10 @@ static bool is_as_on_first_rank(uint64_t checksum) {
 static bool check_ranks_have_same_settings(const track_session *session) {
     uint64_t checksum = 0;
     return track_ranks_agree(track_session_sum_settings(session, &session->options->settings, &checksum)) &&
-           track_ranks_agree(is_as_on_first_rank(checksum) ||
-                             TRACK_FAIL("rank %d has other settings or another detector than rank 0",
-                                        track_ranks_place().rank));
+           track_ranks_agree(
+               is_as_on_first_rank(checksum + track_detector_checksum(&session->geometry.detector)) ||
+               TRACK_FAIL("rank %d has other settings or another detector than rank 0",
+                          track_ranks_place().rank));
 }
 
 /* Ranks share the events by their place in the list, so a list that differs would lose some in silence. */

@@ -7,7 +7,7 @@
 
 enum { MOST_LAYERS_CROSSED = 12, PARTICLE_BITS = 24 };
 
-static const double GEV_PER_TESLA_MM = 0.299792458e-3, PION_MASS = 0.13957;
+static const double PION_MASS = 0.13957;
 static const double BEAM_SIGMA_XY = 0.015, BEAM_SIGMA_Z = 55;
 static const double OUTER_RADIUS = 200, BARREL_HALF_LENGTH = 490, RADIATION_LENGTHS = 0.015;
 
@@ -183,7 +183,7 @@ bool track_simulate_event(track_record *record, const track_detector *detector, 
     simulator simulator = {.record = record,
                            .detector = detector,
                            .random = {track_mix_bits(track_mix_bits(simulation.seed + 1) + number)},
-                           .bending = GEV_PER_TESLA_MM * simulation.field};
+                           .bending = TRACK_GEV_PER_MM_AND_TESLA * simulation.field};
     record->has_cells = record->has_truth = true;
     bool succeeded = collide(&simulator, 0, HARD_PARTICLES, HARD_PT_SCALE);
     for (uint32_t left = track_random_poisson(&simulator.random, simulation.pileup); succeeded && left;

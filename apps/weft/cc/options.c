@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "common/text.h"
+
 #include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>

@@ -39,10 +39,6 @@ char *text_format(const char *format, ...) {
     return text;
 }
 
-bool text_starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 void words_add_array(word_list *list, const char *const *words) {
     for (; *words; words++) {
         if (list->count == list->capacity) {

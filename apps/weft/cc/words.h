@@ -13,7 +13,6 @@ typedef struct word_list {
 
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 char *text_allocate(size_t length);
-bool text_starts_with(const char *text, const char *prefix);
 
 #define words_add(list, ...) words_add_array(list, (const char *const[]){__VA_ARGS__, NULL})
 void words_add_array(word_list *list, const char *const *words);
