@@ -38,15 +38,6 @@ static void list_plainly(listing *own) {
     }
 }
 
-static void ignore_spare_entries(listing *expected, const listing *got) {
-    for (int32_t i = expected->kept_size; i < expected->capacity; i++)
-        expected->kept[i] = got->kept[i];
-    for (int32_t i = expected->flat_size; i < expected->capacity; i++) {
-        expected->owners[i] = got->owners[i];
-        expected->items[i] = got->items[i];
-    }
-}
-
 static void expect_plain_lists(const weft_kernel *kernel) {
     static listing listings[LISTINGS], expected;
     for (size_t i = 0; i < LISTINGS; i++)
@@ -57,7 +48,6 @@ static void expect_plain_lists(const weft_kernel *kernel) {
     for (size_t i = 0; i < LISTINGS; i++) {
         fill_listing(&expected, i);
         list_plainly(&expected);
-        ignore_spare_entries(&expected, &listings[i]);
         assert_memory_equal(&listings[i], &expected, sizeof expected);
     }
 }

@@ -2,7 +2,7 @@
  * Block collectives that build lists of int32_t, in block-shared or global memory. Both are statements for
  * uniform code, and begin and end with a barrier. Their expressions are evaluated as the body of a lane loop,
  * at least once for each index, and have no side effects. Entries past `capacity` are counted but not
- * written. Those between the new size and `capacity` may be overwritten with anything.
+ * written.
  */
 #include "../kernel.h" /* which includes this file in its turn */
 
