@@ -60,6 +60,11 @@ TEST(files_as_people_have_them_give_the_same_rows) {
         "hit_id,note,x\n12,\"a, \"\"b\"\"\n3,c,4\",-1.5\n7,5\" disc,0.025\n",
         "note,hit_id,x\n\"two\nlines\" ,12,-1.5\n\"a,\r\n\r\nb\",7,0.025\n",
         "hit_id,x,note\n12,-1.5,\"one\ntwo, three, four\"\n7,0.025,\"\n\"\n",
+        "hit_id,x,\"charge\n(fC)\"\n12,-1.5,3\n7,0.025,4\n",
+        "hit_id;\"charge;\r\nin\r\nfC\";x\r\n12;3;-1,5\r\n7;4;0,025\r\n",
+        "\"row\nnumber\",hit_id,\"a\nb\",x\n0,12,,-1.5\n1,7,,0.025\n",
+        "x and \"y\nhit_id,x\n12,-1.5\n7,0.025\n",
+        "# x,\"y\nhit_id,x\n12,-1.5\n7,0.025\n",
         " hit_id , x \n 12 ,\t-1.5 \n7, \"0.025\"\n",
         "\n\nhit_id,x\n\n12,-1.5\n  \n,\n7,0.025\n\n",
         "Run 7, \"draft\n# made today\n\nhit_id,x\n12,-1.5\n# 8,9\n7,0.025\n",
@@ -122,6 +127,8 @@ TEST(what_is_wrong_is_refused_with_its_place) {
         {"hit_id,x\n1,2.5\n2,\"1,502\"\n", "f.csv:3: column 2 (x): '1,502' has another decimal mark"},
         {"hit_id;x\n1;1.502,5\n", "thousands separators"},
         {"hit_id,x,note\n1,2,\"open\n3,4,5\n", "f.csv:2: column 3: a quote is not closed"},
+        {"hit_id,x,\"note\n1,2,3\n", "f.csv:1: column 3: a quote is not closed"},
+        {"title\nhit_id,\"a\nb\",y\n1,2,3\n", "f.csv:2: the header has no column x"},
         {"hit_id,x\n1,\x1B[2J\n", "'?[2J' is not a number"},
     };
     for (size_t i = 0; i < TRACK_COUNT_OF(cases); i++) {
@@ -186,6 +193,8 @@ TEST(stray_quotes_do_not_swallow_the_rows_between_them) {
         {"hit_id,x,note\n1,2,\"big, really\n3,4,5\"\n",
          "f.csv:2: column 3: a stray quote joins lines 2 to 3"},
         {"note,hit_id,x\n\"a, b, c,1,2\n5\",3,4\n", "f.csv:2: column 1: a stray quote joins lines 2 to 3"},
+        {"hit_id,x,\"note\n1,2,5\"\n3,4,\n", "f.csv:1: column 3: a stray quote joins lines 1 to 2"},
+        {"hit_id,x,\"note\n1,2,\n3,4,\"a\n", "f.csv:1: column 3: a stray quote joins lines 1 to 3"},
         {"hit_id,note,x\n1,\"a,NaN\n3,\"b,4\n", "f.csv:2: column 2: a stray quote joins lines 2 to 3"},
     };
     for (size_t i = 0; i < TRACK_COUNT_OF(cases); i++) {

@@ -43,6 +43,8 @@ static track_header match_with(char separator, track_span line, const track_colu
             if (has_name(field, columns[column].name))
                 note_field(&header, column);
     }
+    header.has_open_quote = fields.has_open_quote;
+    header.has_text_after_quote = fields.has_text_after_quote;
     return header;
 }
 

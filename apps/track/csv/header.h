@@ -11,6 +11,7 @@ typedef struct track_header {
     size_t found_count;
     size_t fields[TRACK_MAX_COLUMNS];       /* for each column its field, from 1, or 0 if it is missing */
     size_t repeated_field, repeated_column; /* a field, from 1, that names a column again, or 0 */
+    bool has_open_quote, has_text_after_quote;
 } track_header;
 
 /** Tries each separator, and keeps the one that finds the most columns. */

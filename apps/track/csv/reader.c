@@ -62,28 +62,6 @@ static bool refuse_header(const track_csv *csv, const track_header *closest, siz
                       line_number(csv) == 1 ? "the file is empty" : "no line names the columns", names);
 }
 
-static bool find_header(track_csv *csv) {
-    track_header closest = {0};
-    size_t closest_line = 0;
-    while (line_number(csv) <= TRACK_MAX_TITLE_LINES) {
-        track_span line;
-        track_read read = track_text_next(csv->text, &line);
-        if (read == TRACK_READ_FAILED)
-            return false;
-        if (read == TRACK_READ_END)
-            break;
-        track_header header = track_header_match(line, csv->columns, csv->column_count);
-        csv->is_header_a_comment = *line.begin == '#';
-        if (header.found_count == csv->column_count)
-            return adopt_header(csv, &header);
-        if (header.found_count > closest.found_count) {
-            closest = header;
-            closest_line = line_number(csv);
-        }
-    }
-    return refuse_header(csv, &closest, closest_line);
-}
-
 static const char *skip_plain_field(const char *at, const char *end, char separator) {
     for (; at < end && *at != separator; at++)
         if (*at == '"' || *at == '#')
@@ -190,25 +168,76 @@ static size_t count_possible_rows(const track_csv *csv, track_span lines) {
     return count;
 }
 
-/* Each further line splits the row again, so their number is bounded to keep the time linear. */
+/* Each further line is split again, so their number is bounded to keep the time linear. */
+static bool add_quoted_line(track_csv *csv, track_span *line, size_t first_line, size_t open_column) {
+    const bool may_go_on = line_number(csv) - first_line < MAX_LINES_IN_ROW;
+    const track_read read = may_go_on ? track_text_extend(csv->text, line) : TRACK_READ_END;
+    if (read == TRACK_READ_END)
+        return TRACK_FAIL("%s:%zu: column %zu: a quote is not closed", csv->path, first_line, open_column);
+    return read == TRACK_READ_ONE;
+}
+
+static bool refuse_stray_quote(const track_csv *csv, size_t first_line, size_t column) {
+    return TRACK_FAIL("%s:%zu: column %zu: a stray quote joins lines %zu to %zu into one row; remove it, "
+                      "or close it on its line",
+                      csv->path, first_line, column, first_line, line_number(csv));
+}
+
 static bool join_quoted_lines(track_csv *csv, track_span line, line_shape *shape) {
     const size_t first_line = line_number(csv), first_column = shape->field_count;
-    for (; shape->has_open_quote; *shape = split_line(csv, line)) {
-        bool may_go_on = line_number(csv) - first_line < MAX_LINES_IN_ROW;
-        track_read read = may_go_on ? track_text_extend(csv->text, &line) : TRACK_READ_END;
-        if (read == TRACK_READ_FAILED)
+    for (; shape->has_open_quote; *shape = split_line(csv, line))
+        if (!add_quoted_line(csv, &line, first_line, shape->field_count))
             return false;
-        if (read == TRACK_READ_END)
-            return TRACK_FAIL("%s:%zu: column %zu: a quote is not closed", csv->path, first_line,
-                              shape->field_count);
-    }
     /* Two ditto marks are a well-formed field, so only the lines between them show that rows would be lost.
      */
     if (shape->has_text_after_quote || count_possible_rows(csv, line) > 1)
-        return TRACK_FAIL("%s:%zu: column %zu: a stray quote joins lines %zu to %zu into one row; remove it, "
-                          "or close it on its line",
-                          csv->path, first_line, first_column, first_line, line_number(csv));
+        return refuse_stray_quote(csv, first_line, first_column);
     return true;
+}
+
+/* A spreadsheet quotes a name that has a line break. In a comment or a title in words, a quote is only text.
+ */
+static bool has_wrapped_name(const track_csv *csv, const track_header *header) {
+    return header->has_open_quote && header->found_count > 0 && header->separator != ' ' &&
+           !csv->is_header_a_comment;
+}
+
+static bool read_wrapped_header(track_csv *csv, track_span line, track_header header) {
+    const size_t first_line = line_number(csv), first_column = header.field_count;
+    for (; header.has_open_quote; header = track_header_match(line, csv->columns, csv->column_count))
+        if (!add_quoted_line(csv, &line, first_line, header.field_count))
+            return false;
+    if (header.found_count < csv->column_count)
+        return refuse_header(csv, &header, first_line);
+    if (!adopt_header(csv, &header))
+        return false;
+    if (header.has_text_after_quote || count_possible_rows(csv, line) > 0)
+        return refuse_stray_quote(csv, first_line, first_column);
+    return true;
+}
+
+static bool find_header(track_csv *csv) {
+    track_header closest = {0};
+    size_t closest_line = 0;
+    while (line_number(csv) <= TRACK_MAX_TITLE_LINES) {
+        track_span line;
+        track_read read = track_text_next(csv->text, &line);
+        if (read == TRACK_READ_FAILED)
+            return false;
+        if (read == TRACK_READ_END)
+            break;
+        track_header header = track_header_match(line, csv->columns, csv->column_count);
+        csv->is_header_a_comment = *line.begin == '#';
+        if (has_wrapped_name(csv, &header))
+            return read_wrapped_header(csv, line, header);
+        if (header.found_count == csv->column_count)
+            return adopt_header(csv, &header);
+        if (header.found_count > closest.found_count) {
+            closest = header;
+            closest_line = line_number(csv);
+        }
+    }
+    return refuse_header(csv, &closest, closest_line);
 }
 
 typedef enum line_kind { LINE_REFUSED, LINE_SKIPPED, LINE_ROW } line_kind;
