@@ -7,7 +7,8 @@ weft_add_test(scopes_litmus LABEL scopes SOURCES litmus.c KERNELS litmus.kernel.
 weft_has_kernels_for(check has_check)
 if(has_check)
     weft_add_test(scopes_planted LABEL scopes SOURCES planted.c NO_DEVICE)
-    weft_add_kernels(test_scopes_planted planted.kernel.c OPTIONS --targets=check)
+    # A sanitizer would end the program at the mistakes that the device is to report.
+    weft_add_kernels(test_scopes_planted planted.kernel.c OPTIONS --targets=check -fno-sanitize=all)
 endif()
 
 # The CPU's vector forms of the collectives differ by instruction set, and a machine would run only its best.

@@ -2,9 +2,11 @@
 #include "planted.h"
 #include "transfer.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { SEEDS = 4, BLOCKS = 3 };
@@ -88,6 +90,73 @@ TEST(a_barrier_that_not_all_lanes_reach_is_reported) {
 
 TEST(a_write_past_shared_memory_is_reported) {
     expect_only_the_mistake_reported(&write_past_shared_kernel, "outside the block's 256 bytes");
+}
+
+TEST(a_pointer_that_was_left_out_is_named) {
+    open_check(1);
+    launch(test_queue, &write_through_words_kernel, BLOCKS);
+    assert_ok(weft_queue_wait(test_queue));
+    assert_ok(WEFT_LAUNCH(test_queue, write_through_words, weft_blocks(BLOCKS), .table = arguments.table,
+                          .line = arguments.line));
+    expect_report(weft_queue_wait(test_queue), &write_through_words_kernel,
+                  "this lane loop followed a NULL pointer: the launch left out 'words',");
+    close_check();
+}
+
+TEST(other_faults_of_the_processor_are_reported) {
+#ifndef __x86_64__
+    skip_test("which of these fault, and how, is known for x86-64");
+#endif
+    expect_only_the_mistake_reported(&far_index_kernel, "which is outside the device's memory");
+    expect_only_the_mistake_reported(&impossible_index_kernel, "this kernel touched an impossible address");
+    expect_only_the_mistake_reported(&zero_divisor_kernel, "divided an integer by 0");
+}
+
+static char *closed_page;
+static volatile sig_atomic_t host_signals;
+
+static void open_closed_page(int number) {
+    (void)number;
+    host_signals++;
+    mprotect(closed_page, 1, PROT_READ | PROT_WRITE); // NOLINT(bugprone-signal-handler)
+}
+
+static void touch_closed_page(void) {
+    *(volatile char *)closed_page = 1;
+}
+
+static void send_signal(void) {
+    assert_int_equal(raise(SIGSEGV), 0);
+}
+
+static void do_while_a_kernel_runs(void (*action)(void)) {
+    bool is_idle = false;
+    arguments.words[0] = 0;
+    launch(test_queue, &wait_for_host_kernel, 1);
+    assert_ok(weft_queue_is_idle(test_queue, &is_idle));
+    while (__atomic_load_n(arguments.words, __ATOMIC_ACQUIRE) == 0)
+        usleep(100);
+    action();
+    __atomic_store_n(arguments.words, 2, __ATOMIC_RELEASE);
+    assert_ok(weft_queue_wait(test_queue));
+}
+
+TEST(the_programs_own_faults_reach_its_handler) {
+    struct sigaction cmockas, afterwards;
+    closed_page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_ptr_not_equal(closed_page, MAP_FAILED);
+    assert_int_equal(sigaction(SIGSEGV, &(struct sigaction){.sa_handler = open_closed_page}, &cmockas), 0);
+    open_check(1);
+    do_while_a_kernel_runs(touch_closed_page);
+    assert_int_equal(host_signals, 1);
+    do_while_a_kernel_runs(send_signal);
+    assert_int_equal(host_signals, 2);
+    launch(test_queue, &add_one_kernel, 1);
+    assert_ok(weft_queue_wait(test_queue));
+    assert_int_equal(sigaction(SIGSEGV, &cmockas, &afterwards), 0);
+    assert_true(afterwards.sa_handler == open_closed_page);
+    close_check();
+    munmap(closed_page, 1);
 }
 
 TEST(block_scope_on_an_address_of_several_blocks_is_reported) {
@@ -256,6 +325,9 @@ TEST_MAIN_NO_DEVICE(cmocka_unit_test(an_index_outside_a_view_is_reported),
                     cmocka_unit_test(nested_lane_loops_are_reported),
                     cmocka_unit_test(a_barrier_that_not_all_lanes_reach_is_reported),
                     cmocka_unit_test(a_write_past_shared_memory_is_reported),
+                    cmocka_unit_test(a_pointer_that_was_left_out_is_named),
+                    cmocka_unit_test(other_faults_of_the_processor_are_reported),
+                    cmocka_unit_test(the_programs_own_faults_reach_its_handler),
                     cmocka_unit_test(block_scope_on_an_address_of_several_blocks_is_reported),
                     cmocka_unit_test(grid_scope_on_an_address_of_unordered_launches_is_reported),
                     cmocka_unit_test(a_host_pointer_is_refused),

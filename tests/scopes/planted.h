@@ -25,7 +25,8 @@ WEFT_TABLE(samples, SAMPLES, WEFT_TILED);
     X(nested_loops) X(barrier_for_some) X(two_barriers) X(barrier_in_loop) X(write_past_shared) \
     X(block_scope_counter) X(mixed_scope_counter) X(narrow_after_handover) X(count_in_grid)     \
     X(count_in_device) X(reverse_words) X(broadcast) X(sum_in_local) X(uniform_side_effect)     \
-    X(unset_shared) X(add_one)
+    X(unset_shared) X(add_one) X(far_index) X(impossible_index) X(zero_divisor)                 \
+    X(write_through_words) X(wait_for_host)
 /* clang-format on */
 
 #define DECLARE_PLANTED_KERNEL(name) WEFT_DECLARE_KERNEL(name, PLANTED);

@@ -106,6 +106,41 @@ KERNEL(write_past_shared) {
         words[i] = i;
 }
 
+KERNEL(write_through_words) {
+    REPORT_NAMES_NEXT_LINE;
+    WEFT_ONCE(block)
+        arg.words[3] = 1;
+}
+
+/* Indices into the half of the address space that is never a program's, and into the gap between the halves.
+ */
+KERNEL(far_index) {
+    REPORT_NAMES_NEXT_LINE;
+    WEFT_LANES(block, i, LANES)
+        arg.words[i - arg.planted * (INT64_C(1) << 45)] = i;
+}
+
+enum { LINE_OF_IMPOSSIBLE_INDEX = __LINE__ + 1 };
+KERNEL(impossible_index) {
+    *arg.line = LINE_OF_IMPOSSIBLE_INDEX;
+    arg.words[arg.planted * (INT64_C(1) << 60)] = 0;
+}
+
+KERNEL(zero_divisor) {
+    REPORT_NAMES_NEXT_LINE;
+    WEFT_LANES(block, i, LANES)
+        arg.words[i] = (i + 7) / (i + 1 - arg.planted);
+}
+
+/* Says that it runs, and goes on until the host answers. */
+KERNEL(wait_for_host) {
+    WEFT_ONCE(block) {
+        weft_atomic_store(&arg.words[0], 1, WEFT_SYSTEM, WEFT_RELEASE);
+        while (weft_atomic_load(&arg.words[0], WEFT_SYSTEM, WEFT_ACQUIRE) == 1)
+            continue;
+    }
+}
+
 /* In the twin each block has a counter of its own, and all only read the last word. */
 KERNEL(block_scope_counter) {
     WEFT_GLOBAL int32_t *counter = &arg.words[arg.planted ? 0 : weft_block_index(block)];

@@ -4,6 +4,7 @@
 #include "core/heap.h"
 #include "fibre.h"
 #include "poison.h"
+#include "trap_report.h"
 #include <weft/detail/check/hooks.h>
 
 #include <inttypes.h>
@@ -30,7 +31,9 @@ struct weft_runner {
     const weft_check_launch *launch;
     uint64_t block;
     lane *current;
+    bool is_in_lane;
     weft_status verdict;
+    weft_trap trap;
     unsigned stack_count;
     lane lanes[MOST_LANES];
     uint16_t turns[MOST_LANES];
@@ -103,8 +106,12 @@ static weft_status run_phase(weft_runner *runner, uint32_t count) {
         for (uint32_t turn = 0; turn < count; turn++) {
             lane *next = runner->current = &runner->lanes[runner->turns[turn]];
             next->barrier = NULL;
+            runner->is_in_lane = true;
             weft_fibre_resume(&next->fibre);
+            runner->is_in_lane = false;
             WEFT_TRY(runner->verdict);
+            if (runner->trap.kind != WEFT_TRAP_NONE)
+                return weft_trap_report(runner->launch, next->seen.loop, runner->trap);
             if (next->fibre.is_running && !next->barrier)
                 runner->turns[paused++] = runner->turns[turn];
         }
@@ -199,6 +206,22 @@ static weft_status add_whereabouts(const weft_runner *runner, weft_status status
                      runner->seed);
 }
 
+/* After a failure the lane is never resumed. */
+static void pause_lane(weft_status verdict) {
+    if (!running)
+        return;
+    running->verdict = verdict;
+    weft_fibre_pause(&running->current->fibre);
+}
+
+static void stop_faulting_lane(weft_trap_kind kind, uintptr_t address) {
+    if (!running || !running->is_in_lane)
+        return;
+    running->trap.kind = kind;
+    running->trap.address = address;
+    pause_lane(WEFT_OK);
+}
+
 weft_status weft_runner_run(weft_runner *runner, const weft_check_launch *launch) {
     const weft_kernel *kernel = launch->kernel;
     if (kernel->lanes < 32 || kernel->lanes > MOST_LANES || kernel->shared_bytes > MOST_SHARED_BYTES)
@@ -209,22 +232,17 @@ weft_status weft_runner_run(weft_runner *runner, const weft_check_launch *launch
     weft_scope_watch_begin_launch(&runner->watch, kernel->name, launch->stamp, launch->past);
     runner->launch = launch;
     runner->verdict = WEFT_OK;
+    runner->trap.kind = WEFT_TRAP_NONE;
     runner->random = (runner->seed << 32 ^ launch->stamp.number) * UINT64_C(0x9e3779b97f4a7c15);
     running = runner;
+    weft_traps_begin(stop_faulting_lane);
     const weft_status status = run_blocks(runner);
+    weft_traps_end();
     running = NULL;
     return status == WEFT_OK ? WEFT_OK : add_whereabouts(runner, status);
 }
 
 /* The hooks. They run on a lane's fibre. */
-
-/* After a failure the lane is never resumed. */
-static void pause_lane(weft_status verdict) {
-    if (!running)
-        return;
-    running->verdict = verdict;
-    weft_fibre_pause(&running->current->fibre);
-}
 
 weft_check_lane *weft_detail_check_this_lane(void) {
     return running ? &running->current->seen : NULL;

@@ -30,11 +30,18 @@ WEFT_FUNCTION void weft_detail_require_closed(const char *const *guard) {
         weft_detail_check_report_exit(*guard);
 }
 
+/* The handler of a fault reads `loop`, so the body must stay between the two stores. */
+WEFT_FUNCTION const char *weft_detail_note_loop(weft_block block, const char *where) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    block.lane->loop = where;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return where;
+}
+
 WEFT_FUNCTION const char *weft_detail_enter_body(weft_block block, const char *where) {
     if (block.lane->loop)
         weft_detail_check_report_nesting(where);
-    block.lane->loop = where;
-    return where;
+    return weft_detail_note_loop(block, where);
 }
 
 #define WEFT_DETAIL_GUARD(name) const char *name __attribute__((cleanup(weft_detail_require_closed)))
@@ -44,7 +51,7 @@ WEFT_FUNCTION const char *weft_detail_enter_body(weft_block block, const char *w
 
 #define WEFT_DETAIL_LANE_BODY(block, name)                                                       \
     for (WEFT_DETAIL_GUARD(weft_guard_##name) = weft_detail_enter_body(block, WEFT_DETAIL_HERE); \
-         weft_guard_##name; (block).lane->loop = weft_guard_##name = NULL)
+         weft_guard_##name; weft_guard_##name = weft_detail_note_loop(block, NULL))
 
 #define WEFT_DETAIL_KEEP_ROLLED
 

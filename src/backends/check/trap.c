@@ -1,0 +1,79 @@
+#include "trap.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+
+static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE};
+enum { SIGNAL_COUNT = sizeof signals / sizeof *signals };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static unsigned user_count;
+static weft_trap_function *offer_fault;
+static struct sigaction programs_actions[SIGNAL_COUNT];
+
+static bool is_from_processor(const siginfo_t *info) {
+    return info->si_code > 0;
+}
+
+static weft_trap_kind kind_of(const siginfo_t *info) {
+    if (info->si_signo == SIGFPE)
+        return WEFT_TRAP_DIVISION;
+    return info->si_code == SI_KERNEL ? WEFT_TRAP_IMPOSSIBLE_ADDRESS : WEFT_TRAP_ADDRESS;
+}
+
+/* Stepping aside, rather than calling the program's handler, keeps its mask, its stack and its defaults. */
+static void on_signal(int number, siginfo_t *info, void *context) {
+    (void)context;
+    if (is_from_processor(info))
+        offer_fault(kind_of(info), (uintptr_t)info->si_addr);
+    for (int i = 0; i < SIGNAL_COUNT; i++)
+        if (signals[i] == number)
+            sigaction(number, &programs_actions[i], NULL);
+    if (!is_from_processor(info)) /* a fault comes again by itself */
+        (void)raise(number);
+}
+
+/* The program may have set another handler meanwhile, which stays. */
+static void restore_programs_actions(void) {
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        struct sigaction present;
+        if (sigaction(signals[i], NULL, &present) == 0 && present.sa_sigaction == on_signal)
+            sigaction(signals[i], &programs_actions[i], NULL);
+    }
+}
+
+/* A child has none of the threads that were running kernels, or holding the lock. */
+static void reset_in_child(void) {
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    user_count = 0;
+    restore_programs_actions();
+}
+
+static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, reset_in_child);
+}
+
+void weft_traps_begin(weft_trap_function *function) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    /* A handler that does not return cannot unblock its signal. */
+    const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
+    pthread_once(&once, watch_forks);
+    pthread_mutex_lock(&lock);
+    if (user_count++ == 0) {
+        offer_fault = function;
+        for (int i = 0; i < SIGNAL_COUNT; i++) {
+            sigaction(signals[i], NULL, &programs_actions[i]);
+            sigaction(signals[i], &action, NULL);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void weft_traps_end(void) {
+    pthread_mutex_lock(&lock);
+    if (--user_count == 0)
+        restore_programs_actions();
+    pthread_mutex_unlock(&lock);
+}

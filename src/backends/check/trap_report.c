@@ -1,0 +1,49 @@
+#include "trap_report.h"
+
+#include "core/error.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PLACE_BYTES = 512, NAMES_BYTES = 128 };
+
+/* An index on a NULL pointer seldom leads further, and the device's memory lies far above. */
+static const uintptr_t NEAR_NULL = UINT32_MAX;
+
+static void list_null_arguments(const weft_check_launch *launch, char names[NAMES_BYTES]) {
+    const weft_parameter *parameters = launch->kernel->parameters();
+    size_t length = 0;
+    for (uint32_t i = 0; i < launch->kernel->parameter_count && length < NAMES_BYTES; i++) {
+        const void *pointer = NULL;
+        if (parameters[i].kind != WEFT_PARAMETER_POINTER)
+            continue;
+        memcpy((void *)&pointer, (const char *)launch->arguments + parameters[i].offset, sizeof pointer);
+        if (!pointer)
+            length += (size_t)snprintf(names + length, NAMES_BYTES - length, "%s'%s'", length ? " or " : "",
+                                       parameters[i].name);
+    }
+}
+
+weft_status weft_trap_report(const weft_check_launch *launch, const char *loop, weft_trap trap) {
+    char kernel_place[PLACE_BYTES], names[NAMES_BYTES] = "";
+    (void)snprintf(kernel_place, sizeof kernel_place, "%s:%u", launch->kernel->file, launch->kernel->line);
+    const char *place = loop ? loop : kernel_place, *code = loop ? "this lane loop" : "this kernel";
+    if (trap.kind == WEFT_TRAP_DIVISION)
+        return weft_fail(WEFT_ERROR_DEVICE, "%s: %s divided an integer by 0, or the lowest one by -1", place,
+                         code);
+    if (trap.kind == WEFT_TRAP_IMPOSSIBLE_ADDRESS)
+        return weft_fail(
+            WEFT_ERROR_DEVICE,
+            "%s: %s touched an impossible address: a pointer or an index may never have been set", place,
+            code);
+    if (trap.address <= NEAR_NULL)
+        list_null_arguments(launch, names);
+    if (*names)
+        return weft_fail(WEFT_ERROR_DEVICE,
+                         "%s: %s followed a NULL pointer: the launch left out %s, or gave it as NULL", place,
+                         code, names);
+    return weft_fail(WEFT_ERROR_DEVICE,
+                     "%s: %s touched the address 0x%" PRIxPTR ", which is outside the device's memory", place,
+                     code, trap.address);
+}
