@@ -4,6 +4,8 @@
 
 #include <ctype.h>
 
+static const char SEPARATORS[] = ",;\t| ";
+
 static bool is_word_gap(char character) {
     return character == '_' || character == ' ' || character == '-';
 }
@@ -54,10 +56,19 @@ track_header track_header_match(track_span line, const track_column *columns, si
         (line.begin[1] == ' ' || isalpha((unsigned char)line.begin[1])))
         line.begin++;
     track_header best = {0};
-    for (const char *separator = ",;\t| "; *separator; separator++) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
         track_header header = match_with(*separator, line, columns, column_count);
         if (header.found_count > best.found_count)
             best = header;
     }
     return best;
+}
+
+bool track_header_may_go_on(track_span lines) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        const track_header header = match_with(*separator, lines, NULL, 0);
+        if (header.has_open_quote && !header.has_text_after_quote)
+            return true;
+    }
+    return false;
 }

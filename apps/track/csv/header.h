@@ -17,4 +17,7 @@ typedef struct track_header {
 /** Tries each separator, and keeps the one that finds the most columns. */
 track_header track_header_match(track_span line, const track_column *columns, size_t column_count);
 
+/** Whether, with some separator, the lines end inside a quoted name. */
+bool track_header_may_go_on(track_span lines);
+
 #endif

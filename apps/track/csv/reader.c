@@ -3,7 +3,7 @@
 #include "../base/array.h"
 #include "../base/error.h"
 #include "fields.h"
-#include "header.h"
+#include "header_search.h"
 #include "number.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNUSED_FIELD = 0xFF, QUOTED_BYTES = 40, MAX_LINES_IN_ROW = 100 };
+enum { UNUSED_FIELD = 0xFF, QUOTED_BYTES = 40 };
 
 struct track_csv {
     const char *path;
@@ -145,23 +145,39 @@ static bool read_values(track_csv *csv, const line_shape *shape) {
     return true;
 }
 
-static bool could_be_row(const track_csv *csv, track_span line) {
-    track_csv trial = *csv;
+static line_shape split_despite_stray_quotes(const track_csv *csv, track_span line) {
     track_fields fields = track_fields_of(line, csv->header.separator);
     fields.ignores_stray_quotes = true;
-    line_shape shape = shape_of(csv, fields);
-    if (shape.filled_count > csv->header.field_count) {
-        fields.stray_separators = shape.filled_count - csv->header.field_count;
-        shape = shape_of(csv, fields);
-    }
+    const line_shape shape = shape_of(csv, fields);
+    if (shape.filled_count <= csv->header.field_count)
+        return shape;
+    fields.stray_separators = shape.filled_count - csv->header.field_count;
+    return shape_of(csv, fields);
+}
+
+static bool could_be_row(const track_csv *csv, track_span line) {
+    track_csv trial = *csv;
+    const line_shape shape = split_despite_stray_quotes(csv, line);
     return read_values(&trial, &shape);
 }
 
-static size_t count_possible_rows(const track_csv *csv, track_span lines) {
+/* Also true of a row with a wrong value. */
+static bool looks_like_row(const track_csv *csv, track_span line) {
+    track_csv trial = *csv;
+    const line_shape shape = split_despite_stray_quotes(csv, line);
+    for (size_t column = 0; shape.field_count >= csv->header.named_count && column < csv->column_count;
+         column++)
+        if (read_value(&trial, column, shape.fields[column]))
+            return true;
+    return false;
+}
+
+static size_t count_lines(const track_csv *csv, track_span lines,
+                          bool (*counts)(const track_csv *, track_span)) {
     size_t count = 0;
     for (const char *at = lines.begin, *begin = at; at <= lines.end; at++) {
         if (at == lines.end || *at == '\n' || *at == '\r') {
-            count += could_be_row(csv, (track_span){begin, at});
+            count += counts(csv, (track_span){begin, at});
             begin = at + 1;
         }
     }
@@ -170,8 +186,8 @@ static size_t count_possible_rows(const track_csv *csv, track_span lines) {
 
 /* Each further line is split again, so their number is bounded to keep the time linear. */
 static bool add_quoted_line(track_csv *csv, track_span *line, size_t first_line, size_t open_column) {
-    const bool may_go_on = line_number(csv) - first_line < MAX_LINES_IN_ROW;
-    const track_read read = may_go_on ? track_text_extend(csv->text, line) : TRACK_READ_END;
+    const bool has_room = line_number(csv) - first_line < TRACK_MAX_LINES_IN_ROW;
+    const track_read read = has_room ? track_text_extend(csv->text, line) : TRACK_READ_END;
     if (read == TRACK_READ_END)
         return TRACK_FAIL("%s:%zu: column %zu: a quote is not closed", csv->path, first_line, open_column);
     return read == TRACK_READ_ONE;
@@ -190,54 +206,9 @@ static bool join_quoted_lines(track_csv *csv, track_span line, line_shape *shape
             return false;
     /* Two ditto marks are a well-formed field, so only the lines between them show that rows would be lost.
      */
-    if (shape->has_text_after_quote || count_possible_rows(csv, line) > 1)
+    if (shape->has_text_after_quote || count_lines(csv, line, could_be_row) > 1)
         return refuse_stray_quote(csv, first_line, first_column);
     return true;
-}
-
-/* A spreadsheet quotes a name that has a line break. In a comment or a title in words, a quote is only text.
- */
-static bool has_wrapped_name(const track_csv *csv, const track_header *header) {
-    return header->has_open_quote && header->found_count > 0 && header->separator != ' ' &&
-           !csv->is_header_a_comment;
-}
-
-static bool read_wrapped_header(track_csv *csv, track_span line, track_header header) {
-    const size_t first_line = line_number(csv), first_column = header.field_count;
-    for (; header.has_open_quote; header = track_header_match(line, csv->columns, csv->column_count))
-        if (!add_quoted_line(csv, &line, first_line, header.field_count))
-            return false;
-    if (header.found_count < csv->column_count)
-        return refuse_header(csv, &header, first_line);
-    if (!adopt_header(csv, &header))
-        return false;
-    if (header.has_text_after_quote || count_possible_rows(csv, line) > 0)
-        return refuse_stray_quote(csv, first_line, first_column);
-    return true;
-}
-
-static bool find_header(track_csv *csv) {
-    track_header closest = {0};
-    size_t closest_line = 0;
-    while (line_number(csv) <= TRACK_MAX_TITLE_LINES) {
-        track_span line;
-        track_read read = track_text_next(csv->text, &line);
-        if (read == TRACK_READ_FAILED)
-            return false;
-        if (read == TRACK_READ_END)
-            break;
-        track_header header = track_header_match(line, csv->columns, csv->column_count);
-        csv->is_header_a_comment = *line.begin == '#';
-        if (has_wrapped_name(csv, &header))
-            return read_wrapped_header(csv, line, header);
-        if (header.found_count == csv->column_count)
-            return adopt_header(csv, &header);
-        if (header.found_count > closest.found_count) {
-            closest = header;
-            closest_line = line_number(csv);
-        }
-    }
-    return refuse_header(csv, &closest, closest_line);
 }
 
 typedef enum line_kind { LINE_REFUSED, LINE_SKIPPED, LINE_ROW } line_kind;
@@ -283,6 +254,33 @@ static line_kind read_any_line(track_csv *csv, track_span line) {
     return read_values(csv, &shape) ? LINE_ROW : LINE_REFUSED;
 }
 
+/* `lines` name every column, but a spreadsheet's wrapped names may go on below them. */
+static bool finish_header(track_csv *csv, track_span lines, size_t first_line, track_header header) {
+    const size_t open_column = header.field_count;
+    csv->is_header_a_comment = first_line == line_number(csv) && is_comment(lines);
+    if (csv->is_header_a_comment || (!header.has_open_quote && first_line == line_number(csv)))
+        return adopt_header(csv, &header);
+    for (; header.has_open_quote; header = track_header_match(lines, csv->columns, csv->column_count))
+        if (!add_quoted_line(csv, &lines, first_line, header.field_count))
+            return false;
+    if (header.found_count < csv->column_count)
+        return refuse_header(csv, &header, first_line);
+    if (!adopt_header(csv, &header))
+        return false;
+    if (header.has_text_after_quote || count_lines(csv, lines, looks_like_row) > 0)
+        return refuse_stray_quote(csv, first_line, open_column);
+    return true;
+}
+
+static bool read_header(track_csv *csv) {
+    track_header_lines best;
+    if (!track_header_search(csv->text, csv->columns, csv->column_count, &best))
+        return false;
+    if (best.header.found_count < csv->column_count)
+        return refuse_header(csv, &best.header, best.first_line);
+    return finish_header(csv, best.lines, best.first_line, best.header);
+}
+
 static bool read_rows(track_csv *csv, track_row_function *take_row, void *context) {
     for (;;) {
         track_span line;
@@ -300,7 +298,7 @@ bool track_csv_read(const char *path, const track_column *columns, size_t column
                     track_row_function *take_row, void *context) {
     track_csv csv = {
         .path = path, .text = track_text_open(path), .columns = columns, .column_count = column_count};
-    bool succeeded = csv.text && find_header(&csv) && read_rows(&csv, take_row, context);
+    bool succeeded = csv.text && read_header(&csv) && read_rows(&csv, take_row, context);
     track_text_close(csv.text);
     free(csv.field_columns);
     return succeeded;

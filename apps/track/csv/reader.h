@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-enum { TRACK_MAX_COLUMNS = 20, TRACK_MAX_TITLE_LINES = 1000 };
+enum { TRACK_MAX_COLUMNS = 20, TRACK_MAX_LINES_IN_ROW = 100, TRACK_MAX_TITLE_LINES = 1000 };
 
 typedef enum track_column_kind { TRACK_WHOLE, TRACK_REAL } track_column_kind;
 

@@ -118,6 +118,10 @@ track_read track_text_next(track_text *text, track_span *line) {
     return track_text_extend(text, line);
 }
 
+void track_text_forget_before(track_text *text, const char *begin) {
+    text->line += begin - text->line;
+}
+
 size_t track_text_line_number(const track_text *text) {
     return text->line_number;
 }

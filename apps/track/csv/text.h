@@ -23,6 +23,8 @@ void track_text_close(track_text *text);
 track_read track_text_next(track_text *text, track_span *line);
 /** Adds the following line to the latest one, for a quoted field that has a line break in it. */
 track_read track_text_extend(track_text *text, track_span *line);
+/** Makes the latest line start at `begin`, which lies in it, for the next track_text_extend. */
+void track_text_forget_before(track_text *text, const char *begin);
 /** The number of the latest line, from 1. */
 size_t track_text_line_number(const track_text *text);
 
