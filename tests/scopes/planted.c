@@ -93,14 +93,17 @@ TEST(a_write_past_shared_memory_is_reported) {
 }
 
 TEST(a_pointer_that_was_left_out_is_named) {
-    open_check(1);
-    launch(test_queue, &write_through_words_kernel, BLOCKS);
-    assert_ok(weft_queue_wait(test_queue));
-    assert_ok(WEFT_LAUNCH(test_queue, write_through_words, weft_blocks(BLOCKS), .table = arguments.table,
-                          .line = arguments.line));
-    expect_report(weft_queue_wait(test_queue), &write_through_words_kernel,
-                  "this lane loop followed a NULL pointer: the launch left out 'words',");
-    close_check();
+    for (int32_t back = 0; back <= 1000; back += 1000) {
+        open_check(1);
+        launch(test_queue, &write_through_words_kernel, BLOCKS);
+        assert_ok(weft_queue_wait(test_queue));
+        assert_ok(WEFT_LAUNCH(test_queue, write_through_words, weft_blocks(BLOCKS), .table = arguments.table,
+                              .line = arguments.line, .planted = back));
+        expect_report(
+            weft_queue_wait(test_queue), &write_through_words_kernel,
+            "this lane loop followed a NULL pointer; arguments that are NULL or were left out: 'words' (");
+        close_check();
+    }
 }
 
 TEST(other_faults_of_the_processor_are_reported) {
@@ -141,6 +144,26 @@ static void do_while_a_kernel_runs(void (*action)(void)) {
     assert_ok(weft_queue_wait(test_queue));
 }
 
+static struct sigaction displaced;
+
+static void pass_on(int number, siginfo_t *info, void *context) {
+    displaced.sa_sigaction(number, info, context);
+}
+
+static void install_crash_reporter(void) {
+    const struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO};
+    assert_int_equal(sigaction(SIGSEGV, &action, &displaced), 0);
+}
+
+static void expect_fault_in_first_handler(void) {
+    launch(test_queue, &add_one_kernel, 1);
+    assert_ok(weft_queue_wait(test_queue));
+    host_signals = 0;
+    assert_int_equal(mprotect(closed_page, 1, PROT_NONE), 0);
+    touch_closed_page();
+    assert_int_equal(host_signals, 1);
+}
+
 TEST(the_programs_own_faults_reach_its_handler) {
     struct sigaction cmockas, afterwards;
     closed_page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -153,8 +176,16 @@ TEST(the_programs_own_faults_reach_its_handler) {
     assert_int_equal(host_signals, 2);
     launch(test_queue, &add_one_kernel, 1);
     assert_ok(weft_queue_wait(test_queue));
-    assert_int_equal(sigaction(SIGSEGV, &cmockas, &afterwards), 0);
+    assert_int_equal(sigaction(SIGSEGV, NULL, &afterwards), 0);
     assert_true(afterwards.sa_handler == open_closed_page);
+
+    /* A handler that is set while a kernel runs takes the device's for the one before it. */
+    do_while_a_kernel_runs(install_crash_reporter);
+    expect_fault_in_first_handler();
+    assert_int_equal(sigaction(SIGSEGV, &displaced, NULL), 0);
+    expect_fault_in_first_handler();
+
+    assert_int_equal(sigaction(SIGSEGV, &cmockas, NULL), 0);
     close_check();
     munmap(closed_page, 1);
 }

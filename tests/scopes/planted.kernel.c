@@ -109,7 +109,7 @@ KERNEL(write_past_shared) {
 KERNEL(write_through_words) {
     REPORT_NAMES_NEXT_LINE;
     WEFT_ONCE(block)
-        arg.words[3] = 1;
+        arg.words[3 - arg.planted] = 1;
 }
 
 /* Indices into the half of the address space that is never a program's, and into the gap between the halves.

@@ -11,6 +11,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned user_count;
 static weft_trap_function *offer_fault;
 static struct sigaction programs_actions[SIGNAL_COUNT];
+/* A handler that replaced ours may call it, so ours must never lead back to that one. */
+static bool was_replaced[SIGNAL_COUNT];
 
 static bool is_from_processor(const siginfo_t *info) {
     return info->si_code > 0;
@@ -34,20 +36,40 @@ static void on_signal(int number, siginfo_t *info, void *context) {
         (void)raise(number);
 }
 
-/* The program may have set another handler meanwhile, which stays. */
+static void install_handlers(void) {
+    /* A handler that does not return cannot unblock its signal. */
+    const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        struct sigaction present;
+        if (was_replaced[i] || sigaction(signals[i], NULL, &present) != 0 ||
+            present.sa_sigaction == on_signal)
+            continue;
+        programs_actions[i] = present;
+        sigaction(signals[i], &action, NULL);
+    }
+}
+
 static void restore_programs_actions(void) {
     for (int i = 0; i < SIGNAL_COUNT; i++) {
         struct sigaction present;
-        if (sigaction(signals[i], NULL, &present) == 0 && present.sa_sigaction == on_signal)
+        if (sigaction(signals[i], NULL, &present) != 0)
+            continue;
+        if (present.sa_sigaction == on_signal) {
             sigaction(signals[i], &programs_actions[i], NULL);
+            was_replaced[i] = false;
+        } else if (present.sa_sigaction != programs_actions[i].sa_sigaction) {
+            was_replaced[i] = true;
+        }
     }
 }
 
 /* A child has none of the threads that were running kernels, or holding the lock. */
 static void reset_in_child(void) {
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    if (user_count > 0)
+        restore_programs_actions();
     user_count = 0;
-    restore_programs_actions();
 }
 
 static void watch_forks(void) {
@@ -56,17 +78,11 @@ static void watch_forks(void) {
 
 void weft_traps_begin(weft_trap_function *function) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    /* A handler that does not return cannot unblock its signal. */
-    const struct sigaction action = {.sa_sigaction = on_signal,
-                                     .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
     pthread_once(&once, watch_forks);
     pthread_mutex_lock(&lock);
     if (user_count++ == 0) {
         offer_fault = function;
-        for (int i = 0; i < SIGNAL_COUNT; i++) {
-            sigaction(signals[i], NULL, &programs_actions[i]);
-            sigaction(signals[i], &action, NULL);
-        }
+        install_handlers();
     }
     pthread_mutex_unlock(&lock);
 }

@@ -20,7 +20,7 @@ static void list_null_arguments(const weft_check_launch *launch, char names[NAME
             continue;
         memcpy((void *)&pointer, (const char *)launch->arguments + parameters[i].offset, sizeof pointer);
         if (!pointer)
-            length += (size_t)snprintf(names + length, NAMES_BYTES - length, "%s'%s'", length ? " or " : "",
+            length += (size_t)snprintf(names + length, NAMES_BYTES - length, "%s'%s'", length ? ", " : "",
                                        parameters[i].name);
     }
 }
@@ -37,12 +37,12 @@ weft_status weft_trap_report(const weft_check_launch *launch, const char *loop, 
             WEFT_ERROR_DEVICE,
             "%s: %s touched an impossible address: a pointer or an index may never have been set", place,
             code);
-    if (trap.address <= NEAR_NULL)
+    if (trap.address <= NEAR_NULL || -trap.address <= NEAR_NULL)
         list_null_arguments(launch, names);
     if (*names)
         return weft_fail(WEFT_ERROR_DEVICE,
-                         "%s: %s followed a NULL pointer: the launch left out %s, or gave it as NULL", place,
-                         code, names);
+                         "%s: %s followed a NULL pointer; arguments that are NULL or were left out: %s",
+                         place, code, names);
     return weft_fail(WEFT_ERROR_DEVICE,
                      "%s: %s touched the address 0x%" PRIxPTR ", which is outside the device's memory", place,
                      code, trap.address);
