@@ -37,9 +37,10 @@ bool track_header_search(track_text *text, const track_column *columns, size_t c
             track_text_forget_before(text, best->lines.begin);
             break;
         }
-        const track_header_lines *kept = may_go_on(text, &joined) ? &joined : &alone;
-        open_line = may_go_on(text, kept) ? kept->first_line : 0;
-        track_text_forget_before(text, kept->lines.begin);
+        if (open_line && may_go_on(text, &joined))
+            continue;
+        open_line = may_go_on(text, &alone) ? alone.first_line : 0;
+        track_text_forget_before(text, last.begin);
     }
     return true;
 }

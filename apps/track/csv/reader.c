@@ -165,8 +165,9 @@ static bool could_be_row(const track_csv *csv, track_span line) {
 static bool looks_like_row(const track_csv *csv, track_span line) {
     track_csv trial = *csv;
     const line_shape shape = split_despite_stray_quotes(csv, line);
-    for (size_t column = 0; shape.field_count >= csv->header.named_count && column < csv->column_count;
-         column++)
+    if (shape.field_count < csv->header.named_count)
+        return false;
+    for (size_t column = 0; column < csv->column_count; column++)
         if (read_value(&trial, column, shape.fields[column]))
             return true;
     return false;
@@ -254,21 +255,23 @@ static line_kind read_any_line(track_csv *csv, track_span line) {
     return read_values(csv, &shape) ? LINE_ROW : LINE_REFUSED;
 }
 
-/* `lines` name every column, but a spreadsheet's wrapped names may go on below them. */
-static bool finish_header(track_csv *csv, track_span lines, size_t first_line, track_header header) {
-    const size_t open_column = header.field_count;
-    csv->is_header_a_comment = first_line == line_number(csv) && is_comment(lines);
-    if (csv->is_header_a_comment || (!header.has_open_quote && first_line == line_number(csv)))
-        return adopt_header(csv, &header);
-    for (; header.has_open_quote; header = track_header_match(lines, csv->columns, csv->column_count))
-        if (!add_quoted_line(csv, &lines, first_line, header.field_count))
+/* `found` names every column, but a spreadsheet's wrapped names may go on below it. */
+static bool finish_header(track_csv *csv, track_header_lines found) {
+    track_header *header = &found.header;
+    const size_t open_column = header->field_count;
+    const bool is_one_line = found.first_line == line_number(csv);
+    csv->is_header_a_comment = is_one_line && is_comment(found.lines);
+    if (csv->is_header_a_comment || (is_one_line && !header->has_open_quote))
+        return adopt_header(csv, header);
+    for (; header->has_open_quote; *header = track_header_match(found.lines, csv->columns, csv->column_count))
+        if (!add_quoted_line(csv, &found.lines, found.first_line, header->field_count))
             return false;
-    if (header.found_count < csv->column_count)
-        return refuse_header(csv, &header, first_line);
-    if (!adopt_header(csv, &header))
+    if (header->found_count < csv->column_count)
+        return refuse_header(csv, header, found.first_line);
+    if (!adopt_header(csv, header))
         return false;
-    if (header.has_text_after_quote || count_lines(csv, lines, looks_like_row) > 0)
-        return refuse_stray_quote(csv, first_line, open_column);
+    if (header->has_text_after_quote || count_lines(csv, found.lines, looks_like_row) > 0)
+        return refuse_stray_quote(csv, found.first_line, open_column);
     return true;
 }
 
@@ -278,7 +281,7 @@ static bool read_header(track_csv *csv) {
         return false;
     if (best.header.found_count < csv->column_count)
         return refuse_header(csv, &best.header, best.first_line);
-    return finish_header(csv, best.lines, best.first_line, best.header);
+    return finish_header(csv, best);
 }
 
 static bool read_rows(track_csv *csv, track_row_function *take_row, void *context) {
