@@ -1,4 +1,5 @@
 /* The check device: the CPU, behaving like a hostile GPU. docs/debugging.md lists what it finds. */
+#include "arguments.h"
 #include "engine.h"
 
 #include <errno.h>
@@ -72,14 +73,11 @@ static weft_status prepare(weft_device *device, weft_program *program) {
     return WEFT_OK;
 }
 
-/* A view starts with its allocation's address, so both kinds are read alike. */
 static weft_status refuse_host_pointers(weft_device *device, const weft_launch_command *launch) {
     const weft_kernel *kernel = launch->program->kernel;
     const weft_parameter *parameters = kernel->parameters();
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
-        const void *pointer = NULL;
-        if (parameters[i].kind != WEFT_PARAMETER_VALUE)
-            memcpy((void *)&pointer, (const char *)launch->arguments + parameters[i].offset, sizeof pointer);
+        const void *pointer = weft_check_address_in(launch->arguments, &parameters[i]);
         if (pointer && locate(device, pointer) == WEFT_MEMORY_HOST)
             return weft_fail(WEFT_ERROR_ARGUMENT,
                              "%s:%u: argument '%s' of kernel '%s' is a host pointer (%p); a GPU reaches only "

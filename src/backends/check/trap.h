@@ -20,8 +20,8 @@ typedef struct weft_trap {
 typedef void weft_trap_function(weft_trap_kind kind, uintptr_t address);
 
 /*
- * Until the last of the threads that called it has ended, faults go to `function`, which is the same for all.
- * Those that it does not take go to the program's own handlers.
+ * Until every begin has had its end, faults go to `function`, which is the same for all callers. Those that
+ * it does not take go to the program's own handlers.
  */
 void weft_traps_begin(weft_trap_function *function);
 void weft_traps_end(void);

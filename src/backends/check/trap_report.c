@@ -1,10 +1,10 @@
 #include "trap_report.h"
 
+#include "arguments.h"
 #include "core/error.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { PLACE_BYTES = 512, NAMES_BYTES = 128 };
 
@@ -15,11 +15,8 @@ static void list_null_arguments(const weft_check_launch *launch, char names[NAME
     const weft_parameter *parameters = launch->kernel->parameters();
     size_t length = 0;
     for (uint32_t i = 0; i < launch->kernel->parameter_count && length < NAMES_BYTES; i++) {
-        const void *pointer = NULL;
-        if (parameters[i].kind != WEFT_PARAMETER_POINTER)
-            continue;
-        memcpy((void *)&pointer, (const char *)launch->arguments + parameters[i].offset, sizeof pointer);
-        if (!pointer)
+        if (parameters[i].kind == WEFT_PARAMETER_POINTER &&
+            !weft_check_address_in(launch->arguments, &parameters[i]))
             length += (size_t)snprintf(names + length, NAMES_BYTES - length, "%s'%s'", length ? ", " : "",
                                        parameters[i].name);
     }
