@@ -2,7 +2,7 @@
 #include "backends/cuda/state.h"
 
 /* Grids that cover a range stop growing at this many times the blocks that the device can hold at once. */
-enum { MOST_WAVES = 32 };
+enum { MOST_WAVES = 64 };
 
 weft_status weft_cuda_count_devices(uint32_t *count) {
     WEFT_TRY(weft_cuda_start());
