@@ -5,7 +5,7 @@ set(WEFT_BENCH_GROUPS "" CACHE STRING "The folders of bench/ to build, separated
 file(GLOB harness CONFIGURE_DEPENDS *.c)
 add_library(weft_bench_harness OBJECT ${harness})
 target_include_directories(weft_bench_harness PUBLIC .)
-target_link_libraries(weft_bench_harness PUBLIC weft weft_common)
+target_link_libraries(weft_bench_harness PUBLIC weft weft_support)
 
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c */*.cu)
 if(WEFT_BENCH_GROUPS)

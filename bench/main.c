@@ -1,7 +1,7 @@
 /* weft-bench: reads the command line and runs the groups. */
 #include "harness.h"
 
-#include "common/file.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <getopt.h>

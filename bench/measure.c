@@ -1,7 +1,7 @@
 /* Times a case and its baseline in alternating turns, so that both meet the same machine. */
 #include "harness.h"
 
-#include "common/clock.h"
+#include "support/clock.h"
 
 #include <stdlib.h>
 

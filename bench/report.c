@@ -1,7 +1,7 @@
 /* The table on standard output, and the JSON file. */
 #include "harness.h"
 
-#include "common/escape.h"
+#include "support/escape.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -69,7 +69,7 @@ function(weft_add_test name)
         return()
     endif()
     _weft_add_program(test_${name} tests ${name} SOURCES ${arg_SOURCES} KERNELS ${arg_KERNELS}
-                      LIBRARIES ${arg_LIBRARIES} weft_test_support)
+                      LIBRARIES ${arg_LIBRARIES} weft_test_harness)
     if(arg_INTERNAL)
         target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
         target_link_libraries(test_${name} PRIVATE weft_static)

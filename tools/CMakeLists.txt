@@ -3,7 +3,7 @@
 file(GLOB sources CONFIGURE_DEPENDS profile/*.c)
 add_library(weft_profile_objects OBJECT ${sources})
 target_include_directories(weft_profile_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(weft_profile_objects PUBLIC weft_common m ${CMAKE_DL_LIBS})
+target_link_libraries(weft_profile_objects PUBLIC weft_support m ${CMAKE_DL_LIBS})
 
 # Only the headers are needed: PAPI is loaded when counters are asked for, and NVTX is all in its header.
 find_path(WEFT_PAPI_INCLUDE_DIR papi.h)

@@ -7,7 +7,8 @@ endif()
 # Files, settings, scoring and the simulation: all that needs no device.
 file(GLOB host_sources CONFIGURE_DEPENDS base/*.c csv/*.c event/*.c simulate/*.c)
 add_library(track_host STATIC ${host_sources})
-target_link_libraries(track_host PUBLIC weft weft_common m PRIVATE ZLIB::ZLIB)
+target_include_directories(track_host PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_link_libraries(track_host PUBLIC weft weft_support m PRIVATE ZLIB::ZLIB)
 
 add_subdirectory(pipeline)
 

@@ -4,7 +4,7 @@ file(RELATIVE_PATH headers_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_IN
 add_library(weft_driver OBJECT ${driver_sources})
 target_include_directories(weft_driver PUBLIC .)
 target_compile_definitions(weft_driver PRIVATE WEFT_HEADERS_FROM_PROGRAMS="${headers_from_programs}")
-target_link_libraries(weft_driver PUBLIC weft_common)
+target_link_libraries(weft_driver PUBLIC weft_support)
 
 add_executable(weft-cc cc/bootstrap.c)
 target_link_libraries(weft-cc PRIVATE weft_driver)

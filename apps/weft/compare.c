@@ -1,8 +1,8 @@
 /* weft compare: two profiles, or two results of weft-track bench, side by side. */
 #include "commands.h"
-#include "common/file.h"
-#include "common/json.h"
-#include "common/sheet.h"
+#include "support/file.h"
+#include "support/json.h"
+#include "support/sheet.h"
 
 #include <errno.h>
 #include <math.h>

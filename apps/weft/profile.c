@@ -1,7 +1,7 @@
 /* weft profile: sets the profiler's environment, and runs the program. */
 #include "commands.h"
-#include "common/file.h"
-#include "common/process.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,8 +1,8 @@
 /* What the profiler costs. The baseline is the same work with the profiler paused. */
 #include "../track/workload.h"
 #include "bench.h"
-#include "common/process.h"
 #include "nothing.h"
+#include "support/process.h"
 
 #include <malloc.h>
 #include <stdlib.h>

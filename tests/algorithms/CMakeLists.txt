@@ -1,5 +1,5 @@
 add_library(algorithm_test_support STATIC numbers.c)
-target_link_libraries(algorithm_test_support PUBLIC weft_test_support)
+target_link_libraries(algorithm_test_support PUBLIC weft_test_harness)
 target_include_directories(algorithm_test_support PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 foreach(name reduce scan select histogram sort columns)

@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_ALGORITHMS_NUMBERS_H
 #define WEFT_TESTS_ALGORITHMS_NUMBERS_H
 
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <weft/weft.h>
 

@@ -1,4 +1,4 @@
-#include "support/scratch.h"
+#include "harness/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>

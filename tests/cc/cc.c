@@ -1,8 +1,8 @@
 /* `weft cc` as its user meets it. */
-#include "support/scratch.h"
+#include "harness/scratch.h"
 
-#include "common/file.h"
-#include "common/process.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #include <signal.h>
 #include <stdlib.h>

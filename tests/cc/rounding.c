@@ -1,5 +1,5 @@
 /* The flags that `weft cc` gives each compiler, seen in what the kernels compute. */
-#include "support/test.h"
+#include "harness/test.h"
 
 #include "rounding.h"
 

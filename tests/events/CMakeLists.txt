@@ -1,7 +1,7 @@
 # The kernels and helpers that these tests share, compiled once.
 add_library(weft_event_test_helpers STATIC helpers.c)
 weft_add_kernels(weft_event_test_helpers events.kernel.c)
-target_link_libraries(weft_event_test_helpers PUBLIC weft_test_support weft_common Threads::Threads)
+target_link_libraries(weft_event_test_helpers PUBLIC weft_test_harness weft_support Threads::Threads)
 target_include_directories(weft_event_test_helpers PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 string(COMPARE NOTEQUAL "${WEFT_SANITIZE}" "" is_sanitized)
 target_compile_definitions(weft_event_test_helpers PUBLIC IS_SANITIZED=${is_sanitized})

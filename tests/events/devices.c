@@ -2,8 +2,8 @@
 #include "events/helpers.h"
 
 #include "backends/cpu/host.h"
-#include "common/file.h"
-#include "support/scratch.h"
+#include "harness/scratch.h"
+#include "support/file.h"
 
 #include <sched.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* What an event stands for, and when. */
 #include "events/helpers.h"
 
-#include "common/clock.h"
 #include "core/event.h"
+#include "support/clock.h"
 
 #include <math.h>
 

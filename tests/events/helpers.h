@@ -3,7 +3,7 @@
 #define WEFT_TESTS_EVENTS_HELPERS_H
 
 #include "events/kernels.h"
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <semaphore.h>
 #include <weft/memory.h>

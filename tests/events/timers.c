@@ -1,7 +1,7 @@
 /* Timed events and stopwatches. The bounds hold however busy the machine is. */
 #include "events/helpers.h"
 
-#include "common/clock.h"
+#include "support/clock.h"
 
 enum { PAUSE_MILLISECONDS = 20 };
 #define LEAST_PAUSE_SECONDS 0.019

@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_FAULTS_OWN_DEVICE_H
 #define WEFT_TESTS_FAULTS_OWN_DEVICE_H
 
-#include "support/test.h"
+#include "harness/test.h"
 
 static inline int run_with_device_name(int argc, char **argv, const struct CMUnitTest *tests, size_t count) {
     if (argc < 2)

@@ -2,8 +2,8 @@
 #ifndef WEFT_TESTS_GPU_FIXTURE_H
 #define WEFT_TESTS_GPU_FIXTURE_H
 
+#include "harness/test.h"
 #include "kernels.h"
-#include "support/test.h"
 
 #include <semaphore.h>
 #include <weft/memory.h>

@@ -1,5 +1,5 @@
 /* How OpenCL devices are listed, over a mock loader. */
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

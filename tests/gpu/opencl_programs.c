@@ -1,6 +1,6 @@
 /* Building OpenCL programs, and their cache on disk. */
 #include "fixture.h"
-#include "support/scratch.h"
+#include "harness/scratch.h"
 
 #include <glob.h>
 #include <stdlib.h>

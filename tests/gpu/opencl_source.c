@@ -1,7 +1,7 @@
 /* Build logs from compilers that follow line markers, and from one that does not. */
 #include "backends/opencl/source.h"
 #include "core/heap.h"
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Living in someone else's process: its threads, its files and its handles. */
 #include "fixture.h"
-#include "support/scratch.h"
+#include "harness/scratch.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

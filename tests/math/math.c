@@ -1,5 +1,5 @@
 #include "functions.h"
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_MEMORY_FIXTURE_H
 #define WEFT_TESTS_MEMORY_FIXTURE_H
 
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <semaphore.h>
 #include <weft/weft.h>

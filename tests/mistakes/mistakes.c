@@ -1,6 +1,6 @@
 /* The beginner's mistakes of docs/tutorial.md. Each message must name the fix, and the fix must work. */
 #include "mistakes.h"
-#include "support/scratch.h"
+#include "harness/scratch.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_SCOPES_TRANSFER_H
 #define WEFT_TESTS_SCOPES_TRANSFER_H
 
-#include "support/test.h"
+#include "harness/test.h"
 #include <weft/weft.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

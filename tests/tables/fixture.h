@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_TABLES_FIXTURE_H
 #define WEFT_TESTS_TABLES_FIXTURE_H
 
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <weft/memory.h>
 #include <weft/weft.h>

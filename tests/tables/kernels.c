@@ -1,7 +1,7 @@
 /* Views, appending and overflow in kernels. Built once for each layout. */
 #include "kernels.h"
 
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <weft/memory.h>
 #include <weft/weft.h>

@@ -1,8 +1,8 @@
 /* The profiler's arithmetic. Few machines that run tests have hardware counters, so their readings are fed
  * in. */
-#include "common/json.h"
+#include "harness/test.h"
 #include "profile/report.h"
-#include "support/test.h"
+#include "support/json.h"
 
 #include <fcntl.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* What a registered tool hears. */
-#include "common/clock.h"
 #include "count.h"
-#include "support/test.h"
+#include "harness/test.h"
+#include "support/clock.h"
 
 #include <inttypes.h>
 #include <pthread.h>

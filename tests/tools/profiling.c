@@ -1,7 +1,7 @@
 #include "profiling.h"
 
-#include "common/file.h"
 #include "subjects/busy.h"
+#include "support/file.h"
 
 #include <stdlib.h>
 #include <string.h>

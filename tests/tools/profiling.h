@@ -2,8 +2,8 @@
 #ifndef WEFT_TESTS_TOOLS_PROFILING_H
 #define WEFT_TESTS_TOOLS_PROFILING_H
 
-#include "common/json.h"
-#include "support/scratch.h"
+#include "harness/scratch.h"
+#include "support/json.h"
 
 extern const char weft_subject[];
 /* A setting for `env`. */

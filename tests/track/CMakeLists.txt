@@ -4,7 +4,7 @@ endif()
 find_package(ZLIB REQUIRED)
 
 add_library(track_test_support STATIC support.c)
-target_link_libraries(track_test_support PUBLIC track_host weft_test_support)
+target_link_libraries(track_test_support PUBLIC track_host weft_test_harness)
 
 foreach(part numbers csv events settings score)
     weft_add_test(track_${part} LABEL track NO_DEVICE SOURCES test_${part}.c LIBRARIES track_test_support ZLIB::ZLIB)

@@ -4,7 +4,7 @@
  */
 #include "sample.h"
 
-#include "common/file.h"
+#include "support/file.h"
 #include "track/base/array.h"
 #include "track/base/error.h"
 #include "track/event/record.h"

@@ -2,7 +2,7 @@
 #ifndef TRACK_TESTS_SUPPORT_H
 #define TRACK_TESTS_SUPPORT_H
 
-#include "support/scratch.h"
+#include "harness/scratch.h"
 #include "track/base/array.h"
 #include "track/base/error.h"
 

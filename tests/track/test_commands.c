@@ -2,7 +2,7 @@
 #include "sample.h"
 #include "support.h"
 
-#include "common/process.h"
+#include "support/process.h"
 
 #include <pty.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "common/file.h"
+#include "support/file.h"
 #include "track/csv/reader.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Which GPU a rank takes on a machine that has several. */
-#include "support/test.h"
+#include "harness/test.h"
 #include "track/base/array.h"
 #include "track/commands/devices.h"
 

@@ -1,7 +1,7 @@
 #include "sample.h"
 #include "support.h"
 
-#include "common/file.h"
+#include "support/file.h"
 #include "track/event/paths.h"
 #include "track/event/record.h"
 

@@ -1,8 +1,8 @@
 /* Bad events, signals, full disks, and going on afterwards. */
 #include "support.h"
 
-#include "common/file.h"
-#include "common/process.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #include <fcntl.h>
 #include <signal.h>

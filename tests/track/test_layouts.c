@@ -1,7 +1,7 @@
 /* weft-track against a build of it in which every table has another layout. */
 #include "support.h"
 
-#include "common/process.h"
+#include "support/process.h"
 
 static const char *other_program(void) {
     static char path[PATH_MAX];

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "common/process.h"
+#include "support/process.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TRACK_FIXTURE_H
 #define TRACK_FIXTURE_H
 
-#include "support/test.h"
+#include "harness/test.h"
 #include "track/event/settings.h"
 #include "track/oracle/oracle.h"
 #include "track/pipeline/pipeline.h"

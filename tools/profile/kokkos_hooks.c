@@ -2,10 +2,10 @@
  * The profiler as a tool of Kokkos's. Kokkos calls it on the launching thread alone, with the device idle, so
  * that thread reads the counters of all the others.
  */
-#include "common/clock.h"
 #include "kokkos/interface.h"
 #include "nvtx.h"
 #include "session.h"
+#include "support/clock.h"
 #include "trace.h"
 
 #include <stdio.h>

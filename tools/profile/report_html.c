@@ -1,6 +1,6 @@
 /* One page with no scripts, which loads nothing. */
-#include "common/escape.h"
 #include "sheets.h"
+#include "support/escape.h"
 
 #include <math.h>
 

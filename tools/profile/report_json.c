@@ -1,6 +1,6 @@
-#include "common/escape.h"
 #include "report.h"
 #include "settings.h"
+#include "support/escape.h"
 
 #include <errno.h>
 #include <inttypes.h>

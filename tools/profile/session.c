@@ -1,10 +1,10 @@
 #include "session.h"
 
-#include "common/clock.h"
-#include "common/file.h"
 #include "interrupt.h"
 #include "nvtx.h"
 #include "report.h"
+#include "support/clock.h"
+#include "support/file.h"
 #include "trace.h"
 
 #include <errno.h>

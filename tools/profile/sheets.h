@@ -2,8 +2,8 @@
 #ifndef WEFT_PROFILE_SHEETS_H
 #define WEFT_PROFILE_SHEETS_H
 
-#include "common/sheet.h"
 #include "report.h"
+#include "support/sheet.h"
 
 typedef void sheet_writer(FILE *stream, const char *title, const sheet *table);
 

@@ -1,6 +1,6 @@
 #include "threads.h"
 
-#include "common/clock.h"
+#include "support/clock.h"
 #include "trace.h"
 
 #include <dirent.h>

@@ -1,8 +1,8 @@
 #include "trace.h"
 
-#include "common/escape.h"
-#include "common/file.h"
 #include "settings.h"
+#include "support/escape.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <inttypes.h>

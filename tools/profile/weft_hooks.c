@@ -1,7 +1,7 @@
 /* The profiler as a tool of Weft's. */
-#include "common/clock.h"
 #include "nvtx.h"
 #include "session.h"
+#include "support/clock.h"
 #include "trace.h"
 
 /*

@@ -2,9 +2,9 @@
 
 #include "../base/error.h"
 #include "../ranks/ranks.h"
-#include "common/escape.h"
 #include "output.h"
 #include "saved_settings.h"
+#include "support/escape.h"
 #include "timing.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef TRACK_OUTPUT_H
 #define TRACK_OUTPUT_H
 
-#include "common/file.h"
+#include "support/file.h"
 
 #include <stdint.h>
 

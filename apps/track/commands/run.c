@@ -6,11 +6,11 @@
 #include "../event/write.h"
 #include "../ranks/ranks.h"
 #include "../report/report.h"
-#include "common/clock.h"
-#include "common/progress.h"
 #include "output.h"
 #include "saved_settings.h"
 #include "stream_pool.h"
+#include "support/clock.h"
+#include "support/progress.h"
 
 #include <pthread.h>
 #include <signal.h>

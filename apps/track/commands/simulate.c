@@ -5,9 +5,9 @@
 #include "../event/write.h"
 #include "../ranks/ranks.h"
 #include "../simulate/simulate.h"
-#include "common/progress.h"
 #include "output.h"
 #include "session.h"
+#include "support/progress.h"
 
 #include <inttypes.h>
 

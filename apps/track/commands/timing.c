@@ -4,9 +4,9 @@
 #include "../base/error.h"
 #include "../base/workers.h"
 #include "../ranks/ranks.h"
-#include "common/clock.h"
-#include "common/file.h"
-#include "common/progress.h"
+#include "support/clock.h"
+#include "support/file.h"
+#include "support/progress.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -5,8 +5,8 @@
 #include "../base/workers.h"
 #include "../event/record.h"
 #include "../ranks/ranks.h"
-#include "common/progress.h"
 #include "stream_pool.h"
+#include "support/progress.h"
 
 #include <stdlib.h>
 #include <string.h>

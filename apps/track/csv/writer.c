@@ -2,8 +2,8 @@
 
 #include "../base/array.h"
 #include "../base/error.h"
-#include "common/file.h"
 #include "number.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -14,5 +14,5 @@ track_add_pipeline(track_pipeline)
 
 # For the tests and the benchmark; weft-track itself does not link it.
 add_library(track_oracle STATIC EXCLUDE_FROM_ALL ../oracle/clusters.c ../oracle/search.c)
-target_link_libraries(track_oracle PUBLIC track_pipeline weft_common)
+target_link_libraries(track_oracle PUBLIC track_pipeline weft_support)
 target_compile_options(track_oracle PRIVATE -O3 -ffp-contract=off -fno-math-errno)

@@ -2,7 +2,7 @@
 
 #include "../base/array.h"
 #include "../base/error.h"
-#include "common/process.h"
+#include "support/process.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

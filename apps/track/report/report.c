@@ -1,8 +1,8 @@
 #include "report.h"
 
 #include "../commands/output.h"
-#include "common/escape.h"
 #include "sections.h"
+#include "support/escape.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"

@@ -1,7 +1,7 @@
 #include "sections.h"
 
-#include "common/escape.h"
 #include "stages.h"
+#include "support/escape.h"
 
 static void write_bars(FILE *stream, const char *const *names, const double *milliseconds, size_t count) {
     double total = 0;

@@ -1,8 +1,8 @@
 #include "sections.h"
 
 #include "../base/array.h"
-#include "common/escape.h"
 #include "plot.h"
+#include "support/escape.h"
 
 #include <math.h>
 #include <stdlib.h>

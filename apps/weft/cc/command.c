@@ -1,8 +1,8 @@
 #include "commands.h"
 
-#include "common/file.h"
 #include "depfile.h"
 #include "plan.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <stdlib.h>

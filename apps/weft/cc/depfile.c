@@ -1,7 +1,7 @@
 #include "depfile.h"
 
-#include "common/file.h"
-#include "common/text.h"
+#include "support/file.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <stdlib.h>

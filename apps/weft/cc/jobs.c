@@ -1,7 +1,7 @@
 #include "jobs.h"
 
-#include "common/file.h"
-#include "common/process.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #include <errno.h>
 #include <sched.h>

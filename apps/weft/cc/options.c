@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "common/text.h"
+#include "support/text.h"
 
 #include <getopt.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
 #include "plan.h"
 
-#include "common/file.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "toolchain.h"
 
-#include "common/process.h"
+#include "support/process.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Ranking the combinations, as a table and as JSON. */
 #include "study.h"
 
-#include "common/escape.h"
-#include "common/file.h"
+#include "support/escape.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,10 +1,10 @@
 /* Building and running the combinations. */
 #include "study.h"
 
-#include "common/clock.h"
-#include "common/file.h"
-#include "common/process.h"
-#include "common/progress.h"
+#include "support/clock.h"
+#include "support/file.h"
+#include "support/process.h"
+#include "support/progress.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "common/progress.h"
+#include "support/progress.h"
 
-#include "common/clock.h"
+#include "support/clock.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_SUPPORT_SCRATCH_H
 #define WEFT_TESTS_SUPPORT_SCRATCH_H
 
-#include "support/test.h"
+#include "harness/test.h"
 
 /* Like cmocka_unit_test, but the test runs in a new folder, which is removed afterwards. */
 #define scratch_test(name) cmocka_unit_test_setup_teardown(name, scratch_enter, scratch_leave)

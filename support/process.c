@@ -1,6 +1,6 @@
-#include "common/process.h"
+#include "support/process.h"
 
-#include "common/file.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -1,4 +1,4 @@
-#include "common/file.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/clock.h"
+#include "support/clock.h"
 
 enum { NEW_FILE_MODE = 0666 };
 

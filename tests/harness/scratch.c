@@ -1,7 +1,7 @@
-#include "support/scratch.h"
+#include "harness/scratch.h"
 
-#include "common/file.h"
-#include "common/process.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #include <dirent.h>
 #include <stdlib.h>

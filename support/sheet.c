@@ -1,6 +1,6 @@
-#include "common/sheet.h"
+#include "support/sheet.h"
 
-#include "common/escape.h"
+#include "support/escape.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-#include "common/json.h"
+#include "support/json.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* on-device DEVICE PROGRAM [ARGUMENT...]: runs a program with WEFT_DEVICE set, or skips if the device is
  * absent. */
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <stdio.h>
 #include <stdlib.h>

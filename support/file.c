@@ -1,4 +1,4 @@
-#include "common/file.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <ftw.h>

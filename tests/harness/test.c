@@ -1,4 +1,4 @@
-#include "support/test.h"
+#include "harness/test.h"
 
 #include <stdio.h>
 #include <stdlib.h>

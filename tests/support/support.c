@@ -1,8 +1,8 @@
-#include "support/scratch.h"
+#include "harness/scratch.h"
 
-#include "common/escape.h"
-#include "common/file.h"
-#include "common/process.h"
+#include "support/escape.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #include <errno.h>
 #include <signal.h>

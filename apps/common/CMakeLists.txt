@@ -1,6 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(weft_common STATIC ${sources})
-target_include_directories(weft_common PUBLIC ${PROJECT_SOURCE_DIR}/apps)
-target_compile_definitions(weft_common INTERFACE WEFT_PROGRAM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(weft_common PUBLIC Threads::Threads)
-target_compile_definitions(weft_common PRIVATE WEFT_LIBRARIES_FROM_PROGRAMS="${WEFT_LIBRARIES_FROM_PROGRAMS}")

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(weft_support STATIC ${sources})
+target_include_directories(weft_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(weft_support INTERFACE WEFT_PROGRAM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_support PUBLIC Threads::Threads)
+target_compile_definitions(weft_support PRIVATE WEFT_LIBRARIES_FROM_PROGRAMS="${WEFT_LIBRARIES_FROM_PROGRAMS}")

@@ -1,1 +1,0 @@
-weft_add_test(common LABEL programs NO_DEVICE SOURCES common.c)
