@@ -1,20 +1,10 @@
-find_package(ZLIB)
-if(NOT ZLIB_FOUND)
-    message(STATUS "Weft: weft-track is left out, because zlib was not found")
+if(NOT TARGET track_internal)
     return()
 endif()
 
-# Files, settings, scoring and the simulation: all that needs no device.
-file(GLOB host_sources CONFIGURE_DEPENDS base/*.c csv/*.c event/*.c simulate/*.c)
-add_library(track_host STATIC ${host_sources})
-target_include_directories(track_host PUBLIC ${PROJECT_SOURCE_DIR}/apps)
-target_link_libraries(track_host PUBLIC weft weft_support m PRIVATE ZLIB::ZLIB)
-
-add_subdirectory(pipeline)
-
 file(GLOB command_sources CONFIGURE_DEPENDS commands/*.c report/*.c)
 add_library(track_commands STATIC ${command_sources} ranks/ranks.c)
-target_link_libraries(track_commands PUBLIC track_host track_pipeline PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(track_commands PUBLIC track_internal PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(track_commands PRIVATE WEFT_LIBRARIES_FROM_PROGRAMS="${WEFT_LIBRARIES_FROM_PROGRAMS}")
 
 add_executable(weft-track main.c)

@@ -1,7 +1,7 @@
-#include "base/array.h"
-#include "base/error.h"
 #include "commands/commands.h"
 #include "ranks/ranks.h"
+#include "track/base/array.h"
+#include "track/base/error.h"
 
 #include <signal.h>
 #include <string.h>

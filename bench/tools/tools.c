@@ -1,5 +1,5 @@
 /* What the profiler costs. The baseline is the same work with the profiler paused. */
-#include "../track/workload.h"
+#include "bench/track/workload.h"
 #include "bench.h"
 #include "nothing.h"
 #include "support/process.h"

@@ -2,7 +2,7 @@
 
 #include "bench.h"
 #include "track/base/error.h"
-#include "track/event/paths.h"
+#include "track/io/paths.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef WEFT_BENCH_TRACK_WORKLOAD_H
 #define WEFT_BENCH_TRACK_WORKLOAD_H
 
-#include "track/pipeline/pipeline.h"
+#include "track/engine/pipeline.h"
 #include "track/simulate/simulate.h"
 
 typedef struct workload {

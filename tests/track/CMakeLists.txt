@@ -1,10 +1,10 @@
-if(NOT TARGET track_host)
+if(NOT TARGET track_internal)
     return()
 endif()
 find_package(ZLIB REQUIRED)
 
 add_library(track_test_support STATIC support.c)
-target_link_libraries(track_test_support PUBLIC track_host weft_test_harness)
+target_link_libraries(track_test_support PUBLIC track_internal weft_test_harness)
 
 foreach(part numbers csv events settings score)
     weft_add_test(track_${part} LABEL track NO_DEVICE SOURCES test_${part}.c LIBRARIES track_test_support ZLIB::ZLIB)
@@ -27,7 +27,7 @@ else()
 endif()
 add_program_test(soak DEVICES serial threads cuda)
 
-# weft-track again with every table's layout changed. Its own objects take the place of track_pipeline's.
+# weft-track again with every table's layout changed. Its own objects take the place of track_internal's.
 function(add_program_with_other_layouts)
     set(CMAKE_EXPORT_COMPILE_COMMANDS OFF) # or the linter would read each file twice
     set(array_of_structs cells points binned partners crowded triplets)
@@ -38,7 +38,7 @@ function(add_program_with_other_layouts)
     set_target_properties(track_other_layouts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
     target_compile_definitions(track_other_layouts PRIVATE ${array_of_structs} ${tiled})
     target_link_libraries(track_other_layouts PRIVATE track_commands)
-    track_add_pipeline(track_other_layouts OPTIONS --targets=serial,baseline -O1)
+    track_add_sources(track_other_layouts OPTIONS --targets=serial,baseline -O1)
 endfunction()
 
 if(NOT WEFT_SANITIZE)

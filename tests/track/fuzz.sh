@@ -14,9 +14,9 @@ if ! echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | build -x c - -o pro
     echo "skipped: there is no clang with libFuzzer"
     exit 77
 fi
-build -I"$root/include" -I"$root/apps" -o fuzz-readers "$root/tests/track/fuzz_readers.c" \
-    "$root"/apps/track/base/*.c "$root"/apps/track/csv/*.c "$root"/apps/track/event/*.c \
-    "$root"/apps/common/*file.c -lz -lm
+build -I"$root/include" -I"$root" -o fuzz-readers "$root/tests/track/fuzz_readers.c" \
+    "$root"/track/base/*.c "$root"/track/io/csv/*.c "$root"/track/io/*.c "$root"/track/seeds/cuts.c \
+    "$root"/track/detector/detector.c "$root"/track/detector/settings.c "$root"/support/*file.c -lz -lm
 # The sanitizers of older clangs can fail to start where addresses are widely randomised.
 if setarch -R true 2>/dev/null; then
     exec setarch -R ./fuzz-readers -max_len=600 "$@" corpus

@@ -7,7 +7,7 @@
 #include "support/file.h"
 #include "track/base/array.h"
 #include "track/base/error.h"
-#include "track/event/record.h"
+#include "track/io/record.h"
 
 #include <math.h>
 #include <stdlib.h>

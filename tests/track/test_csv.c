@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "support/file.h"
-#include "track/csv/reader.h"
+#include "track/io/csv/reader.h"
 
 #include <stdlib.h>
 #include <string.h>

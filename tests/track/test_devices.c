@@ -1,7 +1,7 @@
 /* Which GPU a rank takes on a machine that has several. */
+#include "apps/track/commands/devices.h"
 #include "harness/test.h"
 #include "track/base/array.h"
-#include "track/commands/devices.h"
 
 static const weft_device_info machine[] = {{.name = "opencl:0"},
                                            {.name = "opencl:1", .is_gpu = true},

@@ -2,8 +2,8 @@
 #include "support.h"
 
 #include "support/file.h"
-#include "track/event/paths.h"
-#include "track/event/record.h"
+#include "track/io/paths.h"
+#include "track/io/record.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "support.h"
 
 #include "track/base/random.h"
-#include "track/csv/number.h"
-#include "track/csv/value.h"
+#include "track/io/csv/number.h"
+#include "track/io/csv/value.h"
 
 #include <float.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "track/event/score.h"
+#include "track/score/score.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "track/event/cuts.h"
-#include "track/event/settings.h"
+#include "track/detector/settings.h"
+#include "track/seeds/cuts.h"
 
 TEST(every_field_of_the_cuts_is_a_setting) {
     size_t end = 0;

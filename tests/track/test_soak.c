@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "track/commands/workload.h"
+#include "apps/track/commands/workload.h"
 
 TEST(sixteen_streams_give_the_first_result_every_time_in_flat_memory) {
     simulate_small_events("in", "2");

@@ -2,8 +2,8 @@
 #include "support.h"
 
 #include "track/base/id_map.h"
-#include "track/csv/reader.h"
-#include "track/event/paths.h"
+#include "track/io/csv/reader.h"
+#include "track/io/paths.h"
 
 #include <math.h>
 #include <stdio.h>

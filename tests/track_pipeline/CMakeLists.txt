@@ -3,7 +3,7 @@ if(NOT TARGET track_oracle)
 endif()
 
 add_library(track_fixture STATIC fixture.c)
-target_link_libraries(track_fixture PUBLIC track_oracle track_host weft_test_harness)
+target_link_libraries(track_fixture PUBLIC track_oracle weft_test_harness)
 
 foreach(part clusters search rules)
     weft_add_test(track_${part} LABEL track SOURCES test_${part}.c LIBRARIES track_fixture ENVIRONMENT WEFT_POISON=1)

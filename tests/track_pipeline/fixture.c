@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "track/pipeline/selection.h"
+#include "track/engine/selection.h"
 
 #include <math.h>
 #include <stdlib.h>

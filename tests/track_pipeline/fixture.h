@@ -3,9 +3,9 @@
 #define TRACK_FIXTURE_H
 
 #include "harness/test.h"
-#include "track/event/settings.h"
+#include "track/detector/settings.h"
+#include "track/engine/pipeline.h"
 #include "track/oracle/oracle.h"
-#include "track/pipeline/pipeline.h"
 
 enum { FIXTURE_MODULES = 3, FIXTURE_ROWS = 1 << 18 };
 

@@ -1,6 +1,6 @@
 /* How much memory a stream takes, when it takes it, and what happens if there is too little. */
 #include "fixture.h"
-#include "track/pipeline/internal.h"
+#include "track/engine/internal.h"
 #include "track/simulate/simulate.h"
 
 #include <errno.h>

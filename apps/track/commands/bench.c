@@ -1,11 +1,11 @@
 #include "commands.h"
 
-#include "../base/error.h"
 #include "../ranks/ranks.h"
 #include "output.h"
 #include "saved_settings.h"
 #include "support/escape.h"
 #include "timing.h"
+#include "track/base/error.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "devices.h"
 
-#include "../base/error.h"
-#include "../csv/fields.h"
-#include "../csv/value.h"
+#include "track/base/error.h"
+#include "track/io/csv/fields.h"
+#include "track/io/csv/value.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef TRACK_DEVICES_H
 #define TRACK_DEVICES_H
 
-#include "../pipeline/pipeline.h"
 #include "../ranks/plugin.h"
+#include "track/engine/pipeline.h"
 
 enum { TRACK_MAX_DEVICES = 16, TRACK_DEVICE_NAMES_BYTES = 17 * TRACK_MAX_DEVICES };
 

@@ -1,10 +1,10 @@
 #include "options.h"
 
-#include "../base/array.h"
-#include "../base/error.h"
-#include "../csv/fields.h"
-#include "../csv/value.h"
-#include "../simulate/simulate.h"
+#include "track/base/array.h"
+#include "track/base/error.h"
+#include "track/io/csv/fields.h"
+#include "track/io/csv/value.h"
+#include "track/simulate/simulate.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef TRACK_OPTIONS_H
 #define TRACK_OPTIONS_H
 
-#include "../event/settings.h"
-#include "../pipeline/pipeline.h"
+#include "track/detector/settings.h"
+#include "track/engine/pipeline.h"
 
 enum { TRACK_MAX_STREAMS = 1024, TRACK_MAX_STREAM_COUNTS = 64, TRACK_MAX_IN_FLIGHT = 8 };
 

@@ -1,8 +1,8 @@
 #include "output.h"
 
-#include "../base/error.h"
-#include "../base/random.h"
 #include "results.h"
+#include "track/base/error.h"
+#include "track/base/random.h"
 
 #include <errno.h>
 #include <string.h>

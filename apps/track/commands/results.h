@@ -2,7 +2,7 @@
 #ifndef TRACK_RESULTS_H
 #define TRACK_RESULTS_H
 
-#include "../event/paths.h"
+#include "track/io/paths.h"
 
 #include <time.h>
 

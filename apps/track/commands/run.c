@@ -1,9 +1,5 @@
 #include "commands.h"
 
-#include "../base/array.h"
-#include "../base/error.h"
-#include "../base/workers.h"
-#include "../event/write.h"
 #include "../ranks/ranks.h"
 #include "../report/report.h"
 #include "output.h"
@@ -11,6 +7,10 @@
 #include "stream_pool.h"
 #include "support/clock.h"
 #include "support/progress.h"
+#include "track/base/array.h"
+#include "track/base/error.h"
+#include "track/io/write.h"
+#include "workers.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
 #include "saved_settings.h"
 
-#include "../base/error.h"
 #include "output.h"
 #include "results.h"
 #include "support/text.h"
+#include "track/base/error.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "session.h"
 
-#include "../base/error.h"
-#include "../base/random.h"
-#include "../base/workers.h"
 #include "../ranks/ranks.h"
+#include "track/base/error.h"
+#include "track/base/random.h"
+#include "workers.h"
 
 #include <stdlib.h>
 #include <string.h>

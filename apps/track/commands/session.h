@@ -2,10 +2,10 @@
 #ifndef TRACK_SESSION_H
 #define TRACK_SESSION_H
 
-#include "../event/detector.h"
-#include "../event/paths.h"
 #include "devices.h"
 #include "options.h"
+#include "track/detector/detector.h"
+#include "track/io/paths.h"
 
 /** Starts zeroed but for `options`, and is to be closed even after a failure. */
 typedef struct track_session {

@@ -1,13 +1,13 @@
 #include "commands.h"
 
-#include "../base/error.h"
-#include "../base/workers.h"
-#include "../event/write.h"
 #include "../ranks/ranks.h"
-#include "../simulate/simulate.h"
 #include "output.h"
 #include "session.h"
 #include "support/progress.h"
+#include "track/base/error.h"
+#include "track/io/write.h"
+#include "track/simulate/simulate.h"
+#include "workers.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "stream_pool.h"
 
-#include "../base/array.h"
-#include "../base/error.h"
+#include "track/base/array.h"
+#include "track/base/error.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 #include "timing.h"
 
-#include "../base/array.h"
-#include "../base/error.h"
-#include "../base/workers.h"
 #include "../ranks/ranks.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/progress.h"
+#include "track/base/array.h"
+#include "track/base/error.h"
+#include "workers.h"
 
 #include <math.h>
 #include <pthread.h>

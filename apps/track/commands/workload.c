@@ -1,12 +1,12 @@
 #include "workload.h"
 
-#include "../base/array.h"
-#include "../base/error.h"
-#include "../base/workers.h"
-#include "../event/record.h"
 #include "../ranks/ranks.h"
 #include "stream_pool.h"
 #include "support/progress.h"
+#include "track/base/array.h"
+#include "track/base/error.h"
+#include "track/io/record.h"
+#include "workers.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "ranks.h"
 
-#include "../base/array.h"
-#include "../base/error.h"
 #include "support/process.h"
+#include "track/base/array.h"
+#include "track/base/error.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "stages.h"
 
-#include "../base/error.h"
 #include "../commands/stream_pool.h"
+#include "track/base/error.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define TRACK_SUMMARY_H
 
 #include "../commands/devices.h"
-#include "../event/score.h"
+#include "track/score/score.h"
 
 typedef enum track_step {
     TRACK_READING,

@@ -1,8 +1,8 @@
 #include "sections.h"
 
-#include "../base/array.h"
 #include "plot.h"
 #include "support/escape.h"
+#include "track/base/array.h"
 
 #include <math.h>
 #include <stdlib.h>

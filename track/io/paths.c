@@ -1,0 +1,185 @@
+#include "paths.h"
+
+#include "track/base/array.h"
+#include "track/base/error.h"
+#include "track/io/csv/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *const track_file_kind_names[TRACK_FILE_KINDS] = {"hits", "cells", "truth", "particles"};
+
+static const char *const endings[] = {".csv", ".csv.gz"};
+
+bool track_format_path(char path[PATH_MAX], const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(path, PATH_MAX, format, arguments);
+    va_end(arguments);
+    return (length >= 0 && length < PATH_MAX) || TRACK_FAIL("the path '%.100s...' is too long", path);
+}
+
+const char *track_event_name(const char *prefix) {
+    const char *slash = strrchr(prefix, '/');
+    return slash ? slash + 1 : prefix;
+}
+
+static int folder_length(const char *prefix) {
+    return (int)(track_event_name(prefix) - prefix);
+}
+
+bool track_share_folder(const char *first_prefix, const char *second_prefix) {
+    int length = folder_length(first_prefix);
+    return length == folder_length(second_prefix) &&
+           strncmp(first_prefix, second_prefix, (size_t)length) == 0;
+}
+
+/* A broken link counts, so that it is reported rather than passed over. */
+static bool exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool choose_file(const char *stem, char path[PATH_MAX]) {
+    char packed[PATH_MAX];
+    if (!track_format_path(path, "%s%s", stem, endings[0]) ||
+        !track_format_path(packed, "%s%s", stem, endings[1]))
+        return false;
+    if (!exists(path))
+        return track_format_path(path, "%s", exists(packed) ? packed : "");
+    bool are_equal = true;
+    if (exists(packed) && !track_text_compare(path, packed, &are_equal))
+        return false;
+    return are_equal || TRACK_FAIL("%s and %s differ; remove one", path, packed);
+}
+
+bool track_find_event_file(const char *prefix, track_file_kind kind, char path[PATH_MAX]) {
+    char stem[PATH_MAX];
+    return track_format_path(stem, "%s-%s", prefix, track_file_kind_names[kind]) && choose_file(stem, path);
+}
+
+bool track_find_detector_file(const char *prefix, char path[PATH_MAX]) {
+    char stem[PATH_MAX];
+    if (!track_format_path(stem, "%.*sdetectors", folder_length(prefix), prefix) || !choose_file(stem, path))
+        return false;
+    return path[0] || (track_format_path(stem, "%.*s../detectors", folder_length(prefix), prefix) &&
+                       choose_file(stem, path));
+}
+
+/* The length of NAME in NAME-KIND.csv[.gz], or 0 for any other file. */
+static size_t prefix_length(const char *path) {
+    const char *dash = strrchr(track_event_name(path), '-');
+    for (size_t kind = 0; dash && kind < TRACK_FILE_KINDS; kind++) {
+        size_t length = strlen(track_file_kind_names[kind]);
+        if (strncmp(dash + 1, track_file_kind_names[kind], length) != 0)
+            continue;
+        if (strcmp(dash + 1 + length, endings[0]) == 0 || strcmp(dash + 1 + length, endings[1]) == 0)
+            return dash > track_event_name(path) ? (size_t)(dash - path) : 0;
+    }
+    return 0;
+}
+
+static bool add_prefix(track_event_list *list, const char *path, size_t length) {
+    char *prefix = track_duplicate(path, length + 1, 1);
+    if (prefix && TRACK_APPEND(list->prefixes, list->count, prefix)) {
+        prefix[length] = '\0';
+        return true;
+    }
+    free(prefix);
+    return false;
+}
+
+static bool add_folder(track_event_list *list, const char *path, DIR *folder) {
+    size_t count_before = list->count;
+    const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        char file[PATH_MAX];
+        /* Hidden files include the "._" companions that macOS leaves in archives. */
+        if (entry->d_name[0] == '.' || !prefix_length(entry->d_name))
+            continue;
+        if (!track_format_path(file, "%s%s%s", path, slash, entry->d_name) ||
+            !add_prefix(list, file, prefix_length(file)))
+            return false;
+    }
+    return list->count > count_before ||
+           TRACK_FAIL("%s: the folder has no events, which are files such as event000000001-hits.csv[.gz]",
+                      path);
+}
+
+static bool is_event_prefix(const char *prefix) {
+    char path[PATH_MAX];
+    for (size_t kind = 0; kind < TRACK_FILE_KINDS; kind++)
+        for (size_t i = 0; i < TRACK_COUNT_OF(endings); i++)
+            if (track_format_path(path, "%s-%s%s", prefix, track_file_kind_names[kind], endings[i]) &&
+                exists(path))
+                return true;
+    return false;
+}
+
+bool track_event_list_add(track_event_list *list, const char *input) {
+    DIR *folder = opendir(input);
+    int cause = errno;
+    if (folder) {
+        bool succeeded = add_folder(list, input, folder);
+        closedir(folder);
+        return succeeded;
+    }
+    if (is_event_prefix(input))
+        return add_prefix(list, input, strlen(input));
+    if (cause != ENOTDIR || !exists(input))
+        return TRACK_FAIL("%s: %s", input,
+                          cause == ENOENT ? "no such folder, event or file" : strerror(cause));
+    if (!prefix_length(input))
+        return TRACK_FAIL("%s: an event's files are named like event000000001-hits.csv[.gz]", input);
+    return add_prefix(list, input, prefix_length(input));
+}
+
+static int compare_prefixes(const void *first, const void *second) {
+    const char *one = *(char *const *)first, *other = *(char *const *)second;
+    int order = strcmp(track_event_name(one), track_event_name(other));
+    return order ? order : strcmp(one, other);
+}
+
+static bool stat_folder(const char *prefix, struct stat *status) {
+    char path[PATH_MAX];
+    return track_format_path(path, "%.*s.", folder_length(prefix), prefix) && stat(path, status) == 0;
+}
+
+static bool is_same_event(const char *first, const char *second) {
+    struct stat one, other;
+    if (strcmp(track_event_name(first), track_event_name(second)) != 0)
+        return false;
+    return track_share_folder(first, second) || (stat_folder(first, &one) && stat_folder(second, &other) &&
+                                                 one.st_dev == other.st_dev && one.st_ino == other.st_ino);
+}
+
+bool track_event_list_finish(track_event_list *list) {
+    if (list->count == 0)
+        return true;
+    qsort(list->prefixes, list->count, sizeof *list->prefixes, compare_prefixes);
+    size_t kept = 1;
+    for (size_t i = 1; i < list->count; i++) {
+        if (is_same_event(list->prefixes[kept - 1], list->prefixes[i]))
+            free(list->prefixes[i]);
+        else
+            list->prefixes[kept++] = list->prefixes[i];
+    }
+    list->count = kept;
+    for (size_t i = 1; i < list->count; i++)
+        if (strcmp(track_event_name(list->prefixes[i - 1]), track_event_name(list->prefixes[i])) == 0)
+            return TRACK_FAIL("%s and %s are two events of one name; run them separately",
+                              list->prefixes[i - 1], list->prefixes[i]);
+    return true;
+}
+
+void track_event_list_free(track_event_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->prefixes[i]);
+    free(list->prefixes);
+    *list = (track_event_list){0};
+}

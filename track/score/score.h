@@ -1,0 +1,41 @@
+/** Compares seeds with the truth, by the rules in docs/tracking.md. */
+#ifndef TRACK_SCORE_H
+#define TRACK_SCORE_H
+
+#include "track/io/record.h"
+
+enum { TRACK_PT_BINS = 12, TRACK_ETA_BINS = 16, TRACK_RESIDUAL_BINS = 500 };
+
+#define TRACK_MAX_BINNED_ETA 4.0
+#define TRACK_MAX_RESIDUAL 0.25
+extern const double track_pt_edges[TRACK_PT_BINS + 1];
+
+typedef struct track_fraction {
+    uint64_t found, counted;
+} track_fraction;
+
+/** Nothing but counts, so that scores add up to the same in any order. */
+typedef struct track_score {
+    uint64_t events, seeds, true_seeds, seeded_particles;
+    track_fraction efficiency;
+    track_fraction by_pt[TRACK_PT_BINS];   /* without the cut on pT */
+    track_fraction by_eta[TRACK_ETA_BINS]; /* without the cut on eta */
+    /* (seed's pT - true pT) / true pT, for true seeds of the particles of by_pt. The end bins take the tails.
+     */
+    uint64_t residuals[TRACK_PT_BINS][TRACK_RESIDUAL_BINS];
+} track_score;
+
+/** Adds an event that has truth. `seed_is_true` is NULL, or gets a flag for each seed. */
+bool track_score_event(track_score *score, const track_detector *detector, const track_record *record,
+                       const track_result *result, bool *seed_is_true);
+void track_score_add(track_score *total, const track_score *part);
+
+static inline track_fraction track_fake_rate(const track_score *score) {
+    return (track_fraction){score->seeds - score->true_seeds, score->seeds};
+}
+
+static inline track_fraction track_duplicate_rate(const track_score *score) {
+    return (track_fraction){score->true_seeds - score->seeded_particles, score->true_seeds};
+}
+
+#endif
