@@ -65,8 +65,8 @@ void weft_job_launch(weft_job *job, const weft_kernel *kernel, weft_grid grid, c
         job->status = weft_launch(job->queue, kernel, grid, arguments, kernel->argument_bytes);
 }
 
-bool weft_job_is_on_cuda(const weft_job *job) {
-    return strcmp(job->queue->device->backend->name, "cuda") == 0;
+bool weft_job_has_warps(const weft_job *job) {
+    return job->queue->device->backend->has_warps;
 }
 
 bool weft_job_is_on_cpu(const weft_job *job) {

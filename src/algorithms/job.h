@@ -44,7 +44,7 @@ void weft_job_launch(weft_job *job, const weft_kernel *kernel, weft_grid grid, c
     weft_job_launch(job, (word_bytes) == sizeof(uint32_t) ? &name##_32_kernel : &name##_64_kernel, grid, \
                     arguments)
 
-bool weft_job_is_on_cuda(const weft_job *job);
+bool weft_job_has_warps(const weft_job *job);
 /* Whether a block's lanes are a loop. */
 bool weft_job_is_on_cpu(const weft_job *job);
 bool weft_job_reaches(const weft_job *job, const void *pointer);

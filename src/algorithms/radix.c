@@ -81,7 +81,7 @@ void weft_job_radix_sort(weft_job *job, weft_radix_sort sort) {
     all.written[(all.count - 1) % 2] = (arrays){sort.target, sort.target_values};
     all.written[all.count % 2] = spare;
     /* The padding of the last tile is counted too. */
-    if (weft_job_is_on_cuda(job) && (sort.source.count + WEFT_SWEEP_TILE_BYTES) >> WEFT_SWEEP_COUNT_BITS == 0)
+    if (weft_job_has_warps(job) && (sort.source.count + WEFT_SWEEP_TILE_BYTES) >> WEFT_SWEEP_COUNT_BITS == 0)
         sort_in_tiles(job, &all);
     else
         sort_in_strips(job, &all);

@@ -23,7 +23,7 @@ static void reduce(weft_job *job, weft_reduction reduction, weft_span source, vo
     if (chunks > 1) {
         arguments.partials = weft_job_allocate(job, chunks, word_bytes);
         WEFT_JOB_LAUNCH(job, weft_reduce_chunks, word_bytes,
-                        weft_job_is_on_cuda(job) ? weft_blocks(chunks) : weft_cover_blocks(chunks),
+                        weft_job_has_warps(job) ? weft_blocks(chunks) : weft_cover_blocks(chunks),
                         &arguments);
     }
     WEFT_JOB_LAUNCH(job, weft_reduce_finish, word_bytes, weft_blocks(1), &arguments);

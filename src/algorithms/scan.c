@@ -54,7 +54,7 @@ static void scan(weft_job *job, weft_span target, weft_span source, void *total,
     if (weft_type_is_real(source.type)) {
         char *scratch = weft_job_allocate(job, source.count / (WEFT_RUN / 2), word_bytes);
         scan_in_runs(job, arguments, word_bytes, source.count, scratch);
-    } else if (weft_job_is_on_cuda(job)) {
+    } else if (weft_job_has_warps(job)) {
         scan_in_tiles(job, arguments, word_bytes);
     } else {
         scan_in_strips(job, arguments, word_bytes);

@@ -6,7 +6,7 @@
 typedef weft_select_strips_32_arguments select_arguments;
 
 static void launch_selection(weft_job *job, select_arguments arguments, size_t word_bytes) {
-    if (weft_job_is_on_cuda(job)) {
+    if (weft_job_has_warps(job)) {
         const uint64_t tiles =
             weft_pieces_in(arguments.count * word_bytes, WEFT_SELECT_TILE_BYTES) + !arguments.count;
         arguments.partials = weft_job_allocate(job, tiles, sizeof(uint64_t));

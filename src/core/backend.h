@@ -29,10 +29,24 @@ typedef struct weft_native_graph {
 
 typedef struct weft_backend {
     const char *name;
-    bool is_synchronous; /* work is done when its call returns */
-    bool runs_on_host;   /* its kernels reach all host memory, and its device memory is that too */
+    uint32_t image_target; /* the weft_image_target that its devices run */
 
-    /* At least 1, or WEFT_ERROR_UNAVAILABLE and why. A back end left out of the build has only this slot. */
+    /* What the rest of the library needs to know about it. Zero is the cautious answer to each. */
+    bool has_many_devices;   /* they are called NAME:INDEX; otherwise there is one, called NAME */
+    bool has_vendor_driver;  /* "auto" looks for a GPU among its devices; once started, it cannot survive a
+                                fork */
+    bool is_fallback;        /* what "auto" stands for where there is no GPU */
+    bool is_synchronous;     /* work is done when its call returns */
+    bool runs_on_host;       /* its kernels reach all host memory, and its device memory is that too */
+    bool shares_host_memory; /* each of its devices reaches the pinned and managed memory of the others */
+    bool poisons_memory;     /* its default pools fill each block with WEFT_POISON_BYTE */
+    /* Its kernels are compiled with warps, and a block may wait for an earlier one: algorithms take one pass.
+     */
+    bool has_warps;
+    /* For each weft_memory_kind, the device type that DLPack and Arrow have for it; 0 if they have none. */
+    int32_t exchange_types[WEFT_MEMORY_KIND_COUNT];
+
+    /* At least 1, or WEFT_ERROR_UNAVAILABLE and why. A back end left out of the build has no other slot. */
     weft_status (*count_devices)(uint32_t *count);
     /* Fills in a zeroed `info`, except for its size and name. */
     weft_status (*describe)(uint32_t index, weft_device_info *info);
@@ -97,11 +111,15 @@ typedef struct weft_backend {
     /* Optional, both or none. With them, a signal's `state` is its native handle. */
     void *(*device_handle)(const weft_device *device);
     void *(*queue_handle)(const weft_queue *queue);
+    /* With `exchange_types`. Blocks until the event that came with an Arrow array (its sync_event) is
+     * complete. */
+    weft_status (*wait_exchanged_event)(weft_device *device, void *event);
 } weft_backend;
 
-/* Each is defined in its folder's backend.c. */
-extern const weft_backend weft_serial_backend, weft_threads_backend;
-extern const weft_backend weft_check_backend, weft_cuda_backend, weft_opencl_backend;
+/* Every back end, in the order in which "auto" tries them, and then NULL. src/backends/list.c has the list.
+ */
+extern const weft_backend *const weft_backends[];
+enum { WEFT_MAX_BACKEND_COUNT = (1 << (16 - WEFT_DEVICE_INDEX_BITS)) - 1 };
 
 /* The kernel's image for a weft_image_target, with the best instruction set that may be used; or an error. */
 weft_status weft_kernel_find_image(const weft_kernel *kernel, uint32_t target, const weft_image **image);

@@ -4,7 +4,7 @@
 
 #include <weft/graph.h>
 
-/* CUDA and OpenCL take 4 KiB of parameters, and the fault record's address is one of them. */
+/* GPU drivers take 4 KiB of parameters, and the fault record's address is one of them. */
 enum { WEFT_MAX_ARGUMENT_BYTES = 4088 };
 
 /* A kernel made ready for one device. It lives until the device is closed. */

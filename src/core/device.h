@@ -10,20 +10,26 @@
 
 enum {
     WEFT_MEMORY_KIND_COUNT = 4,
-    WEFT_DEVICE_NUMBER_COUNT = 64,
     WEFT_RAW_ALIGNMENT = 256,
     WEFT_PROGRAM_BUCKET_COUNT = 256,
 };
+
+/*
+ * A device's number, which views carry, has 16 bits: the place of its back end in weft_backends, counted from
+ * 1, above its index within the back end. So it is never 0, and is the same whenever the device is opened.
+ */
+enum { WEFT_DEVICE_INDEX_BITS = 10, WEFT_MAX_DEVICE_COUNT = 1 << WEFT_DEVICE_INDEX_BITS };
 
 struct weft_device {
     const struct weft_backend *backend;
     void *state;            /* the back end's */
     uint32_t index;         /* within the back end */
-    uint16_t number;        /* what views carry: never 0, and the same whenever this device is opened */
+    uint16_t number;        /* see WEFT_DEVICE_INDEX_BITS */
     bool is_lost;           /* opened before a fork, and this is the child */
     uint64_t max_extent[3]; /* of a grid */
-    uint64_t reach[WEFT_MEMORY_KIND_COUNT]; /* for each kind, a bit for each device number */
-    weft_fault *fault;                      /* pinned; given to every kernel */
+    uint64_t
+        reach[WEFT_MEMORY_KIND_COUNT]; /* for each kind, a bit for each back end whose memory it reaches */
+    weft_fault *fault;                 /* pinned; given to every kernel */
     weft_device_info info;
     weft_attachments attachments;
 
@@ -33,17 +39,21 @@ struct weft_device {
     char fault_text[768];
     pthread_mutex_t lock; /* for preparing kernels */
     _Atomic(struct weft_signal *) orphans;
-    _Atomic(struct weft_remains *) remains;
+    _Atomic(struct weft_garbage *) garbage;
     _Atomic uint32_t references;
+    weft_device *next_open;
 };
 
-/* Undone by weft_device_close. An attachment must not retain its own device. */
+/* The last release destroys the device. An attachment must not retain its own device. */
 void weft_device_retain(weft_device *device);
+void weft_device_release(weft_device *device);
 
 /* Whether kernels on `device` can use memory of this kind that the device numbered `owner` allocated. */
-static inline bool weft_device_reaches(const weft_device *device, uint32_t kind, uint32_t owner) {
-    return kind < WEFT_MEMORY_KIND_COUNT && owner < WEFT_DEVICE_NUMBER_COUNT &&
-           (device->reach[kind] >> owner & 1);
+static inline bool weft_device_reaches(const weft_device *device, uint32_t kind, uint16_t owner) {
+    if (owner == device->number && kind == WEFT_MEMORY_DEVICE)
+        return true;
+    return kind < WEFT_MEMORY_KIND_COUNT && ((device->reach[kind] >> (owner >> WEFT_DEVICE_INDEX_BITS) & 1) ||
+                                             (owner == device->number && kind != WEFT_MEMORY_HOST));
 }
 
 /* Straight from the driver, aligned to WEFT_RAW_ALIGNMENT. 0 bytes give NULL. */

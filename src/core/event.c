@@ -78,7 +78,7 @@ void weft_event_retain(weft_event *event) {
     atomic_fetch_add_explicit(&event->references, 1, memory_order_relaxed);
 }
 
-void weft_event_destroy(weft_event *event) {
+void weft_event_release(weft_event *event) {
     if (!event || event->device->is_lost || atomic_fetch_sub(&event->references, 1) != 1)
         return;
     weft_device *device = event->device;
@@ -88,10 +88,14 @@ void weft_event_destroy(weft_event *event) {
     free_signals(device, list);
     pthread_mutex_destroy(&event->lock);
     weft_heap_free(event);
-    weft_device_close(device);
+    weft_device_release(device);
 }
 
-weft_signal *weft_event_hold(weft_event *event) {
+void weft_event_destroy(weft_event *event) {
+    weft_event_release(event);
+}
+
+weft_signal *weft_event_retain_signal(weft_event *event) {
     pthread_mutex_lock(&event->lock);
     weft_signal *signal = event->current;
     weft_signal_retain(signal);
@@ -114,36 +118,36 @@ weft_status weft_event_find_spare(weft_event *event, weft_signal *preferred, wef
     return WEFT_OK;
 }
 
-void weft_event_commit(weft_event *event, weft_signal *signal, weft_queue *queue, uint64_t mark) {
+void weft_event_commit(weft_event *event, weft_signal *signal, weft_queue *queue, uint64_t position) {
     if (signal->queue != queue) {
         weft_queue_retain(queue);
         weft_queue_release(signal->queue);
         signal->queue = queue;
     }
-    signal->mark = mark;
+    signal->position = position;
     event->current = signal;
 }
 
-weft_status weft_event_signal(weft_queue *queue, weft_event *event, uint64_t mark) {
+weft_status weft_event_signal(weft_queue *queue, weft_event *event, uint64_t position) {
     weft_signal *signal = NULL;
     pthread_mutex_lock(&event->lock);
     weft_status status = weft_event_find_spare(event, NULL, &signal);
     if (status == WEFT_OK)
         status = queue->device->backend->signal_record(queue, signal);
     if (status == WEFT_OK)
-        weft_event_commit(event, signal, queue, mark);
+        weft_event_commit(event, signal, queue, position);
     pthread_mutex_unlock(&event->lock);
     return status;
 }
 
 weft_status weft_event_record_now(weft_queue *queue, weft_event *event) {
-    uint64_t mark = weft_queue_mark(queue);
+    uint64_t position = weft_queue_position(queue);
     WEFT_TRY(weft_unordered_join(queue));
-    return weft_event_signal(queue, event, mark);
+    return weft_event_signal(queue, event, position);
 }
 
 weft_status weft_queue_wait_now(weft_queue *queue, weft_event *event) {
-    weft_signal *signal = weft_event_hold(event);
+    weft_signal *signal = weft_event_retain_signal(event);
     weft_status status = weft_queue_wait_signal(queue, signal);
     weft_signal_release(signal);
     return status;

@@ -17,21 +17,23 @@ struct weft_event {
     pthread_t recording_thread;
 };
 
-/* Undone by weft_event_destroy. */
+/* The last release frees the event. Releasing takes NULL. */
 void weft_event_retain(weft_event *event);
+void weft_event_release(weft_event *event);
 
 /* The current signal, retained. */
-weft_signal *weft_event_hold(weft_event *event);
+weft_signal *weft_event_retain_signal(weft_event *event);
 
 /* With the event locked: finds or makes a signal that nobody holds, `preferred` if that will do. */
 weft_status weft_event_find_spare(weft_event *event, weft_signal *preferred, weft_signal **spare);
 /* With the event locked: makes a signal that has been recorded on `queue` the current one. */
-void weft_event_commit(weft_event *event, weft_signal *signal, weft_queue *queue, uint64_t mark);
+void weft_event_commit(weft_event *event, weft_signal *signal, weft_queue *queue, uint64_t position);
 
 /* These three go to the back end, even if the queue is recording a graph. */
 
-/* Records on the queue itself, not its lanes. Once complete, it shows that the queue has passed `mark`. */
-weft_status weft_event_signal(weft_queue *queue, weft_event *event, uint64_t mark);
+/* Records on the queue itself, not its subqueues. Once complete, it shows that the queue has passed
+ * `position`. */
+weft_status weft_event_signal(weft_queue *queue, weft_event *event, uint64_t position);
 weft_status weft_event_record_now(weft_queue *queue, weft_event *event);
 weft_status weft_queue_wait_now(weft_queue *queue, weft_event *event);
 

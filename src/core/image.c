@@ -8,11 +8,12 @@
 static const char *const isa_names[] = {
     [WEFT_ISA_BASELINE] = "baseline", [WEFT_ISA_AVX2] = "avx2", [WEFT_ISA_AVX512] = "avx512"};
 
-static const char *const target_names[] = {[WEFT_IMAGE_SERIAL] = "serial",
-                                           [WEFT_IMAGE_THREADS] = "threads",
-                                           [WEFT_IMAGE_CHECK] = "check",
-                                           [WEFT_IMAGE_CUDA] = "cuda",
-                                           [WEFT_IMAGE_OPENCL] = "opencl"};
+static const char *target_name(uint32_t target) {
+    const weft_backend *const *backend = weft_backends;
+    while (*backend && (*backend)->image_target != target)
+        backend++;
+    return *backend ? (*backend)->name : "this device";
+}
 
 static uint32_t hardware_isa(void) {
 #ifdef __x86_64__
@@ -63,7 +64,7 @@ weft_status weft_kernel_find_image(const weft_kernel *kernel, uint32_t target, c
     }
     if (!has_target)
         return weft_fail(WEFT_ERROR_UNAVAILABLE, "kernel '%s' (%s:%u) was not compiled for %s", kernel->name,
-                         kernel->file, kernel->line, target_names[target]);
+                         kernel->file, kernel->line, target_name(target));
     if (!best)
         return weft_fail(WEFT_ERROR_UNAVAILABLE, "kernel '%s' (%s:%u) was compiled only for more than %s",
                          kernel->name, kernel->file, kernel->line, isa_names[isa]);

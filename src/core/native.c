@@ -4,20 +4,6 @@
 
 #include <weft/native.h>
 
-/* CU_STREAM_LEGACY, which names the default stream where NULL would mean that there is none. */
-#define LEGACY_STREAM ((void *)1) /* NOLINT(performance-no-int-to-ptr) */
-
-weft_status weft_queue_wrap_cuda_stream(weft_device *device, void *stream, const weft_queue_options *options,
-                                        weft_queue **queue) {
-    WEFT_REQUIRE(queue);
-    *queue = NULL;
-    WEFT_REQUIRE(device);
-    if (device->backend != &weft_cuda_backend)
-        return weft_fail(WEFT_ERROR_ARGUMENT, "'%s' is not a CUDA device, so it cannot wrap a stream",
-                         device->info.name);
-    return weft_queue_wrap(device, stream ? stream : LEGACY_STREAM, options, queue);
-}
-
 static weft_status check_has_handles(const weft_device *device) {
     if (!device->backend->device_handle)
         return weft_fail(WEFT_ERROR_UNAVAILABLE, "'%s' has no native handles", device->info.name);
@@ -52,7 +38,7 @@ weft_status weft_event_native_handle(weft_event *event, void **handle) {
     *handle = NULL;
     WEFT_REQUIRE(event);
     WEFT_TRY(check_has_handles(event->device));
-    weft_signal *signal = weft_event_hold(event);
+    weft_signal *signal = weft_event_retain_signal(event);
     *handle = signal->queue ? signal->state : NULL;
     weft_signal_release(signal);
     return *handle ? WEFT_OK : weft_fail(WEFT_ERROR_STATE, "'%s' was never recorded", event->label);

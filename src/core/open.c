@@ -3,12 +3,12 @@
 #include "core/heap.h"
 #include "core/program.h"
 #include "core/registry.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 
 #include <string.h>
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
-static weft_device *open_devices[WEFT_DEVICE_NUMBER_COUNT];
+static weft_device *open_devices;
 
 static void lock_open_devices(void) {
     pthread_mutex_lock(&open_lock);
@@ -18,15 +18,24 @@ static void unlock_open_devices(void) {
     pthread_mutex_unlock(&open_lock);
 }
 
+/* The link to the open device with this number, or else the list's last link, which is NULL. */
+static weft_device **find_open_device(uint16_t number) {
+    weft_device **link = &open_devices;
+    while (*link && (*link)->number != number)
+        link = &(*link)->next_open;
+    return link;
+}
+
 /* A child has neither the parent's threads nor its drivers' state. Only a device that needs none lives on. */
 static void lose_devices_in_child(void) {
-    for (size_t number = 0; number < WEFT_DEVICE_NUMBER_COUNT; number++) {
-        weft_device *device = open_devices[number];
-        if (device && device->backend->is_synchronous) {
+    for (weft_device **link = &open_devices; *link;) {
+        weft_device *device = *link;
+        if (device->backend->is_synchronous) {
             pthread_mutex_init(&device->lock, NULL);
-        } else if (device) {
+            link = &device->next_open;
+        } else {
             device->is_lost = true;
-            open_devices[number] = NULL;
+            *link = device->next_open;
         }
     }
     unlock_open_devices();
@@ -77,9 +86,9 @@ static weft_status create_device(weft_device_address address, weft_device **crea
 }
 
 static void destroy_device(weft_device *device) {
-    /* What detaches may retain and close the device once more. */
+    /* What detaches may retain and release the device once more. */
     device->references = 1;
-    weft_device_release_holds(device);
+    weft_device_collect_garbage(device);
     weft_attachments_detach(&device->attachments);
     weft_device_free_orphans(device);
     weft_device_free_programs(device);
@@ -101,12 +110,12 @@ weft_status weft_device_open(const char *name, weft_device **device) {
 
     weft_status status = WEFT_OK;
     lock_open_devices();
-    *device = open_devices[address.number];
-    if (*device)
-        weft_device_retain(*device);
+    weft_device **link = find_open_device(address.number);
+    if (*link)
+        weft_device_retain(*link);
     else
-        status = create_device(address, device);
-    open_devices[address.number] = *device;
+        status = create_device(address, link);
+    *device = *link;
     unlock_open_devices();
     return status;
 }
@@ -123,14 +132,19 @@ static bool release_unless_last(weft_device *device) {
     return false;
 }
 
-void weft_device_close(weft_device *device) {
-    if (!device || device->is_lost || release_unless_last(device))
+void weft_device_release(weft_device *device) {
+    if (device->is_lost || release_unless_last(device))
         return;
     lock_open_devices();
     bool is_last = atomic_fetch_sub(&device->references, 1) == 1;
     if (is_last)
-        open_devices[device->number] = NULL;
+        *find_open_device(device->number) = device->next_open;
     unlock_open_devices();
     if (is_last)
         destroy_device(device);
+}
+
+void weft_device_close(weft_device *device) {
+    if (device)
+        weft_device_release(device);
 }

@@ -1,9 +1,9 @@
 /* The public ways to order work: records, waits and barriers. */
 #include "core/event.h"
-#include "core/graph.h"
+#include "core/graph/graph.h"
 #include "core/submit.h"
 #include "core/thread.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 #include "core/unordered.h"
 
 /* Three centuries, and the most that a count of nanoseconds can safely hold. */
@@ -94,7 +94,7 @@ static weft_status wait_on_host(weft_event *event, uint64_t nanoseconds, bool *i
     WEFT_TRY(check_host_may_ask(event));
     if (nanoseconds)
         WEFT_TRY(weft_check_may_block());
-    weft_signal *signal = weft_event_hold(event);
+    weft_signal *signal = weft_event_retain_signal(event);
     *is_complete = true;
     weft_status status = nanoseconds == WEFT_FOREVER ? weft_signal_wait(signal)
                          : nanoseconds               ? weft_signal_poll_for(signal, nanoseconds, is_complete)
@@ -162,7 +162,7 @@ weft_status weft_event_elapsed(weft_event *start, weft_event *stop, double *seco
     if (start->device != stop->device)
         return weft_fail(WEFT_ERROR_ARGUMENT, "events of the devices '%s' and '%s' have no common clock",
                          start->device->info.name, stop->device->info.name);
-    weft_signal *first = weft_event_hold(start), *last = weft_event_hold(stop);
+    weft_signal *first = weft_event_retain_signal(start), *last = weft_event_retain_signal(stop);
     weft_status status = check_has_time(start, first, "start");
     if (status == WEFT_OK)
         status = check_has_time(stop, last, "stop");

@@ -1,9 +1,9 @@
 /* Making, destroying and waiting for queues. */
 #include "core/event.h"
-#include "core/graph.h"
+#include "core/graph/graph.h"
 #include "core/heap.h"
 #include "core/submit.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 #include "core/unordered.h"
 
 #include <inttypes.h>
@@ -90,17 +90,17 @@ weft_status weft_queue_create(weft_device *device, const weft_queue_options *opt
 }
 
 static weft_status wait_until_idle(weft_queue *queue) {
-    uint64_t mark = weft_queue_mark(queue);
+    uint64_t position = weft_queue_position(queue);
     WEFT_TRY(weft_unordered_join(queue));
     if (queue->wait_mode == WEFT_WAIT_SLEEP) {
-        WEFT_TRY(weft_event_signal(queue, queue->marker, mark));
-        weft_signal *signal = weft_event_hold(queue->marker);
+        WEFT_TRY(weft_event_signal(queue, queue->marker, position));
+        weft_signal *signal = weft_event_retain_signal(queue->marker);
         weft_status status = weft_signal_wait(signal);
         weft_signal_release(signal);
         return status;
     }
     WEFT_TRY(queue->device->backend->queue_wait(queue));
-    weft_queue_note_passed(queue, mark);
+    weft_queue_note_passed(queue, position);
     return WEFT_OK;
 }
 
@@ -127,13 +127,13 @@ void weft_queue_destroy(weft_queue *queue) {
     weft_queue_note_passed(queue, UINT64_MAX);
     pthread_mutex_unlock(&queue->probe_lock);
 
-    weft_device_release_holds(device);
+    weft_device_collect_garbage(device);
     weft_attachments_detach(&queue->attachments);
     destroy_helpers(queue);
     if (device->backend->queue_destroy)
         device->backend->queue_destroy(queue);
     weft_queue_release(queue);
-    weft_device_close(device);
+    weft_device_release(device);
 }
 
 void weft_queue_retain(weft_queue *queue) {

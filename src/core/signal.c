@@ -10,7 +10,7 @@ weft_status weft_signal_query(weft_signal *signal, bool *is_complete) {
         return WEFT_OK;
     WEFT_TRY(signal->device->backend->signal_query(signal, is_complete));
     if (*is_complete)
-        weft_queue_note_passed(signal->queue, signal->mark);
+        weft_queue_note_passed(signal->queue, signal->position);
     return WEFT_OK;
 }
 
@@ -29,7 +29,7 @@ weft_status weft_signal_wait(weft_signal *signal) {
     if (!signal->queue || !signal->device->backend->signal_wait)
         return weft_signal_poll_for(signal, WEFT_FOREVER, &is_complete);
     WEFT_TRY(signal->device->backend->signal_wait(signal));
-    weft_queue_note_passed(signal->queue, signal->mark);
+    weft_queue_note_passed(signal->queue, signal->position);
     return WEFT_OK;
 }
 
@@ -52,7 +52,7 @@ weft_status weft_queue_wait_on_host(weft_queue *queue, weft_signal *signal) {
 
 /* Its key is a device that the queue has waited for. */
 static void drop_foreign_device(weft_attachment *attachment) {
-    weft_device_close((weft_device *)attachment->key);
+    weft_device_release((weft_device *)attachment->key);
     weft_heap_free(attachment);
 }
 

@@ -17,7 +17,7 @@ typedef struct weft_signal {
     /* The core's. */
     _Atomic uint32_t holders;
     weft_queue *queue; /* retained; NULL until it is recorded */
-    uint64_t mark;
+    uint64_t position;
     struct weft_signal *next;
 } weft_signal;
 

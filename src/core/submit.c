@@ -1,9 +1,9 @@
 #include "core/submit.h"
 
-#include "core/graph.h"
+#include "core/graph/graph.h"
 #include "core/program.h"
 #include "core/stopwatch.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 #include "core/unordered.h"
 
 static _Thread_local unsigned host_function_depth;
@@ -59,11 +59,11 @@ weft_status weft_queue_execute(weft_queue *queue, const weft_command *command) {
     return execute(queue, command);
 }
 
-static weft_status execute_on_lane(weft_queue *queue, const weft_command *command) {
-    weft_queue *lane = NULL;
-    WEFT_TRY(weft_lane_acquire(queue, &lane));
-    weft_status status = weft_queue_execute(lane, command);
-    weft_lane_release(queue);
+static weft_status execute_on_subqueue(weft_queue *queue, const weft_command *command) {
+    weft_queue *subqueue = NULL;
+    WEFT_TRY(weft_subqueue_acquire(queue, &subqueue));
+    weft_status status = weft_queue_execute(subqueue, command);
+    weft_subqueue_release(queue);
     return status;
 }
 
@@ -72,7 +72,7 @@ __attribute__((always_inline)) static inline weft_status submit(weft_queue *queu
     WEFT_TRY(weft_device_check_usable(queue->device));
     if (queue->branch)
         return weft_branch_add(queue->branch, command);
-    return queue->unordered ? execute_on_lane(queue, command) : execute(queue, command);
+    return queue->unordered ? execute_on_subqueue(queue, command) : execute(queue, command);
 }
 
 weft_status weft_launch(weft_queue *queue, const weft_kernel *kernel, weft_grid grid, const void *arguments,

@@ -1,4 +1,4 @@
-/* The way of a checked command: into a graph, onto a lane of an unordered queue, or to the back end. */
+/* The way of a checked command: into a graph, onto a subqueue of an unordered queue, or to the back end. */
 #ifndef WEFT_CORE_SUBMIT_H
 #define WEFT_CORE_SUBMIT_H
 
@@ -10,21 +10,22 @@ weft_status weft_fill_check(void *target, uint8_t byte, size_t bytes, weft_comma
 /* Runs a launch, copy, fill or host function on an in-order queue that is not recording. */
 weft_status weft_queue_execute(weft_queue *queue, const weft_command *command);
 
-/* To be called after, and only after, the back end has taken a command: see weft_queue_mark. */
+/* To be called after, and only after, the back end has taken a command: see weft_queue_position. */
 static inline void weft_queue_count_command(weft_queue *queue) {
     if (!queue->device->backend->is_synchronous)
         atomic_fetch_add_explicit(&queue->submitted, 1, memory_order_release);
 }
 
-/* Notes that the queue has been seen past `mark`. */
-void weft_queue_note_passed(weft_queue *queue, uint64_t mark);
+/* Notes that the queue has been seen past `position`. */
+void weft_queue_note_passed(weft_queue *queue, uint64_t position);
 
 /* weft_queue_is_idle, without its checks. */
 weft_status weft_queue_query(weft_queue *queue, bool *is_idle);
 
-/* Gives NULL if the queue has passed `mark`. Else, a held signal that follows it, whose device is retained.
+/* Gives NULL if the queue has passed `position`. Else, a held signal that follows it, whose device is
+ * retained.
  */
-weft_status weft_queue_signal_mark(weft_queue *queue, uint64_t mark, weft_signal **signal);
+weft_status weft_queue_signal_position(weft_queue *queue, uint64_t position, weft_signal **signal);
 
 /* Fails in a host function, where a wait could only be for itself or hold up the driver. */
 weft_status weft_check_may_block(void);

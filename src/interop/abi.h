@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-/* Both standards number kinds of device alike. */
-enum { WEFT_ON_CPU = 1, WEFT_ON_CUDA = 2, WEFT_ON_CUDA_PINNED = 3, WEFT_ON_CUDA_MANAGED = 13 };
+/* Both standards number kinds of device alike. A back end lists the numbers of its own memory. */
+enum { WEFT_ON_CPU = 1 };
 
 typedef struct ArrowSchema {
     const char *format, *name, *metadata;

@@ -213,20 +213,6 @@ weft_status weft_arrow_import(weft_queue *queue, weft_table *table, const struct
     return import_from(queue, table, schema, array, false);
 }
 
-/* For CUDA's kinds of memory the event is a pointer to a CUevent, which is all that a signal of "cuda" holds.
- */
-static weft_status wait_for_producer(weft_queue *queue, const weft_arrow_device_array *array) {
-    if (!array->sync_event || array->device_type == WEFT_ON_CPU)
-        return WEFT_OK;
-    if (queue->device->backend != &weft_cuda_backend)
-        return weft_fail(WEFT_ERROR_ARGUMENT,
-                         "the array has a CUDA event, which queue '%s' on %s cannot wait for", queue->label,
-                         weft_device_name(queue->device));
-    WEFT_TRY(weft_device_check_usable(queue->device));
-    weft_signal signal = {.device = queue->device, .state = *(void **)array->sync_event};
-    return weft_cuda_backend.signal_wait(&signal);
-}
-
 weft_status weft_arrow_import_device(weft_queue *queue, weft_table *table, const struct ArrowSchema *schema,
                                      const struct ArrowDeviceArray *array) {
     WEFT_REQUIRE(queue);
@@ -236,6 +222,6 @@ weft_status weft_arrow_import_device(weft_queue *queue, weft_table *table, const
     WEFT_REQUIRE(array->array.release);
     bool is_on_device = false;
     WEFT_TRY(weft_import_check_device(queue, array->device_type, array->device_id, &is_on_device));
-    WEFT_TRY(wait_for_producer(queue, array));
+    WEFT_TRY(weft_import_wait(queue, array->device_type, array->sync_event));
     return import_from(queue, table, schema, &array->array, is_on_device);
 }

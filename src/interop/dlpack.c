@@ -73,9 +73,11 @@ static weft_status export_column(weft_queue *queue, const weft_table *table, con
     WEFT_REQUIRE(queue);
     WEFT_TRY(weft_table_find(table, name, WEFT_FIELD_COLUMN, &field));
     WEFT_TRY(weft_export_device_type(table, &place.device_type));
-    if (place.device_type == WEFT_ON_CUDA_PINNED) /* not every consumer knows that this is CPU memory too */
+    if (table->memory == WEFT_MEMORY_PINNED) /* not every consumer knows that this is CPU memory too */
         place.device_type = WEFT_ON_CPU;
-    place.device_id = place.device_type == WEFT_ON_CUDA ? (int32_t)table->device->index : 0;
+    place.device_id = place.device_type != WEFT_ON_CPU && table->memory == WEFT_MEMORY_DEVICE
+                          ? (int32_t)table->device->index
+                          : 0;
     WEFT_TRY(weft_export_begin(queue, table, &headers));
 
     weft_table *copy = NULL;
@@ -187,9 +189,9 @@ static weft_status give_zero_rows(weft_queue *queue, weft_table *table, uint64_t
  * it. */
 static weft_status import_through(weft_queue *queue, weft_table *table, uint32_t field,
                                   const weft_tensor *tensor, weft_strided_plan plan, char *packed,
-                                  bool is_empty) {
-    WEFT_TRY(copy_strided(queue, tensor->device_type == WEFT_ON_CUDA, packed,
-                          (const char *)tensor->data + tensor->byte_offset, plan));
+                                  bool is_on_device, bool is_empty) {
+    WEFT_TRY(
+        copy_strided(queue, is_on_device, packed, (const char *)tensor->data + tensor->byte_offset, plan));
     if (is_empty)
         WEFT_TRY(give_zero_rows(queue, table, plan.rows));
     weft_column column = weft_table_column_at(table, field);
@@ -221,7 +223,8 @@ static weft_status import_column(weft_queue *queue, weft_table *table, const cha
     const weft_memory_kind between[] = {WEFT_MEMORY_HOST, WEFT_MEMORY_PINNED, WEFT_MEMORY_DEVICE};
     void *packed = NULL;
     WEFT_TRY(weft_allocate(queue, between[device_sides], plan.rows * plan.tile_stride, &packed));
-    weft_status status = import_through(queue, table, field, tensor, plan, packed, size.count == 0);
+    weft_status status =
+        import_through(queue, table, field, tensor, plan, packed, is_on_device, size.count == 0);
     (void)weft_free(queue, packed);
     return status;
 }

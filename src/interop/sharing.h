@@ -22,12 +22,15 @@ weft_status weft_export_begin(weft_queue *queue, const weft_table *table, weft_t
 weft_status weft_export_copy(weft_queue *queue, const weft_table *table, const weft_table_headers *headers,
                              weft_resource *resource, weft_table **copy);
 
-/* What the standards call the table's memory: one of WEFT_ON_CPU and its kin. */
+/* What the standards call the table's memory: WEFT_ON_CPU, or one of its back end's exchange types. */
 weft_status weft_export_device_type(const weft_table *table, int32_t *type);
 
 /* Fails unless the queue can read memory of this type and number. Says whether that takes the device. */
 weft_status weft_import_check_device(const weft_queue *queue, int32_t type, int64_t number,
                                      bool *is_on_device);
+
+/* Blocks until the producer's event, which is NULL or belongs to memory of this type, is complete. */
+weft_status weft_import_wait(weft_queue *queue, int32_t type, void *event);
 
 /* The numbers in an element of the field; for a struct, 1. */
 static inline uint32_t weft_field_length(const weft_field *field) {

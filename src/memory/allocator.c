@@ -35,7 +35,7 @@ static void destroy(weft_resource *resource) {
 static const weft_resource_type user_type = {
     .obtain = obtain,
     .give_back = give_back,
-    .awaits_marks = true,
+    .defers_frees = true,
     .destroy = destroy,
 };
 

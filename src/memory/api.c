@@ -55,7 +55,7 @@ weft_status weft_resource_free(weft_queue *queue, weft_resource *resource, void 
 weft_status weft_resource_retain(weft_resource *resource, void *pointer) {
     WEFT_TRY(check_pair(resource, NULL));
     pthread_mutex_lock(&resource->lock);
-    weft_memory_block *block = weft_ledger_find(&resource->ledger, pointer);
+    weft_memory_block *block = weft_block_map_find(&resource->blocks, pointer);
     bool is_valid = block && (block->state == WEFT_BLOCK_LIVE || block->holds > 0);
     if (is_valid) {
         block->holds++;
@@ -71,7 +71,7 @@ weft_status weft_resource_retain(weft_resource *resource, void *pointer) {
 weft_status weft_resource_release(weft_resource *resource, void *pointer) {
     WEFT_TRY(check_pair(resource, NULL));
     pthread_mutex_lock(&resource->lock);
-    weft_memory_block *block = weft_ledger_find(&resource->ledger, pointer);
+    weft_memory_block *block = weft_block_map_find(&resource->blocks, pointer);
     if (!block || block->holds == 0 || !block->is_retained) {
         pthread_mutex_unlock(&resource->lock);
         return weft_fail(WEFT_ERROR_ARGUMENT, "%p is not a retained block of '%s'", pointer, resource->label);
@@ -83,7 +83,7 @@ weft_status weft_resource_release(weft_resource *resource, void *pointer) {
 
 weft_status weft_resource_trim(weft_resource *resource, size_t keep_bytes) {
     WEFT_TRY(check_pair(resource, NULL));
-    weft_device_release_holds(resource->device);
+    weft_device_collect_garbage(resource->device);
     weft_resource_shed(resource, keep_bytes);
     return WEFT_OK;
 }
@@ -91,7 +91,7 @@ weft_status weft_resource_trim(weft_resource *resource, size_t keep_bytes) {
 void weft_resource_destroy(weft_resource *resource) {
     if (!resource || resource->is_device_owned || resource->device->is_lost)
         return;
-    weft_device_release_holds(resource->device);
+    weft_device_collect_garbage(resource->device);
     weft_resource_unreference(resource);
 }
 

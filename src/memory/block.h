@@ -17,7 +17,7 @@ typedef struct weft_memory_block {
     void *pointer;
     struct weft_memory_block *next_in_bucket;
     struct weft_memory_block *previous, *next;
-    weft_mark mark; /**< work before this may still use the block */
+    weft_sync_point sync_point; /**< work before this may still use the block */
     size_t bytes, capacity;
     weft_block_state state;
     size_t holds; /**< by users and by graphs */

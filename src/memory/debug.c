@@ -79,12 +79,12 @@ static weft_status obtain(weft_resource *resource, const weft_request *request, 
     if (status == WEFT_OK)
         status = weft_contents_fill(resource, NULL, block->pointer, WEFT_POISON_BYTE, block->capacity);
     if (status != WEFT_OK)
-        weft_resource_put(resource->upstream, (weft_mark){0}, block->origin);
+        weft_resource_put(resource->upstream, (weft_sync_point){0}, block->origin);
     return status;
 }
 
 static void pass_upstream(weft_resource *resource, weft_memory_block *block) {
-    weft_resource_put(resource->upstream, (weft_mark){0}, block->origin);
+    weft_resource_put(resource->upstream, (weft_sync_point){0}, block->origin);
     weft_resource_forget(resource, block);
 }
 
@@ -126,7 +126,7 @@ static const weft_memory_block *find_in(const weft_block_list *list, const void 
 static void refused_free(weft_resource *resource, const void *pointer) {
     debug_layer *self = (debug_layer *)resource;
     pthread_mutex_lock(&resource->lock);
-    const weft_memory_block *block = weft_ledger_find(&resource->ledger, pointer);
+    const weft_memory_block *block = weft_block_map_find(&resource->blocks, pointer);
     block = block ? block : find_in(&resource->awaiting, pointer);
     block = block ? block : find_in(&self->quarantine, pointer);
     if (block)
@@ -151,7 +151,7 @@ static void destroy(weft_resource *resource) {
 static const weft_resource_type debug_type = {
     .obtain = obtain,
     .give_back = give_back,
-    .awaits_marks = true,
+    .defers_frees = true,
     .trim = trim,
     .refused_free = refused_free,
     .closing = closing,
@@ -194,11 +194,11 @@ weft_status weft_debug_check(weft_resource *debug) {
     if (!debug || debug->type != &debug_type)
         return weft_fail(WEFT_ERROR_ARGUMENT, "only a debugging layer can be checked");
     debug_layer *self = (debug_layer *)debug;
-    weft_device_release_holds(debug->device);
+    weft_device_collect_garbage(debug->device);
     weft_resource_await(debug);
     pthread_mutex_lock(&debug->lock);
-    for (const weft_memory_block *block = weft_ledger_next(&debug->ledger, NULL); block;
-         block = weft_ledger_next(&debug->ledger, block))
+    for (const weft_memory_block *block = weft_block_map_next(&debug->blocks, NULL); block;
+         block = weft_block_map_next(&debug->blocks, block))
         inspect(self, block, false);
     for (const weft_memory_block *block = self->quarantine.oldest; block; block = block->next)
         inspect(self, block, true);

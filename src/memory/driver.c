@@ -29,7 +29,7 @@ static void give_back(weft_resource *resource, weft_memory_block *block) {
 static const weft_resource_type driver_type = {
     .obtain = obtain,
     .give_back = give_back,
-    .awaits_marks = true,
+    .defers_frees = true,
     .is_driver = true,
 };
 

@@ -12,10 +12,10 @@ typedef struct leak {
 
 /** The label that follows `after` alphabetically. A pass for each label needs no memory, and few fit a
  * message. */
-static leak next_leak(const weft_ledger *ledger, const char *after) {
+static leak next_leak(const weft_block_map *map, const char *after) {
     leak found = {0};
-    for (const weft_memory_block *block = weft_ledger_next(ledger, NULL); block;
-         block = weft_ledger_next(ledger, block)) {
+    for (const weft_memory_block *block = weft_block_map_next(map, NULL); block;
+         block = weft_block_map_next(map, block)) {
         if (block->state != WEFT_BLOCK_LIVE || (after && strcmp(block->label, after) <= 0))
             continue;
         if (!found.label || strcmp(block->label, found.label) < 0)
@@ -32,7 +32,7 @@ bool weft_resource_list_leaks(weft_resource *resource, char *text, size_t size) 
     static const char more[] = " ...";
     pthread_mutex_lock(&resource->lock);
     size_t length = (size_t)snprintf(text, size, "'%s' has blocks that were not freed:", resource->label);
-    leak current = next_leak(&resource->ledger, NULL);
+    leak current = next_leak(&resource->blocks, NULL);
     bool has_leaks = current.label != NULL;
     for (const char *separator = ""; current.label; separator = ",") {
         char entry[2 * WEFT_LABEL_BYTES];
@@ -40,7 +40,7 @@ bool weft_resource_list_leaks(weft_resource *resource, char *text, size_t size) 
                                         current.label, current.bytes, current.blocks);
         bool fits = length + added + sizeof more <= size;
         length += (size_t)snprintf(text + length, size - length, "%s", fits ? entry : more);
-        current = fits ? next_leak(&resource->ledger, current.label) : (leak){0};
+        current = fits ? next_leak(&resource->blocks, current.label) : (leak){0};
     }
     pthread_mutex_unlock(&resource->lock);
     return has_leaks;

@@ -1,5 +1,5 @@
 /** Describing blocks to tools. */
-#include "core/tool.h"
+#include "core/tool/tool.h"
 #include "memory/resource.h"
 
 static weft_allocation describe(const weft_resource *resource, const weft_memory_block *block) {

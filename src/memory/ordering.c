@@ -8,13 +8,13 @@
 #include "memory/resource.h"
 
 typedef struct weft_claim {
-    weft_hold hold;
+    weft_keepalive hold;
     weft_resource *resource;
     weft_memory_block *block;
     uint64_t serial; /**< the block's, when it was claimed: it changes when the block is lent */
 } weft_claim;
 
-static void release_claim(weft_hold *hold) {
+static void release_claim(weft_keepalive *hold) {
     weft_claim *claim = (weft_claim *)hold;
     weft_resource *resource = claim->resource;
     weft_memory_block *block = claim->block;
@@ -29,7 +29,7 @@ static void release_claim(weft_hold *hold) {
 }
 
 static weft_claim *new_claim(weft_resource *resource) {
-    weft_hold *spare = resource->spare_claims;
+    weft_keepalive *spare = resource->spare_claims;
     if (!spare)
         return weft_heap_allocate(sizeof(weft_claim));
     resource->spare_claims = spare->next;
@@ -37,9 +37,9 @@ static weft_claim *new_claim(weft_resource *resource) {
 }
 
 static weft_status free_into_graph(weft_resource *resource, weft_queue *queue, const void *pointer) {
-    weft_mark mark = weft_mark_now(queue);
+    weft_sync_point sync_point = weft_sync_point_now(queue);
     pthread_mutex_lock(&resource->lock);
-    weft_memory_block *block = weft_ledger_find(&resource->ledger, pointer);
+    weft_memory_block *block = weft_block_map_find(&resource->blocks, pointer);
     bool is_live = block && block->state == WEFT_BLOCK_LIVE;
     weft_claim *claim = is_live ? new_claim(resource) : NULL;
     if (!claim) {
@@ -49,13 +49,13 @@ static weft_status free_into_graph(weft_resource *resource, weft_queue *queue, c
     *claim = (weft_claim){
         .hold.release = release_claim, .resource = resource, .block = block, .serial = block->serial};
     if (!block->lender)
-        block->mark = mark;
+        block->sync_point = sync_point;
     block->holds++;
     weft_resource_put_and_unlock(resource, block);
     // A device outlives the holds of its graphs by itself, and a reference to it would be a cycle.
     if (!resource->is_device_owned)
         weft_resource_reference(resource);
-    weft_queue_hold(queue, &claim->hold);
+    weft_queue_keep_alive(queue, &claim->hold);
     return WEFT_OK;
 }
 
@@ -64,7 +64,8 @@ static bool can_lend(const weft_claim *claim, const weft_resource *resource, con
         return false;
     const weft_memory_block *block = claim->block;
     return claim->serial == block->serial && !block->is_retained && block->bytes == request->bytes &&
-           weft_is_aligned(block->pointer, request->alignment) && weft_mark_has_passed(block->mark);
+           weft_is_aligned(block->pointer, request->alignment) &&
+           weft_sync_point_has_passed(block->sync_point);
 }
 
 static weft_memory_block *borrow(weft_resource *resource, const weft_request *request) {
@@ -73,7 +74,8 @@ static weft_memory_block *borrow(weft_resource *resource, const weft_request *re
         return NULL;
     const weft_claim *earliest = NULL;
     pthread_mutex_lock(&resource->lock);
-    for (const weft_hold *hold = weft_queue_replaced_holds(request->queue); hold; hold = hold->next) {
+    for (const weft_keepalive *hold = weft_queue_replaced_keepalives(request->queue); hold;
+         hold = hold->next) {
         const weft_claim *claim = (const weft_claim *)hold;
         if (can_lend(claim, resource, request) && (!earliest || claim->serial < earliest->serial))
             earliest = claim;
@@ -103,5 +105,5 @@ weft_status weft_resource_allocate_on(weft_resource *resource, weft_request *req
 weft_status weft_resource_free_on(weft_resource *resource, weft_queue *queue, const void *pointer) {
     if (queue && weft_queue_is_recording(queue))
         return free_into_graph(resource, queue, pointer);
-    return weft_resource_put(resource, weft_mark_now(queue), pointer) ? WEFT_OK : WEFT_ERROR_ARGUMENT;
+    return weft_resource_put(resource, weft_sync_point_now(queue), pointer) ? WEFT_OK : WEFT_ERROR_ARGUMENT;
 }

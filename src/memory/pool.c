@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct backlog {
-    weft_mark newest;
+    weft_sync_point newest;
     size_t count;
     weft_block_list classes[CLASS_COUNT];
 } backlog;
@@ -49,14 +49,14 @@ static size_t capacity_for(size_t bytes) {
 }
 
 static void make_idle(pool *self, size_t size_class, weft_memory_block *block) {
-    block->mark = (weft_mark){0};
+    block->sync_point = (weft_sync_point){0};
     weft_sanitizer_forbid(&self->base, block->pointer, block->capacity);
     weft_block_list_append(&self->idle[size_class], block);
 }
 
 static void settle_class(pool *self, backlog *log, size_t size_class) {
     weft_block_list *list = &log->classes[size_class];
-    while (list->oldest && weft_mark_has_passed(list->oldest->mark)) {
+    while (list->oldest && weft_sync_point_has_passed(list->oldest->sync_point)) {
         log->count--;
         make_idle(self, size_class, weft_block_list_pop(list));
     }
@@ -79,12 +79,12 @@ static bool add_backlogs(pool *self, size_t count) {
 }
 
 static bool add_to_backlog(pool *self, size_t size_class, weft_memory_block *block) {
-    size_t index = block->mark.timeline->index;
+    size_t index = block->sync_point.timeline->index;
     if (index >= self->backlog_count && !add_backlogs(self, 2 * index + 1))
         return false;
     backlog *log = &self->backlogs[index];
-    if (block->mark.point >= log->newest.point)
-        log->newest = block->mark;
+    if (block->sync_point.position >= log->newest.position)
+        log->newest = block->sync_point;
     log->count++;
     weft_block_list_append(&log->classes[size_class], block);
     return true;
@@ -95,7 +95,7 @@ static bool keep(weft_resource *resource, weft_memory_block *block) {
     if (block->capacity < class_bytes(0))
         return false;
     size_t size_class = largest_class_within(block->capacity);
-    if (!block->mark.timeline)
+    if (!block->sync_point.timeline)
         make_idle(self, size_class, block);
     else if (!add_to_backlog(self, size_class, block))
         return false;
@@ -169,7 +169,7 @@ static void trim(weft_resource *resource, size_t keep_bytes) {
         while (self->cached_bytes > keep_bytes && self->idle[size_class].oldest) {
             weft_memory_block *block = weft_block_list_pop(&self->idle[size_class]);
             self->cached_bytes -= block->capacity;
-            weft_ledger_remove(&resource->ledger, block);
+            weft_block_map_remove(&resource->blocks, block);
             weft_block_list_append(&surplus, block);
         }
     }
@@ -184,9 +184,9 @@ static void await_cache(weft_resource *resource) {
     for (size_t i = 0; i < self->backlog_count; i++) {
         if (self->backlogs[i].count == 0)
             continue;
-        weft_mark newest = self->backlogs[i].newest;
+        weft_sync_point newest = self->backlogs[i].newest;
         pthread_mutex_unlock(&resource->lock);
-        weft_mark_wait(newest);
+        weft_sync_point_wait(newest);
         pthread_mutex_lock(&resource->lock);
     }
     pthread_mutex_unlock(&resource->lock);
@@ -233,7 +233,7 @@ weft_status weft_default_pool_create(weft_resource *driver, weft_resource **pool
                                              .is_device_owned = true};
     WEFT_TRY(weft_resource_new(&description, pool));
     const char *poison = getenv("WEFT_POISON");
-    (*pool)->poisons = (poison && *poison && strcmp(poison, "0") != 0) ||
-                       strcmp(driver->device->backend->name, "check") == 0;
+    (*pool)->poisons =
+        (poison && *poison && strcmp(poison, "0") != 0) || driver->device->backend->poisons_memory;
     return WEFT_OK;
 }

@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/heap.h"
 #include "core/submit.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 #include "memory/contents.h"
 
 #include <inttypes.h>
@@ -23,7 +23,7 @@ weft_status weft_resource_new(const weft_resource_description *description, weft
     made->max_footprint = SIZE_MAX;
     atomic_init(&made->references, 1);
     pthread_mutex_init(&made->lock, NULL);
-    weft_ledger_init(&made->ledger);
+    weft_block_map_init(&made->blocks);
     weft_label_set(made->label, description->label, NULL, 0);
     if (!made->is_device_owned) {
         weft_device_retain(made->device);
@@ -35,11 +35,11 @@ weft_status weft_resource_new(const weft_resource_description *description, weft
 }
 
 static void take_back_live_blocks(weft_resource *resource) {
-    weft_memory_block *block = weft_ledger_next(&resource->ledger, NULL);
+    weft_memory_block *block = weft_block_map_next(&resource->blocks, NULL);
     while (block) {
-        weft_memory_block *next = weft_ledger_next(&resource->ledger, block);
+        weft_memory_block *next = weft_block_map_next(&resource->blocks, block);
         if (block->state == WEFT_BLOCK_LIVE)
-            weft_resource_put(resource, (weft_mark){0}, block->pointer);
+            weft_resource_put(resource, (weft_sync_point){0}, block->pointer);
         block = next;
     }
 }
@@ -59,16 +59,16 @@ void weft_resource_delete(weft_resource *resource) {
     while (resource->spare_records.oldest)
         weft_heap_free(weft_block_list_pop(&resource->spare_records));
     while (resource->spare_claims) {
-        weft_hold *claim = resource->spare_claims;
+        weft_keepalive *claim = resource->spare_claims;
         resource->spare_claims = claim->next;
         weft_heap_free(claim);
     }
-    weft_ledger_destroy(&resource->ledger);
+    weft_block_map_destroy(&resource->blocks);
     pthread_mutex_destroy(&resource->lock);
     if (!resource->is_device_owned) {
         if (resource->upstream)
             weft_resource_unreference(resource->upstream);
-        weft_device_close(resource->device);
+        weft_device_release(resource->device);
     }
     weft_heap_free(resource);
 }
@@ -82,7 +82,7 @@ void weft_resource_reference(weft_resource *resource) {
 
 void weft_resource_unreference(weft_resource *resource) {
     if (resource->is_device_owned)
-        weft_device_close(resource->device);
+        weft_device_release(resource->device);
     else if (atomic_fetch_sub(&resource->references, 1) == 1)
         weft_resource_delete(resource);
 }
@@ -156,7 +156,7 @@ static weft_status obtain(weft_resource *resource, const weft_request *request, 
     if (status == WEFT_OK) {
         resource->statistics.upstream_allocations++;
         raise_peak(&resource->statistics.peak_footprint, resource->statistics.footprint);
-        weft_ledger_add(&resource->ledger, block);
+        weft_block_map_add(&resource->blocks, block);
         weft_resource_make_live(resource, request, block);
         *obtained = block;
     } else {
@@ -167,19 +167,19 @@ static weft_status obtain(weft_resource *resource, const weft_request *request, 
     return status;
 }
 
-/** Gives back what has awaited a mark that has now passed. */
+/** Gives back what has awaited a sync_point that has now passed. */
 static void collect(weft_resource *resource) {
     weft_block_list idle = {0};
     const weft_timeline *busy = NULL;
     pthread_mutex_lock(&resource->lock);
     for (weft_memory_block *block = resource->awaiting.oldest, *next = NULL; block; block = next) {
         next = block->next;
-        if (busy && block->mark.timeline == busy)
+        if (busy && block->sync_point.timeline == busy)
             continue;
-        if (weft_mark_has_passed(block->mark))
+        if (weft_sync_point_has_passed(block->sync_point))
             weft_block_list_append(&idle, weft_block_list_remove(&resource->awaiting, block));
         else
-            busy = block->mark.timeline;
+            busy = block->sync_point.timeline;
     }
     pthread_mutex_unlock(&resource->lock);
     while (idle.oldest)
@@ -199,7 +199,7 @@ void weft_resource_await(weft_resource *resource) {
     pthread_mutex_unlock(&resource->lock);
     while (awaiting.oldest) {
         weft_memory_block *block = weft_block_list_pop(&awaiting);
-        weft_mark_wait(block->mark);
+        weft_sync_point_wait(block->sync_point);
         resource->type->give_back(resource, block);
     }
     if (resource->type->await_cache)
@@ -215,7 +215,7 @@ static weft_status obtain_under_pressure(weft_resource *resource, const weft_req
     if (status != WEFT_ERROR_MEMORY)
         return status;
     weft_resource_await(resource);
-    weft_device_release_holds(resource->device);
+    weft_device_collect_garbage(resource->device);
     *block = reuse(resource, request);
     if (*block)
         return WEFT_OK;
@@ -232,10 +232,10 @@ static weft_status grow(weft_resource *resource, const weft_request *request, we
     if (request->bytes > resource->max_footprint)
         return weft_fail(WEFT_ERROR_MEMORY, "%zu bytes do not fit in '%s', which is limited to %zu",
                          request->bytes, resource->label, resource->max_footprint);
-    if (type->awaits_marks)
+    if (type->defers_frees)
         collect(resource);
     weft_status status = obtain(resource, request, capacity, block);
-    if (status == WEFT_ERROR_MEMORY && (type->awaits_marks || type->trim))
+    if (status == WEFT_ERROR_MEMORY && (type->defers_frees || type->trim))
         return obtain_under_pressure(resource, request, capacity, block);
     return status;
 }
@@ -252,7 +252,7 @@ weft_status weft_resource_take(weft_resource *resource, const weft_request *requ
     weft_status status =
         weft_contents_fill(resource, request->queue, (*block)->pointer, WEFT_POISON_BYTE, request->bytes);
     if (status != WEFT_OK)
-        weft_resource_put(resource, (weft_mark){0}, (*block)->pointer);
+        weft_resource_put(resource, (weft_sync_point){0}, (*block)->pointer);
     return status;
 }
 
@@ -263,11 +263,11 @@ static void retire_and_unlock(weft_resource *resource, weft_memory_block *block)
         pthread_mutex_unlock(&resource->lock);
         return;
     }
-    weft_ledger_remove(&resource->ledger, block);
-    if (type->awaits_marks)
+    weft_block_map_remove(&resource->blocks, block);
+    if (type->defers_frees)
         weft_block_list_append(&resource->awaiting, block);
     pthread_mutex_unlock(&resource->lock);
-    if (type->awaits_marks)
+    if (type->defers_frees)
         collect(resource);
     else
         type->give_back(resource, block);
@@ -294,16 +294,16 @@ void weft_resource_drop_hold_and_unlock(weft_resource *resource, weft_memory_blo
         pthread_mutex_unlock(&resource->lock);
 }
 
-bool weft_resource_put(weft_resource *resource, weft_mark mark, const void *pointer) {
+bool weft_resource_put(weft_resource *resource, weft_sync_point sync_point, const void *pointer) {
     pthread_mutex_lock(&resource->lock);
-    weft_memory_block *block = weft_ledger_find(&resource->ledger, pointer);
+    weft_memory_block *block = weft_block_map_find(&resource->blocks, pointer);
     if (!block || block->state != WEFT_BLOCK_LIVE) {
         pthread_mutex_unlock(&resource->lock);
         return false;
     }
-    // Without a new mark the old one stands: the owner before this one may still be at work.
-    if (mark.timeline)
-        block->mark = mark;
+    // Without a new sync_point the old one stands: the owner before this one may still be at work.
+    if (sync_point.timeline)
+        block->sync_point = sync_point;
     weft_resource_put_and_unlock(resource, block);
     return true;
 }
@@ -328,6 +328,6 @@ weft_status weft_resource_obtain_upstream(weft_resource *resource, const weft_re
 }
 
 void weft_resource_give_back_upstream(weft_resource *resource, weft_memory_block *block) {
-    weft_resource_put(resource->upstream, block->mark, block->pointer);
+    weft_resource_put(resource->upstream, block->sync_point, block->pointer);
     weft_resource_forget(resource, block);
 }

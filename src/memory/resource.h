@@ -1,8 +1,8 @@
-/** What all resources share: the ledger, the statistics, the cap and the wait for queues. */
+/** What all resources share: the map, the statistics, the cap and the wait for queues. */
 #ifndef WEFT_MEMORY_RESOURCE_H
 #define WEFT_MEMORY_RESOURCE_H
 
-#include "memory/ledger.h"
+#include "memory/block_map.h"
 #include "memory/timeline.h"
 
 /** No machine has as much, and sums of a few such sizes and alignments cannot wrap. */
@@ -22,8 +22,8 @@ typedef struct weft_resource_type {
     weft_status (*obtain)(weft_resource *resource, const weft_request *request, weft_memory_block *block);
     /** Undoes `obtain`, then or later, and ends with weft_resource_forget. */
     void (*give_back)(weft_resource *resource, weft_memory_block *block);
-    /** Whether `give_back` must not come before the block's mark has passed. */
-    bool awaits_marks;
+    /** Whether `give_back` must not come before the block's sync_point has passed. */
+    bool defers_frees;
     /** Whether the memory comes straight from the driver. */
     bool is_driver;
 
@@ -61,8 +61,8 @@ struct weft_resource {
     weft_resource_info statistics;
     weft_block_list awaiting; /**< freed, and to be given back once their marks have passed */
     weft_block_list spare_records;
-    weft_hold *spare_claims;
-    weft_ledger ledger;
+    weft_keepalive *spare_claims;
+    weft_block_map blocks;
     char label[WEFT_LABEL_BYTES];
 };
 
@@ -89,7 +89,7 @@ weft_status weft_resource_take(weft_resource *resource, const weft_request *requ
 /** Locked. Gives a block to the one who made the request. */
 void weft_resource_make_live(weft_resource *resource, const weft_request *request, weft_memory_block *block);
 /** Frees, if `pointer` is a live block of the resource. */
-bool weft_resource_put(weft_resource *resource, weft_mark mark, const void *pointer);
+bool weft_resource_put(weft_resource *resource, weft_sync_point sync_point, const void *pointer);
 /** Frees a block that the caller owns. Takes the lock over from the caller, and releases it. */
 void weft_resource_put_and_unlock(weft_resource *resource, weft_memory_block *block);
 /** Ends one hold on a block. Takes the lock over likewise. */

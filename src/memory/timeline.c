@@ -40,7 +40,7 @@ static void put_back(weft_timeline *timeline) {
 static void detach(weft_attachment *attachment) {
     weft_timeline *timeline = (weft_timeline *)attachment;
     pthread_rwlock_wrlock(&timeline->lock);
-    atomic_store(&timeline->passed, timeline->origin + weft_queue_mark(timeline->queue));
+    atomic_store(&timeline->passed, timeline->origin + weft_queue_position(timeline->queue));
     timeline->queue = NULL;
     pthread_rwlock_unlock(&timeline->lock);
     put_back(timeline);
@@ -70,49 +70,52 @@ static weft_timeline *attach(weft_queue *queue) {
     return winner;
 }
 
-weft_mark weft_mark_now(weft_queue *queue) {
+weft_sync_point weft_sync_point_now(weft_queue *queue) {
     if (!queue)
-        return (weft_mark){0};
+        return (weft_sync_point){0};
     weft_timeline *timeline = weft_timeline_find(queue);
     timeline = timeline ? timeline : attach(queue);
     if (timeline)
-        return (weft_mark){timeline, timeline->origin + weft_queue_mark(queue)};
-    // A free must not fail for lack of memory, and a mark that has passed needs none.
-    (void)weft_queue_wait_for_mark(queue, weft_queue_mark(queue));
-    return (weft_mark){0};
+        return (weft_sync_point){timeline, timeline->origin + weft_queue_position(queue)};
+    // A free must not fail for lack of memory, and a sync_point that has passed needs none.
+    (void)weft_queue_wait_for_position(queue, weft_queue_position(queue));
+    return (weft_sync_point){0};
 }
 
-static bool is_known_to_have_passed(weft_mark mark) {
-    return !mark.timeline || mark.point <= atomic_load_explicit(&mark.timeline->passed, memory_order_acquire);
+static bool is_known_to_have_passed(weft_sync_point sync_point) {
+    return !sync_point.timeline ||
+           sync_point.position <= atomic_load_explicit(&sync_point.timeline->passed, memory_order_acquire);
 }
 
-static void note_passed(weft_mark mark) {
-    uint64_t known = atomic_load(&mark.timeline->passed);
-    while (known < mark.point && !atomic_compare_exchange_weak(&mark.timeline->passed, &known, mark.point)) {
+static void note_passed(weft_sync_point sync_point) {
+    uint64_t known = atomic_load(&sync_point.timeline->passed);
+    while (known < sync_point.position &&
+           !atomic_compare_exchange_weak(&sync_point.timeline->passed, &known, sync_point.position)) {
     }
 }
 
-bool weft_mark_has_passed(weft_mark mark) {
-    if (is_known_to_have_passed(mark))
+bool weft_sync_point_has_passed(weft_sync_point sync_point) {
+    if (is_known_to_have_passed(sync_point))
         return true;
-    weft_timeline *timeline = mark.timeline;
+    weft_timeline *timeline = sync_point.timeline;
     pthread_rwlock_rdlock(&timeline->lock);
-    bool has_passed =
-        is_known_to_have_passed(mark) || weft_queue_poll(timeline->queue, mark.point - timeline->origin);
+    bool has_passed = is_known_to_have_passed(sync_point) ||
+                      weft_queue_poll(timeline->queue, sync_point.position - timeline->origin);
     if (has_passed)
-        note_passed(mark);
+        note_passed(sync_point);
     pthread_rwlock_unlock(&timeline->lock);
     return has_passed;
 }
 
-void weft_mark_wait(weft_mark mark) {
-    if (weft_mark_has_passed(mark))
+void weft_sync_point_wait(weft_sync_point sync_point) {
+    if (weft_sync_point_has_passed(sync_point))
         return;
-    pthread_rwlock_rdlock(&mark.timeline->lock);
-    if (!is_known_to_have_passed(mark)) {
+    pthread_rwlock_rdlock(&sync_point.timeline->lock);
+    if (!is_known_to_have_passed(sync_point)) {
         // After a fault nothing runs any more, and the owner of the queue hears of it.
-        (void)weft_queue_wait_for_mark(mark.timeline->queue, mark.point - mark.timeline->origin);
-        note_passed(mark);
+        (void)weft_queue_wait_for_position(sync_point.timeline->queue,
+                                           sync_point.position - sync_point.timeline->origin);
+        note_passed(sync_point);
     }
-    pthread_rwlock_unlock(&mark.timeline->lock);
+    pthread_rwlock_unlock(&sync_point.timeline->lock);
 }

@@ -10,7 +10,7 @@
 
 /**
  * A timeline lives as long as its device and serves one queue after another, with points that only grow. So a
- * mark needs no reference count, and nobody has to be told that a queue has gone.
+ * sync_point needs no reference count, and nobody has to be told that a queue has gone.
  */
 typedef struct weft_timeline {
     weft_attachment attachment; /**< to the queue */
@@ -23,10 +23,10 @@ typedef struct weft_timeline {
     struct weft_timeline *next_idle;
 } weft_timeline;
 
-typedef struct weft_mark {
-    weft_timeline *timeline; /**< NULL for a mark that has passed */
-    uint64_t point;
-} weft_mark;
+typedef struct weft_sync_point {
+    weft_timeline *timeline; /**< NULL for a sync_point that has passed */
+    uint64_t position;
+} weft_sync_point;
 
 typedef struct weft_timeline_stock {
     pthread_mutex_t lock;
@@ -41,13 +41,13 @@ void weft_timeline_stock_destroy(weft_timeline_stock *stock);
 /** The stock of a device that has resources. */
 weft_timeline_stock *weft_timeline_stock_of(weft_device *device);
 
-/** NULL until a mark has been taken on the queue. */
+/** NULL until a sync_point has been taken on the queue. */
 weft_timeline *weft_timeline_find(weft_queue *queue);
 
-/** The end of what has been queued so far. With no queue, a mark that has passed. */
-weft_mark weft_mark_now(weft_queue *queue);
+/** The end of what has been queued so far. With no queue, a sync_point that has passed. */
+weft_sync_point weft_sync_point_now(weft_queue *queue);
 /** Never blocks. */
-bool weft_mark_has_passed(weft_mark mark);
-void weft_mark_wait(weft_mark mark);
+bool weft_sync_point_has_passed(weft_sync_point sync_point);
+void weft_sync_point_wait(weft_sync_point sync_point);
 
 #endif

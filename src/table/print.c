@@ -30,111 +30,111 @@ static uint64_t as_unsigned(any_number number, uint32_t size) {
     return size == 1 ? number.u8 : size == 2 ? number.u16 : size == 4 ? number.u32 : number.u64;
 }
 
-static void print_number(FILE *stream, const weft_field *field, const char *bytes) {
+static void print_number(FILE *file, const weft_field *field, const char *bytes) {
     any_number number = {.u64 = 0};
     memcpy(&number, bytes, field->number_size);
     if (field->number_kind == WEFT_NUMBER_FLOAT)
-        fprintf(stream, "%g", field->number_size == sizeof(float) ? (double)number.f32 : number.f64);
+        fprintf(file, "%g", field->number_size == sizeof(float) ? (double)number.f32 : number.f64);
     else if (field->number_kind == WEFT_NUMBER_BOOL)
-        fputs(number.u8 ? "true" : "false", stream);
+        fputs(number.u8 ? "true" : "false", file);
     else if (field->number_kind == WEFT_NUMBER_SIGNED)
-        fprintf(stream, "%" PRId64, as_signed(number, field->number_size));
+        fprintf(file, "%" PRId64, as_signed(number, field->number_size));
     else
-        fprintf(stream, "%" PRIu64, as_unsigned(number, field->number_size));
+        fprintf(file, "%" PRIu64, as_unsigned(number, field->number_size));
 }
 
-static void print_element(FILE *stream, const weft_field *field, const char *bytes) {
+static void print_element(FILE *file, const weft_field *field, const char *bytes) {
     if (field->number_kind == WEFT_NUMBER_NONE) {
-        fputc('<', stream);
+        fputc('<', file);
         for (uint32_t index = 0; index < field->size && index < MAX_SHOWN_BYTES; index++)
-            fprintf(stream, "%02x", (unsigned char)bytes[index]);
-        fputs(field->size > MAX_SHOWN_BYTES ? "...>" : ">", stream);
+            fprintf(file, "%02x", (unsigned char)bytes[index]);
+        fputs(field->size > MAX_SHOWN_BYTES ? "...>" : ">", file);
     } else if (field->number_size == field->size) {
-        print_number(stream, field, bytes);
+        print_number(file, field, bytes);
     } else {
         for (uint32_t offset = 0; offset < field->size; offset += field->number_size) {
-            fputs(offset == 0 ? "(" : ", ", stream);
-            print_number(stream, field, bytes + offset);
+            fputs(offset == 0 ? "(" : ", ", file);
+            print_number(file, field, bytes + offset);
         }
-        fputc(')', stream);
+        fputc(')', file);
     }
 }
 
-static void print_values(FILE *stream, weft_jagged jagged, uint64_t row) {
+static void print_values(FILE *file, weft_jagged jagged, uint64_t row) {
     uint64_t start = jagged.starts[row], count = jagged.counts[row];
     if (start + count > jagged.capacity) {
-        fputs("[uninitialised]", stream);
+        fputs("[uninitialised]", file);
         return;
     }
-    fputc('[', stream);
+    fputc('[', file);
     for (uint64_t index = 0; index < count && index < MAX_SHOWN_VALUES; index++) {
-        fputs(index == 0 ? "" : ", ", stream);
-        print_element(stream, jagged.field, jagged.values + (start + index) * jagged.field->size);
+        fputs(index == 0 ? "" : ", ", file);
+        print_element(file, jagged.field, jagged.values + (start + index) * jagged.field->size);
     }
     if (count > MAX_SHOWN_VALUES)
-        fprintf(stream, ", and %" PRIu64 " more", count - MAX_SHOWN_VALUES);
-    fputc(']', stream);
+        fprintf(file, ", and %" PRIu64 " more", count - MAX_SHOWN_VALUES);
+    fputc(']', file);
 }
 
-static void print_row(FILE *stream, const weft_table *table, uint64_t row) {
-    fprintf(stream, "%" PRIu64, row);
+static void print_row(FILE *file, const weft_table *table, uint64_t row) {
+    fprintf(file, "%" PRIu64, row);
     for (uint32_t index = 0; index < table->schema.field_count; index++) {
         const weft_field *field = &table->schema.fields[index];
         if (field->role == WEFT_FIELD_SCALAR)
             continue;
-        fputc('\t', stream);
+        fputc('\t', file);
         if (field->role == WEFT_FIELD_COLUMN)
-            print_element(stream, field, weft_column_element(weft_table_column_at(table, index), row));
+            print_element(file, field, weft_column_element(weft_table_column_at(table, index), row));
         else
-            print_values(stream, weft_table_jagged(table, index), row);
+            print_values(file, weft_table_jagged(table, index), row);
     }
-    fputc('\n', stream);
+    fputc('\n', file);
 }
 
-static void print_heading(FILE *stream, const weft_table *table, weft_memory_kind memory) {
+static void print_heading(FILE *file, const weft_table *table, weft_memory_kind memory) {
     const weft_table_header *header = weft_table_header_of(table);
-    fprintf(stream, "%s: %" PRIu64 " of %" PRIu64 " rows, %s, %s memory", table->schema.name,
+    fprintf(file, "%s: %" PRIu64 " of %" PRIu64 " rows, %s, %s memory", table->schema.name,
             weft_table_rows(table), table->capacity, weft_layout_name(table->schema.layout),
             weft_memory_kind_name(memory));
     if (weft_detail_overflowed(header, table->capacity))
-        fprintf(stream, ", overflowed (demand %" PRIu64 ")", header->count + header->lost);
-    fputc('\n', stream);
+        fprintf(file, ", overflowed (demand %" PRIu64 ")", header->count + header->lost);
+    fputc('\n', file);
     const weft_field *fields = table->schema.fields;
     for (uint32_t index = 0; index < table->schema.field_count; index++) {
         if (fields[index].role != WEFT_FIELD_SCALAR)
             continue;
-        fprintf(stream, "%s %s = ", fields[index].type, fields[index].name);
-        print_element(stream, &fields[index], table->base + table->places[index].offset);
-        fputc('\n', stream);
+        fprintf(file, "%s %s = ", fields[index].type, fields[index].name);
+        print_element(file, &fields[index], table->base + table->places[index].offset);
+        fputc('\n', file);
     }
-    fputs("row", stream);
+    fputs("row", file);
     for (uint32_t index = 0; index < table->schema.field_count; index++)
         if (fields[index].role != WEFT_FIELD_SCALAR)
-            fprintf(stream, "\t%s %s%s", fields[index].type, fields[index].name,
+            fprintf(file, "\t%s %s%s", fields[index].type, fields[index].name,
                     fields[index].role == WEFT_FIELD_JAGGED ? "[]" : "");
-    fputc('\n', stream);
+    fputc('\n', file);
 }
 
 static weft_status print_now(const weft_table *table, weft_memory_kind memory, uint64_t max_rows,
-                             FILE *stream) {
-    print_heading(stream, table, memory);
+                             FILE *file) {
+    print_heading(file, table, memory);
     uint64_t rows = weft_table_rows(table);
     for (uint64_t row = 0; row < rows && row < max_rows; row++)
-        print_row(stream, table, row);
+        print_row(file, table, row);
     if (rows > max_rows)
-        fprintf(stream, "and %" PRIu64 " more rows\n", rows - max_rows);
-    if (fflush(stream) != 0 || ferror(stream))
-        return weft_fail(WEFT_ERROR_SYSTEM, "table '%s' could not be written to the stream",
+        fprintf(file, "and %" PRIu64 " more rows\n", rows - max_rows);
+    if (fflush(file) != 0 || ferror(file))
+        return weft_fail(WEFT_ERROR_SYSTEM, "table '%s' could not be written to the file",
                          table->schema.name);
     return WEFT_OK;
 }
 
-weft_status weft_table_print(weft_queue *queue, const weft_table *table, uint64_t max_rows, FILE *stream) {
+weft_status weft_table_print(weft_queue *queue, const weft_table *table, uint64_t max_rows, FILE *file) {
     WEFT_REQUIRE(table);
-    WEFT_REQUIRE(stream);
+    WEFT_REQUIRE(file);
     weft_table *fetched = NULL;
     WEFT_TRY(weft_table_fetch(queue, table, &fetched));
-    weft_status status = print_now(fetched ? fetched : table, table->memory, max_rows, stream);
+    weft_status status = print_now(fetched ? fetched : table, table->memory, max_rows, file);
     weft_table_destroy(queue, fetched);
     return status;
 }

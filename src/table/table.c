@@ -110,11 +110,11 @@ void weft_table_destroy(weft_queue *queue, weft_table *table) {
     if (!table)
         return;
     if (queue && queue->device != table->device) { /* a pool follows only its own device's queues */
-        (void)weft_queue_wait_for_mark(queue, weft_queue_mark(queue));
+        (void)weft_queue_wait_for_position(queue, weft_queue_position(queue));
         queue = NULL;
     }
     (void)weft_resource_free(queue, table->resource, table->base);
-    weft_device_close(table->device);
+    weft_device_release(table->device);
     weft_heap_free(table);
 }
 

@@ -102,21 +102,21 @@ TEST(timed_records_reuse_a_bounded_number_of_signals) {
     free_words(word);
 }
 
-TEST(a_mark_is_passed_although_the_queue_is_never_idle) {
+TEST(a_position_is_passed_although_the_queue_is_never_idle) {
     skip_if_synchronous();
     weft_queue *queue = new_queue();
     gate first, second;
     gate_shut(&first, queue);
-    const uint64_t mark = weft_queue_mark(queue);
-    assert_false(weft_queue_poll(queue, mark));
+    const uint64_t position = weft_queue_position(queue);
+    assert_false(weft_queue_poll(queue, position));
     gate_shut(&second, queue);
-    const uint64_t later = weft_queue_mark(queue);
+    const uint64_t later = weft_queue_position(queue);
     gate_open(&first);
-    while (!weft_queue_poll(queue, mark))
+    while (!weft_queue_poll(queue, position))
         sleep_milliseconds(1);
     assert_false(weft_queue_poll(queue, later));
     gate_open(&second);
-    assert_ok(weft_queue_wait_for_mark(queue, later));
+    assert_ok(weft_queue_wait_for_position(queue, later));
     assert_true(weft_queue_has_passed(queue, later));
     weft_queue_destroy(queue);
 }
@@ -125,4 +125,4 @@ TEST_MAIN(cmocka_unit_test(ten_million_records_take_no_memory),
           cmocka_unit_test(launches_records_and_barriers_allocate_nothing),
           cmocka_unit_test(recording_the_same_shape_again_allocates_nothing),
           cmocka_unit_test(timed_records_reuse_a_bounded_number_of_signals),
-          cmocka_unit_test(a_mark_is_passed_although_the_queue_is_never_idle))
+          cmocka_unit_test(a_position_is_passed_although_the_queue_is_never_idle))

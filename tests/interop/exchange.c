@@ -6,6 +6,8 @@
 
 enum { ROWS = 37, ID = 1, CELLS = 2 /* places among the batch's columns */ };
 
+enum { ON_CUDA = 2 /* kDLCUDA */ };
+
 typedef struct batch {
     weft_arrow_schema schema;
     weft_arrow_array array;
@@ -65,7 +67,7 @@ TEST(a_device_table_goes_through_arrow_where_it_is) {
             continue;
         }
         assert_ok(weft_arrow_export_device(test_queue, source, &options, &schema, &array));
-        assert_int_equal(array.device_type, test_device_is("cuda") ? WEFT_ON_CUDA : WEFT_ON_CPU);
+        assert_int_equal(array.device_type, test_device_is("cuda") ? ON_CUDA : WEFT_ON_CPU);
         weft_column ids;
         assert_ok(weft_table_column(source, "id", &ids));
         assert_int_equal(array.array.children[ID]->buffers[1] == ids.first, variant < 2);
@@ -141,7 +143,7 @@ TEST(a_malformed_batch_is_refused_and_changes_nothing) {
     EXPECT_REFUSED(((int32_t *)cells->buffers[1])[4], 1000, "column 'cells'");
     EXPECT_REFUSED(((int32_t *)cells->buffers[2])[4], -1, "negative offset or size in row 4");
     EXPECT_REFUSED(((int32_t *)cells->buffers[2])[4], INT32_MAX, "more than");
-    weft_arrow_device_array elsewhere = {exported.array, .device_id = 77, .device_type = WEFT_ON_CUDA};
+    weft_arrow_device_array elsewhere = {exported.array, .device_id = 77, .device_type = ON_CUDA};
     assert_fails(weft_arrow_import_device(test_queue, target, &exported.schema, &elsewhere),
                  WEFT_ERROR_ARGUMENT, "cuda:77");
     elsewhere.device_type = 10;

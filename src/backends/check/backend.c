@@ -114,6 +114,8 @@ static weft_status queue_wait_for_signal(weft_queue *queue, weft_signal *signal)
 
 const weft_backend weft_check_backend = {
     .name = "check",
+    .image_target = WEFT_IMAGE_CHECK,
+    .poisons_memory = true,
     .count_devices = count_devices,
     .describe = describe,
     .open = open_device,

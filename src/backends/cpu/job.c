@@ -1,7 +1,7 @@
 #include "backends/cpu/job.h"
 
 #include "core/thread.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 
 enum {
     /* A claim takes this fraction of what is left of a share, so that thieves find the rest. */

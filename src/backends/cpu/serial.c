@@ -1,7 +1,7 @@
 /* The serial back end: everything runs at once, on the calling thread. */
 #include "backends/cpu/host.h"
 #include "core/thread.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 
 #include <string.h>
 
@@ -77,6 +77,7 @@ static weft_status wait_signal(weft_queue *queue, weft_signal *signal) {
 
 const weft_backend weft_serial_backend = {
     .name = "serial",
+    .image_target = WEFT_IMAGE_SERIAL,
     .is_synchronous = true,
     .runs_on_host = true,
     .count_devices = weft_host_count_devices,

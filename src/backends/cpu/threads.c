@@ -127,6 +127,8 @@ static weft_status wait_signal(weft_queue *queue, weft_signal *signal) {
 
 const weft_backend weft_threads_backend = {
     .name = "threads",
+    .image_target = WEFT_IMAGE_THREADS,
+    .is_fallback = true,
     .runs_on_host = true,
     .count_devices = weft_host_count_devices,
     .describe = describe,

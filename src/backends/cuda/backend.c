@@ -1,6 +1,30 @@
 /* NVIDIA GPUs through the driver API, in the primary context. */
 #include "core/backend.h"
 
+#include <weft/native.h>
+
+extern const weft_backend weft_cuda_backend;
+
+/* CU_STREAM_LEGACY, which names the default stream where NULL would mean that there is none. */
+#define LEGACY_STREAM ((void *)1) /* NOLINT(performance-no-int-to-ptr) */
+
+weft_status weft_queue_wrap_cuda_stream(weft_device *device, void *stream, const weft_queue_options *options,
+                                        weft_queue **queue) {
+    WEFT_REQUIRE(queue);
+    *queue = NULL;
+    WEFT_REQUIRE(device);
+    if (device->backend != &weft_cuda_backend)
+        return weft_fail(WEFT_ERROR_ARGUMENT, "'%s' is not a CUDA device, so it cannot wrap a stream",
+                         device->info.name);
+    return weft_queue_wrap(device, stream ? stream : LEGACY_STREAM, options, queue);
+}
+
+/* What is true of CUDA even in a build without it. The exchange types are DLPack's kDLCUDA and its kin. */
+#define DESCRIPTION                                                                                       \
+    .name = "cuda", .image_target = WEFT_IMAGE_CUDA, .has_many_devices = true, .has_vendor_driver = true, \
+    .shares_host_memory = true, .has_warps = true,                                                        \
+    .exchange_types = {[WEFT_MEMORY_DEVICE] = 2, [WEFT_MEMORY_PINNED] = 3, [WEFT_MEMORY_MANAGED] = 13}
+
 #if WEFT_HAVE_CUDA
 
 #include "backends/cuda/state.h"
@@ -13,8 +37,13 @@ static void *queue_handle(const weft_queue *queue) {
     return weft_cuda_stream_of(queue);
 }
 
+/* Arrow passes a pointer to a CUevent, and a CUevent is all that a signal holds. */
+static weft_status wait_exchanged_event(weft_device *device, void *event) {
+    return weft_cuda_signal_wait(&(weft_signal){.device = device, .state = *(void **)event});
+}
+
 const weft_backend weft_cuda_backend = {
-    .name = "cuda",
+    DESCRIPTION,
     .count_devices = weft_cuda_count_devices,
     .describe = weft_cuda_describe,
     .open = weft_cuda_open,
@@ -47,6 +76,7 @@ const weft_backend weft_cuda_backend = {
     .graph_destroy = weft_cuda_graph_destroy,
     .device_handle = device_handle,
     .queue_handle = queue_handle,
+    .wait_exchanged_event = wait_exchanged_event,
 };
 
 #else
@@ -56,6 +86,6 @@ static weft_status count_no_devices(uint32_t *count) {
     return weft_fail(WEFT_ERROR_UNAVAILABLE, "CUDA was left out of this build, which found no toolkit");
 }
 
-const weft_backend weft_cuda_backend = {.name = "cuda", .count_devices = count_no_devices};
+const weft_backend weft_cuda_backend = {DESCRIPTION, .count_devices = count_no_devices};
 
 #endif

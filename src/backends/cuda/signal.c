@@ -52,7 +52,8 @@ weft_status weft_cuda_wait_signal(weft_queue *queue, weft_signal *signal) {
 
 /* A wait on the host counts as host work, which keeps copies behind the other device's. */
 weft_status weft_cuda_wait_foreign_signal(weft_queue *queue, weft_signal *signal) {
-    if (signal->device->backend == &weft_cuda_backend && weft_cuda_device_of(signal->device)->host_work == 0)
+    if (signal->device->backend == queue->device->backend &&
+        weft_cuda_device_of(signal->device)->host_work == 0)
         return weft_cuda_wait_signal(queue, signal);
     return weft_queue_wait_on_host(queue, signal);
 }

@@ -1,6 +1,10 @@
 /* OpenCL 3.0 devices with shared virtual memory. The core replays their graphs. */
 #include "core/backend.h"
 
+/* What is true of OpenCL even in a build without it. */
+#define DESCRIPTION \
+    .name = "opencl", .image_target = WEFT_IMAGE_OPENCL, .has_many_devices = true, .has_vendor_driver = true
+
 #if WEFT_HAVE_OPENCL
 
 #include "backends/opencl/state.h"
@@ -14,7 +18,7 @@ static void *queue_handle(const weft_queue *queue) {
 }
 
 const weft_backend weft_opencl_backend = {
-    .name = "opencl",
+    DESCRIPTION,
     .count_devices = weft_opencl_count_devices,
     .describe = weft_opencl_describe,
     .open = weft_opencl_open,
@@ -50,6 +54,6 @@ static weft_status count_no_devices(uint32_t *count) {
     return weft_fail(WEFT_ERROR_UNAVAILABLE, "OpenCL was left out of this build, which found no CL/cl.h");
 }
 
-const weft_backend weft_opencl_backend = {.name = "opencl", .count_devices = count_no_devices};
+const weft_backend weft_opencl_backend = {DESCRIPTION, .count_devices = count_no_devices};
 
 #endif

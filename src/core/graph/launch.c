@@ -1,8 +1,8 @@
 /* Launching a graph: as the back end's own if it has them, and otherwise by replaying the commands. */
 #include "core/event.h"
-#include "core/graph.h"
+#include "core/graph/graph.h"
 #include "core/submit.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 #include "core/unordered.h"
 
 static weft_command *command_at(weft_graph *graph, weft_node node) {
@@ -101,7 +101,7 @@ static void keep_event(weft_graph *graph, weft_node node, weft_event **kept) {
     *kept = has_own_event ? command->event.event : NULL;
     if (*kept)
         weft_event_retain(*kept);
-    weft_event_destroy(replaced);
+    weft_event_release(replaced);
 }
 
 static weft_status bring_up_to_date(weft_graph *graph) {
@@ -144,7 +144,7 @@ static void for_recorded_events(weft_graph *graph, int (*visit)(pthread_mutex_t 
 }
 
 static weft_status launch_with_events_locked(weft_queue *queue, weft_graph *graph) {
-    uint64_t mark = weft_queue_mark(queue);
+    uint64_t position = weft_queue_position(queue);
     FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
         WEFT_TRY(hold_spare_signal(graph, node));
         set_signal(graph, node, graph->storage[node].bound);
@@ -153,7 +153,7 @@ static weft_status launch_with_events_locked(weft_queue *queue, weft_graph *grap
     WEFT_TRY(queue->device->backend->graph_launch(queue, &graph->native));
     weft_queue_count_command(queue);
     FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
-        weft_event_commit(command_at(graph, node)->event.event, graph->storage[node].bound, queue, mark);
+        weft_event_commit(command_at(graph, node)->event.event, graph->storage[node].bound, queue, position);
     }
     return WEFT_OK;
 }
@@ -178,12 +178,12 @@ static weft_status launch_native(weft_queue *queue, weft_graph *graph) {
 static weft_status follow_last_launch(weft_queue *queue, weft_graph *graph) {
     weft_signal *signal = NULL;
     if (graph->launch_queue && graph->launch_queue != queue)
-        WEFT_TRY(weft_queue_signal_mark(graph->launch_queue, graph->launch_mark, &signal));
+        WEFT_TRY(weft_queue_signal_position(graph->launch_queue, graph->launch_position, &signal));
     if (!signal)
         return WEFT_OK;
     weft_status status = weft_queue_wait_signal(queue, signal);
     weft_signal_release(signal);
-    weft_device_close(queue->device);
+    weft_device_release(queue->device);
     return status;
 }
 
@@ -193,7 +193,7 @@ static void note_launch(weft_queue *queue, weft_graph *graph) {
         weft_queue_release(graph->launch_queue);
         graph->launch_queue = queue;
     }
-    graph->launch_mark = weft_queue_mark(queue);
+    graph->launch_position = weft_queue_position(queue);
 }
 
 /* Whoever wants each kernel's own time needs the commands one by one. */
@@ -215,7 +215,7 @@ static weft_status launch_observed(weft_queue *queue, weft_graph *graph) {
 static weft_status launch_in_order(weft_queue *queue, weft_graph *graph) {
     WEFT_TRY(follow_last_launch(queue, graph));
     FOR_NODES(graph, node, WEFT_COMMAND_WAIT) {
-        graph->storage[node].bound = weft_event_hold(command_at(graph, node)->event.event);
+        graph->storage[node].bound = weft_event_retain_signal(command_at(graph, node)->event.event);
     }
     weft_status status = weft_tools_are_active()     ? launch_observed(queue, graph)
                          : must_replay(queue, graph) ? replay(queue, graph)
@@ -243,9 +243,9 @@ weft_status weft_graph_launch(weft_queue *queue, weft_graph *graph) {
     }
     if (!queue->unordered)
         return launch_in_order(queue, graph);
-    weft_queue *lane = NULL;
-    WEFT_TRY(weft_lane_acquire(queue, &lane));
-    weft_status status = launch_in_order(lane, graph);
-    weft_lane_release(queue);
+    weft_queue *subqueue = NULL;
+    WEFT_TRY(weft_subqueue_acquire(queue, &subqueue));
+    weft_status status = launch_in_order(subqueue, graph);
+    weft_subqueue_release(queue);
     return status;
 }

@@ -1,5 +1,5 @@
 /* The life of a graph, and the storage of its nodes. */
-#include "core/graph.h"
+#include "core/graph/graph.h"
 
 #include "core/event.h"
 #include "core/heap.h"
@@ -18,13 +18,13 @@ weft_status weft_graph_create(weft_device *device, const weft_graph_options *opt
     WEFT_TRY(weft_device_check_usable(device));
     WEFT_TRY(weft_options_read(&chosen, sizeof chosen, options));
     weft_graph *created = weft_heap_allocate_lines(sizeof *created);
-    weft_remains *remains = created ? weft_heap_allocate(sizeof *remains) : NULL;
-    if (!remains) {
+    weft_garbage *garbage = created ? weft_heap_allocate(sizeof *garbage) : NULL;
+    if (!garbage) {
         weft_heap_free(created);
         return WEFT_ERROR_MEMORY;
     }
     created->native.device = device;
-    created->last_remains = remains;
+    created->last_garbage = garbage;
     created->needs_build = true;
     weft_label_set(created->label, chosen.label, "graph", atomic_fetch_add(&last_number, 1) + 1);
     weft_device_retain(device);
@@ -35,8 +35,8 @@ weft_status weft_graph_create(weft_device *device, const weft_graph_options *opt
 static void free_storage(weft_graph *graph) {
     weft_graph_clear(graph, 0, graph->capacity);
     for (weft_node node = 0; node < graph->capacity; node++) {
-        weft_event_destroy(graph->storage[node].built_with);
-        weft_event_destroy(graph->storage[node].updated_with);
+        weft_event_release(graph->storage[node].built_with);
+        weft_event_release(graph->storage[node].updated_with);
         weft_heap_free(graph->storage[node].dependencies.nodes);
         weft_heap_free(graph->storage[node].arguments);
     }
@@ -57,10 +57,10 @@ void weft_graph_destroy(weft_graph *graph) {
         weft_graph_stop_recording(graph);
     weft_graph_retire_all(graph);
     free_storage(graph);
-    weft_event_destroy(graph->placeholder);
+    weft_event_release(graph->placeholder);
     weft_queue_release(graph->launch_queue);
     weft_heap_free(graph);
-    weft_device_close(device);
+    weft_device_release(device);
 }
 
 weft_node weft_graph_node_count(const weft_graph *graph) {
@@ -134,7 +134,7 @@ weft_status weft_graph_reserve(weft_graph *graph, weft_node node, const weft_com
     return reserve_arguments(graph, node, command->launch.program->kernel->argument_bytes);
 }
 
-/* Parameter by parameter if need be, since the padding between them may hold anything. */
+/* Parameter by parameter if need be, since the padding between them may keepalive anything. */
 static bool have_same_arguments(const weft_kernel *kernel, const char *left, const char *right) {
     if (memcmp(left, right, kernel->argument_bytes) == 0)
         return true;
@@ -189,7 +189,7 @@ void weft_graph_clear(weft_graph *graph, weft_node first, weft_node end) {
     for (weft_node node = first; node < end; node++) {
         weft_command *command = &graph->native.nodes[node].command;
         if (weft_command_has_event(command))
-            weft_event_destroy(command->event.event);
+            weft_event_release(command->event.event);
         memset(command, 0, sizeof *command);
     }
 }

@@ -1,5 +1,5 @@
 /* The list of tools: registering, loading and finishing. */
-#include "core/tool.h"
+#include "core/tool/tool.h"
 
 #include "core/error.h"
 

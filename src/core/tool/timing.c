@@ -3,7 +3,7 @@
 #include "core/heap.h"
 #include "core/submit.h"
 #include "core/thread.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 
 /* Asking about every interval would cost a driver call a command. */
 enum { PENDING_BEFORE_COLLECTING = 64 };
@@ -111,7 +111,7 @@ static void collect_from(const weft_queue *queue, bool from_all) {
 }
 
 void weft_collect_times(const weft_queue *queue) {
-    /* An unordered queue's commands are on its lanes. */
+    /* An unordered queue's commands are on its subqueues. */
     collect_from(queue, queue && queue->unordered);
 }
 

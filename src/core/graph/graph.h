@@ -29,13 +29,13 @@ typedef struct weft_node_storage {
 } weft_node_storage;
 
 /* What a graph has let go of, but its pending launches still need. */
-typedef struct weft_remains {
-    struct weft_remains *next;
+typedef struct weft_garbage {
+    struct weft_garbage *next;
     weft_queue *queue;
-    uint64_t mark;
+    uint64_t position;
     void *native_state;
-    weft_hold *holds;
-} weft_remains;
+    weft_keepalive *keepalives;
+} weft_garbage;
 
 typedef enum weft_graph_phase { WEFT_GRAPH_BLANK, WEFT_GRAPH_RECORDING, WEFT_GRAPH_READY } weft_graph_phase;
 
@@ -52,12 +52,12 @@ struct weft_graph {
     char label[WEFT_LABEL_BYTES];
 
     weft_branch *branches;
-    weft_hold *holds;
-    weft_hold *replaced_holds;  /* while recording: those of the last recording */
+    weft_keepalive *keepalives;
+    weft_keepalive *replaced_keepalives; /* while recording: those of the last recording */
     weft_event *placeholder;    /* never recorded; stands in for another device's event in a native graph */
-    weft_remains *last_remains; /* made beforehand, so that destroying cannot fail */
+    weft_garbage *last_garbage; /* made beforehand, so that destroying cannot fail */
     weft_queue *launch_queue;   /* of the latest launch; retained */
-    uint64_t launch_mark;
+    uint64_t launch_position;
 };
 
 static inline bool weft_command_has_event(const weft_command *command) {
@@ -89,8 +89,8 @@ void weft_graph_stop_recording(weft_graph *graph);
  */
 weft_graph *weft_event_find_recording(weft_event *event, const weft_queue *queue, weft_node *node);
 
-/* Lets go of the replaced holds or of its native graph, now or once its launches have finished. */
-void weft_graph_retire_holds(weft_graph *graph);
+/* Lets go of the replaced keepalives or of its native graph, now or once its launches have finished. */
+void weft_graph_retire_keepalives(weft_graph *graph);
 weft_status weft_graph_retire_native(weft_graph *graph);
 void weft_graph_retire_all(weft_graph *graph);
 

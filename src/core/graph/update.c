@@ -1,6 +1,6 @@
 /* Changing single nodes of a recorded graph. */
 #include "core/event.h"
-#include "core/graph.h"
+#include "core/graph/graph.h"
 #include "core/program.h"
 #include "core/submit.h"
 

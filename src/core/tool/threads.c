@@ -1,6 +1,6 @@
 /* What tools hear about each thread: its start and stop, its shares of kernels, and its regions. */
 #include "core/error.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 
 /* Regions that lie deeper are counted, but tools do not hear of them. */
 enum { MAX_REPORTED_DEPTH = 128 };

@@ -1,6 +1,6 @@
 /* Describing commands, graph launches and waits to tools. */
 #include "core/submit.h"
-#include "core/tool.h"
+#include "core/tool/tool.h"
 
 static _Atomic uint64_t last_id;
 static _Thread_local const weft_observation *current_graph;

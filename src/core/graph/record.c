@@ -1,6 +1,6 @@
 /* Recording. New nodes overwrite those of the last recording, so only real differences reach the back end. */
 #include "core/event.h"
-#include "core/graph.h"
+#include "core/graph/graph.h"
 #include "core/heap.h"
 
 #include <string.h>
@@ -45,8 +45,8 @@ weft_status weft_graph_begin(weft_queue *queue, weft_graph *graph) {
     WEFT_TRY(check_may_record(graph, queue));
     weft_branch *branch = NULL;
     WEFT_TRY(find_spare_branch(graph, 0, &branch));
-    graph->replaced_holds = graph->holds;
-    graph->holds = NULL;
+    graph->replaced_keepalives = graph->keepalives;
+    graph->keepalives = NULL;
     link_branch(branch, queue);
     graph->phase = WEFT_GRAPH_RECORDING;
     graph->previous_count = graph->native.node_count;
@@ -75,7 +75,7 @@ void weft_graph_stop_recording(weft_graph *graph) {
         if (graph->native.nodes[node].command.kind == WEFT_COMMAND_RECORD)
             forget_recording(graph, graph->native.nodes[node].command.event.event);
     weft_graph_clear(graph, count, graph->previous_count);
-    weft_graph_retire_holds(graph);
+    weft_graph_retire_keepalives(graph);
     graph->needs_build |= count != graph->previous_count;
     graph->phase = graph->lost_a_queue ? WEFT_GRAPH_BLANK : WEFT_GRAPH_READY;
 }
@@ -172,11 +172,11 @@ weft_status weft_graph_add_edges(weft_graph *graph, weft_queue *queue, const wef
     return WEFT_OK;
 }
 
-void weft_queue_hold(weft_queue *queue, weft_hold *hold) {
-    hold->next = queue->branch->graph->holds;
-    queue->branch->graph->holds = hold;
+void weft_queue_keep_alive(weft_queue *queue, weft_keepalive *keepalive) {
+    keepalive->next = queue->branch->graph->keepalives;
+    queue->branch->graph->keepalives = keepalive;
 }
 
-const weft_hold *weft_queue_replaced_holds(const weft_queue *queue) {
-    return queue->branch->graph->replaced_holds;
+const weft_keepalive *weft_queue_replaced_keepalives(const weft_queue *queue) {
+    return queue->branch->graph->replaced_keepalives;
 }
