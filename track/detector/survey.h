@@ -1,0 +1,52 @@
+/** Works out the layers, the material and the field from a detector's modules. */
+#ifndef TRACK_DETECTOR_SURVEY_H
+#define TRACK_DETECTOR_SURVEY_H
+
+#include "../model.h"
+#include "apparatus.h"
+
+/** A solenoid with its axis along z. With a `half_length` of 0 it is endless, and its field uniform. */
+typedef struct track_solenoid {
+    double field; /* at its centre, in tesla; of either sign */
+    double half_length, radius;
+    double x, y, z; /* its centre */
+} track_solenoid;
+
+/** What the detector's file does not say. A NaN asks for the value that suits the detector. */
+typedef struct track_conditions {
+    track_solenoid solenoid;
+    double beam_x, beam_y, beam_z, beam_length;
+    double radiation_lengths; /* of a layer, for each mm of its modules' module_t */
+    double energy_loss;       /* in GeV, likewise */
+    double
+        support_material; /* the outermost pixel cylinder has this many times a layer's radiation lengths */
+    double hit_error;     /* in units of pitch / sqrt(12) */
+    /* The depth of a pixel, in units of module_t, in cylinders and in discs. With 0, clusters' lengths are
+     * not used. */
+    double barrel_pixel_depth, disc_pixel_depth;
+} track_conditions;
+
+track_conditions track_default_conditions(void);
+
+/** Whether every volume of the detector is the volume of that number in the TrackML challenge's detector. */
+bool track_is_trackml_detector(const track_detector *detector);
+
+/** Replaces each NaN. TrackML's detector gets the values that were fitted to its events. */
+track_conditions track_conditions_for(const track_detector *detector, track_conditions conditions);
+
+/** Writes a phrase such as "uniform, 2 T", for conditions without a NaN. */
+void track_describe_field(char *text, size_t capacity, const track_conditions *conditions);
+
+/**
+ * Fills the apparatus, and a sensor for each module, from conditions without a NaN. Only the volumes that are
+ * true in `volumes` get layers; NULL takes all. Fails if there are more than TRACK_MAX_LAYERS, or if the
+ * field is too weak.
+ */
+bool track_survey(track_apparatus *apparatus, track_sensor *sensors, const track_detector *detector,
+                  const bool *volumes, const track_conditions *conditions);
+
+/** Tabulates the field for |z| up to `reach`, in coordinates that count from a beam at (beam_x, beam_y). */
+void track_field_tabulate(track_field *field, const track_solenoid *solenoid, double beam_x, double beam_y,
+                          double reach);
+
+#endif
