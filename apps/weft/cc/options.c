@@ -253,8 +253,6 @@ static bool complete(cc_options *options) {
         options->output = with_extension(basename(options->source), ".o");
     if (!options->depfile && !text_starts_with(options->output, "/dev/"))
         options->depfile = with_extension(options->output, ".d");
-    if (options->fast_math)
-        words_add(&options->preprocessor_flags, "-D", "WEFT_FAST_MATH");
     return true;
 }
 

@@ -3,17 +3,22 @@
 #include <ctype.h>
 #include <string.h>
 #include <unistd.h>
+#include <weft/detail/image.h>
 
-typedef struct instruction_set {
-    const char *name, *constant, *flags;
-} instruction_set;
+/* A device or an instruction set: its name in options, and its constant in weft/detail/image.h. */
+typedef struct named_constant {
+    const char *name, *spelling;
+    uint32_t value;
+} named_constant;
 
-/* The generic tuning never gathers, and gcc has stopped gathering for the processors before this one. */
-static const instruction_set instruction_sets[] = {
-    {"baseline", "WEFT_ISA_BASELINE", "-march=x86-64"},
-    {"avx2", "WEFT_ISA_AVX2", "-march=x86-64-v3 -mtune=sapphirerapids"},
-    {"avx512", "WEFT_ISA_AVX512", "-march=x86-64-v4 -mtune=sapphirerapids -mprefer-vector-width=512"},
-};
+#define NAMED(name, constant) \
+    { name, #constant, constant }
+
+static const named_constant cpu_devices[] = {NAMED("serial", WEFT_IMAGE_SERIAL),
+                                             NAMED("threads", WEFT_IMAGE_THREADS),
+                                             NAMED("check", WEFT_IMAGE_CHECK)};
+static const named_constant instruction_sets[] = {
+    NAMED("baseline", WEFT_ISA_BASELINE), NAMED("avx2", WEFT_ISA_AVX2), NAMED("avx512", WEFT_ISA_AVX512)};
 
 const char *plan_path(const build_plan *plan, const char *name) {
     return text_format("%s/%s", plan->folder, name);
@@ -36,10 +41,11 @@ void plan_embed(build_plan *plan, const job *maker, const char *macro, const cha
     plan->image_jobs |= jobs_bit(&plan->jobs, maker);
 }
 
-static void add_compiler_and_source(const build_plan *plan, word_list *command, const char *target) {
+static void add_compiler_and_source(const build_plan *plan, word_list *command, weft_recipe recipe) {
     const cc_options *options = plan->options;
     words_add_list(command, &plan->tools->compiler);
-    words_add(command, "-x", "c", options->source, text_format("-DWEFT_TARGET_%s", target));
+    words_add(command, "-x", "c", options->source);
+    words_add_array(command, recipe.flags);
     for (size_t i = 0; i < options->include_folders.count; i++)
         words_add(command, "-I", options->include_folders.items[i]);
     words_add(command, "-I", plan->tools->include_folder);
@@ -49,54 +55,46 @@ static void add_compiler_and_source(const build_plan *plan, word_list *command, 
 /* The user's flags come last, and so have the last word. */
 static void finish_object(build_plan *plan, job *compilation, const char *name) {
     word_list *command = &compilation->command;
-    words_add(command, "-c", "-std=gnu11", "-fPIC", "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math",
-              "-Werror=implicit-function-declaration");
+    words_add(command, "-c");
     if (isatty(STDERR_FILENO))
         words_add(command, "-fdiagnostics-color");
-    if (plan->options->fast_math)
-        words_add(command, "-ffp-contract=fast", "-freciprocal-math", "-fno-signed-zeros");
-    else
-        words_add(command, "-ffp-contract=off");
     words_add_list(command, &plan->options->cpu_flags);
     const char *object = plan_path(plan, text_format("%s.o", name));
     plan_add_outputs(plan, compilation, object);
     words_add(&plan->objects, object);
 }
 
-static void plan_cpu_variant(build_plan *plan, const char *device, const char *target,
-                             const instruction_set *set, const char *optimisation) {
-    const char *variant = text_format("%s_%s", device, set->name);
-    job *compilation = jobs_add(&plan->jobs, text_format("compiling for %s (%s)", device, set->name));
+static void plan_cpu_variant(build_plan *plan, const named_constant *device, const named_constant *set) {
+    const char *variant = text_format("%s_%s", device->name, set->name);
+    job *compilation = jobs_add(&plan->jobs, text_format("compiling for %s (%s)", device->name, set->name));
     words_add_list(&compilation->command, &plan->options->launcher);
-    add_compiler_and_source(plan, &compilation->command, target);
-    words_add(&compilation->command, text_format("-DWEFT_VARIANT=%s", variant), optimisation);
-    word_list flags = words_split(plan->tools->targets_x86_64 ? set->flags : "", " ");
-    words_add_list(&compilation->command, &flags);
-    if (plan->tools->compiler_is_clang) /* by default it gives up on a loop over more than eight columns */
-        words_add(&compilation->command, "-mllvm", "-runtime-memory-check-threshold=128");
+    add_compiler_and_source(
+        plan, &compilation->command,
+        weft_recipe_for_cpu(plan->tools->traits, device->value, set->value, plan->options->fast_math));
+    words_add(&compilation->command, text_format("-DWEFT_VARIANT=%s", variant));
     finish_object(plan, compilation, variant);
     plan->cpu_variants =
-        text_format("%s X(name,%s,WEFT_IMAGE_%s,%s)", plan->cpu_variants, variant, target, set->constant);
+        text_format("%s X(name,%s,%s,%s)", plan->cpu_variants, variant, device->spelling, set->spelling);
 }
 
-static void plan_cpu_device(build_plan *plan, const char *device, const char *target) {
-    if (!options_select(&plan->options->devices, device))
+static void plan_cpu_device(build_plan *plan, const named_constant *device) {
+    if (!options_select(&plan->options->devices, device->name))
         return;
-    if (!plan->tools->targets_x86_64) {
-        plan_cpu_variant(plan, device, target, &instruction_sets[0], "-O3");
+    if (!plan->tools->traits.targets_x86_64 || device->value == WEFT_IMAGE_CHECK) {
+        plan_cpu_variant(plan, device, &instruction_sets[WEFT_ISA_BASELINE]);
         return;
     }
     for (size_t i = 0; i < sizeof instruction_sets / sizeof *instruction_sets; i++)
         if (options_select(&plan->options->instruction_sets, instruction_sets[i].name))
-            plan_cpu_variant(plan, device, target, &instruction_sets[i], "-O3");
+            plan_cpu_variant(plan, device, &instruction_sets[i]);
 }
 
 static void plan_opencl(build_plan *plan) {
     const char *image = plan_path(plan, "opencl.cl");
     job *preprocessing = jobs_add(&plan->jobs, "preprocessing for opencl");
-    add_compiler_and_source(plan, &preprocessing->command, "OPENCL");
-    words_add(&preprocessing->command, "-E", "-std=c11", "-undef", "-nostdinc", "-isystem",
-              text_format("%s/weft/detail/opencl/standard", plan->tools->include_folder));
+    add_compiler_and_source(plan, &preprocessing->command, weft_recipe_for_opencl(plan->options->fast_math));
+    words_add(&preprocessing->command, "-isystem",
+              text_format("%s/" WEFT_RECIPE_OPENCL_HEADERS, plan->tools->include_folder));
     plan_add_outputs(plan, preprocessing, image);
     plan_embed(plan, preprocessing, "WEFT_OPENCL_IMAGE", image);
     if (!plan->tools->clang)
@@ -116,8 +114,9 @@ static void plan_opencl(build_plan *plan) {
 static void plan_descriptor(build_plan *plan) {
     job *compilation = jobs_add(&plan->jobs, "compiling the kernels' descriptors");
     compilation->needs = plan->image_jobs;
-    add_compiler_and_source(plan, &compilation->command, "DESCRIPTOR");
-    words_add(&compilation->command, "-O1",
+    add_compiler_and_source(plan, &compilation->command,
+                            weft_recipe_for_descriptor(plan->options->fast_math));
+    words_add(&compilation->command,
               text_format("-DWEFT_DETAIL_CPU_VARIANTS(X,name)=%s", plan->cpu_variants));
     words_add_list(&compilation->command, &plan->image_definitions);
     finish_object(plan, compilation, "descriptor");
@@ -138,10 +137,8 @@ static void plan_merge(build_plan *plan) {
 bool plan_make(build_plan *plan) {
     const word_list *devices = &plan->options->devices;
     plan->cpu_variants = "";
-    plan_cpu_device(plan, "serial", "SERIAL");
-    plan_cpu_device(plan, "threads", "THREADS");
-    if (options_select(devices, "check"))
-        plan_cpu_variant(plan, "check", "CHECK", &instruction_sets[0], "-O1");
+    for (size_t i = 0; i < sizeof cpu_devices / sizeof *cpu_devices; i++)
+        plan_cpu_device(plan, &cpu_devices[i]);
     if (plan->tools->nvcc && !plan_cuda(plan))
         return false;
     if (options_select(devices, "opencl"))

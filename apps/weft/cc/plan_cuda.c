@@ -82,16 +82,13 @@ bool plan_cuda(build_plan *plan) {
     compilation->is_slow = true;
     word_list *command = &compilation->command;
     words_add_list(command, &options->launcher);
-    words_add(command, plan->tools->nvcc, "-x", "cu", options->source, "-fatbin", "-lineinfo",
-              "-DWEFT_TARGET_CUDA");
+    words_add(command, plan->tools->nvcc, "-x", "cu", options->source, "-fatbin", "-lineinfo");
     if (options->launcher.count) /* ccache takes anything else for a link; nvcc still stops at the fatbin */
         words_add(command, "-c");
     for (size_t i = 0; i < options->cuda_architectures.count; i++)
         add_architecture(command, options->cuda_architectures.items[i]);
-    if (options->fast_math)
-        words_add(command, "--use_fast_math");
-    else
-        words_add(command, "-fmad=false", "-prec-div=true", "-prec-sqrt=true", "-ftz=false");
+    const weft_recipe recipe = weft_recipe_for_cuda(options->fast_math);
+    words_add_array(command, recipe.flags);
     if (words_contain(&options->cpu_flags, "-Werror"))
         words_add(command, "--Werror=all-warnings");
     words_add_list(command, &options->cuda_flags);

@@ -65,8 +65,8 @@ static bool find_compiler(const cc_options *options, toolchain *tools) {
     if (status != 0)
         complain("cannot use the C compiler '%s': %s", probe.items[0],
                  status < 0 ? strerror(errno) : "it is neither gcc nor clang");
-    tools->targets_x86_64 = status == 0 && strstr(macros, "#define __x86_64__ ");
-    tools->compiler_is_clang = status == 0 && strstr(macros, "#define __clang__ ");
+    else
+        tools->traits = weft_recipe_read_traits(macros);
     free(macros);
     return status == 0;
 }

@@ -3,10 +3,11 @@
 #define WEFT_CC_TOOLCHAIN_H
 
 #include "options.h"
+#include "recipe/recipe.h"
 
 typedef struct toolchain {
     word_list compiler; /* $CC may hold several words */
-    bool compiler_is_clang, targets_x86_64;
+    weft_compiler_traits traits;
     const char *nvcc, *clang; /* NULL if absent or not wanted */
     const char *include_folder;
 } toolchain;

@@ -1,0 +1,84 @@
+#include "recipe/recipe.h"
+
+#include <string.h>
+#include <weft/detail/image.h>
+
+#define ADD(recipe, ...) add_flags(recipe, (const char *const[]){__VA_ARGS__, NULL})
+
+static void add_flags(weft_recipe *recipe, const char *const *flags) {
+    for (; *flags && recipe->count < WEFT_RECIPE_MOST_FLAGS; flags++)
+        recipe->flags[recipe->count++] = *flags;
+}
+
+static weft_recipe start_recipe(const char *target_macro, bool fast_math) {
+    weft_recipe recipe = {0};
+    ADD(&recipe, target_macro);
+    if (fast_math)
+        ADD(&recipe, "-DWEFT_FAST_MATH");
+    return recipe;
+}
+
+weft_compiler_traits weft_recipe_read_traits(const char *macros) {
+    return (weft_compiler_traits){
+        .is_clang = strstr(macros, "#define __clang__ ") != NULL,
+        .targets_x86_64 = strstr(macros, "#define __x86_64__ ") != NULL,
+        .has_unsigned_char = strstr(macros, "#define __CHAR_UNSIGNED__ ") != NULL,
+    };
+}
+
+/* `char` is signed in OpenCL C, whatever the host, so it is signed in every target. */
+static void add_c_dialect(weft_recipe *recipe, bool fast_math) {
+    ADD(recipe, "-std=gnu11", "-fsigned-char", "-fPIC", "-fopenmp-simd", "-fno-math-errno",
+        "-fno-trapping-math", "-Werror=implicit-function-declaration");
+    if (fast_math)
+        ADD(recipe, "-ffp-contract=fast", "-freciprocal-math", "-fno-signed-zeros");
+    else
+        ADD(recipe, "-ffp-contract=off");
+}
+
+/* The generic tuning never gathers, and gcc has stopped gathering for the processors before this one. */
+static void add_x86_instructions(weft_recipe *recipe, uint32_t isa) {
+    if (isa == WEFT_ISA_AVX512)
+        ADD(recipe, "-march=x86-64-v4", "-mtune=sapphirerapids", "-mprefer-vector-width=512");
+    else if (isa == WEFT_ISA_AVX2)
+        ADD(recipe, "-march=x86-64-v3", "-mtune=sapphirerapids");
+    else
+        ADD(recipe, "-march=x86-64");
+}
+
+weft_recipe weft_recipe_for_cpu(weft_compiler_traits compiler, uint32_t target, uint32_t isa,
+                                bool fast_math) {
+    static const char *const target_macros[] = {[WEFT_IMAGE_SERIAL] = "-DWEFT_TARGET_SERIAL",
+                                                [WEFT_IMAGE_THREADS] = "-DWEFT_TARGET_THREADS",
+                                                [WEFT_IMAGE_CHECK] = "-DWEFT_TARGET_CHECK"};
+    weft_recipe recipe = start_recipe(target_macros[target], fast_math);
+    ADD(&recipe, target == WEFT_IMAGE_CHECK ? "-O1" : "-O3");
+    if (compiler.targets_x86_64)
+        add_x86_instructions(&recipe, isa);
+    if (compiler.is_clang) /* by default it gives up on a loop over more than eight columns */
+        ADD(&recipe, "-mllvm", "-runtime-memory-check-threshold=128");
+    add_c_dialect(&recipe, fast_math);
+    return recipe;
+}
+
+weft_recipe weft_recipe_for_descriptor(bool fast_math) {
+    weft_recipe recipe = start_recipe("-DWEFT_TARGET_DESCRIPTOR", fast_math);
+    ADD(&recipe, "-O1");
+    add_c_dialect(&recipe, fast_math);
+    return recipe;
+}
+
+weft_recipe weft_recipe_for_opencl(bool fast_math) {
+    weft_recipe recipe = start_recipe("-DWEFT_TARGET_OPENCL", fast_math);
+    ADD(&recipe, "-E", "-std=c11", "-undef", "-nostdinc");
+    return recipe;
+}
+
+weft_recipe weft_recipe_for_cuda(bool fast_math) {
+    weft_recipe recipe = start_recipe("-DWEFT_TARGET_CUDA", fast_math);
+    if (fast_math)
+        ADD(&recipe, "--use_fast_math");
+    else
+        ADD(&recipe, "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false");
+    return recipe;
+}
