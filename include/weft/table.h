@@ -21,14 +21,6 @@ enum { WEFT_SCHEMA_VERSION = 1 };
 
 typedef enum weft_field_role { WEFT_FIELD_SCALAR = 1, WEFT_FIELD_COLUMN, WEFT_FIELD_JAGGED } weft_field_role;
 
-typedef enum weft_number_kind {
-    WEFT_NUMBER_NONE = 0, /**< a struct, or something else that is just bytes */
-    WEFT_NUMBER_SIGNED,
-    WEFT_NUMBER_UNSIGNED,
-    WEFT_NUMBER_FLOAT,
-    WEFT_NUMBER_BOOL,
-} weft_number_kind;
-
 typedef struct weft_field {
     const char *name;
     const char *type; /**< as it was spelled */

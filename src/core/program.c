@@ -20,10 +20,10 @@ static uintptr_t number_kernel(const weft_kernel *kernel) {
 }
 
 static weft_status check_descriptor(const weft_kernel *kernel) {
-    if (kernel->version != WEFT_KERNEL_VERSION)
+    if (!weft_kernel_version_is_known(kernel))
         return weft_fail(WEFT_ERROR_ARGUMENT,
-                         "a kernel's descriptor has version %u, and this library reads %d", kernel->version,
-                         WEFT_KERNEL_VERSION);
+                         "a kernel's descriptor has version %u, and this library reads %d to %d",
+                         kernel->version, WEFT_OLDEST_KERNEL_VERSION, WEFT_KERNEL_VERSION);
     if (!kernel->cache || !kernel->name || !kernel->lanes || (kernel->parameter_count && !kernel->parameters))
         return weft_fail(WEFT_ERROR_ARGUMENT, "a kernel's descriptor is incomplete: make it with weft cc");
     if (kernel->argument_bytes > WEFT_MAX_ARGUMENT_BYTES)

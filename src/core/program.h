@@ -22,8 +22,12 @@ weft_program_refuse_grid(const weft_device *device, const weft_program *program,
 __attribute__((cold)) weft_status weft_program_refuse_size(const weft_program *program,
                                                            size_t argument_bytes);
 
+static inline bool weft_kernel_version_is_known(const weft_kernel *kernel) {
+    return kernel->version >= WEFT_OLDEST_KERNEL_VERSION && kernel->version <= WEFT_KERNEL_VERSION;
+}
+
 static inline const weft_program *weft_program_find(weft_device *device, const weft_kernel *kernel) {
-    if (kernel->version != WEFT_KERNEL_VERSION || !kernel->cache)
+    if (!weft_kernel_version_is_known(kernel) || !kernel->cache)
         return NULL;
     uintptr_t number =
         (uintptr_t)__atomic_load_n(&kernel->cache->slots[WEFT_KERNEL_NUMBER_SLOT], __ATOMIC_RELAXED);

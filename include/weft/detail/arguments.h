@@ -2,7 +2,7 @@
 #ifndef WEFT_DETAIL_ARGUMENTS_H
 #define WEFT_DETAIL_ARGUMENTS_H
 
-#include "image.h"
+#include "argument_types.h"
 
 #define WEFT_DETAIL_VALUE_FIELD(type, name) type name;
 #define WEFT_DETAIL_POINTER_FIELD(type, name) WEFT_GLOBAL type *name;
@@ -37,6 +37,11 @@
         static const weft_parameter parameters[] = {LIST(                                                   \
             WEFT_DETAIL_VALUE_PARAMETER, WEFT_DETAIL_POINTER_PARAMETER, WEFT_DETAIL_VIEW_PARAMETER){0}};    \
         return parameters;                                                                                  \
+    }                                                                                                       \
+    __attribute__((unused)) static weft_argument_type weft_argument_type_##name(uint32_t weft_which) {      \
+        const weft_argument_type weft_types[] = {                                                           \
+            LIST(WEFT_DETAIL_VALUE_TYPE, WEFT_DETAIL_POINTER_TYPE, WEFT_DETAIL_VIEW_TYPE){0}};              \
+        return weft_types[weft_which];                                                                      \
     }                                                                                                       \
     enum { weft_parameter_count_##name = 0 LIST(WEFT_DETAIL_COUNT, WEFT_DETAIL_COUNT, WEFT_DETAIL_COUNT) }; \
     extern const weft_kernel name##_kernel

@@ -63,6 +63,7 @@ WEFT_DETAIL_EMBED(weft_opencl_image, WEFT_OPENCL_IMAGE);
         .images = weft_images_##kernel,                                                     \
         .image_count = sizeof weft_images_##kernel / sizeof(weft_image) - 1,                \
         .cache = &weft_cache_##kernel,                                                      \
+        .argument_type = weft_argument_type_##kernel,                                       \
     };
 
 #endif

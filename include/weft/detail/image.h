@@ -25,7 +25,8 @@ typedef struct weft_fault {
 
 #if WEFT_DETAIL_HAS_HOST_API
 
-enum { WEFT_KERNEL_VERSION = 1 };
+/* Version 2 added `argument_type` to the end of weft_kernel. The library reads both. */
+enum { WEFT_OLDEST_KERNEL_VERSION = 1, WEFT_KERNEL_VERSION = 2 };
 
 enum weft_parameter_kind { WEFT_PARAMETER_VALUE = 1, WEFT_PARAMETER_POINTER = 2, WEFT_PARAMETER_VIEW = 3 };
 
@@ -35,6 +36,17 @@ typedef struct weft_parameter {
     uint32_t kind, offset, size;
     uint32_t signature; /* for a view, what the kernel was built for */
 } weft_parameter;
+
+/* What a caller that has no C declaration needs to know of an argument, besides its weft_parameter. */
+typedef struct weft_argument_type {
+    /* Of a value, of what a pointer points to, or of an array's elements. The size is 0 if it is unknown. */
+    uint32_t size, alignment;
+    uint32_t number;                  /* as WEFT_DETAIL_NUMBER gives it */
+    uint32_t is_const;                /* the kernel does not write through this pointer or view */
+    uint32_t rank;                    /* of an array's view, and otherwise 0 */
+    uint32_t is_contiguous;           /* an array's last stride must be 1 */
+    const struct weft_schema *schema; /* of a table's view, and otherwise NULL */
+} weft_argument_type;
 
 enum weft_image_target {
     WEFT_IMAGE_SERIAL = 1,
@@ -85,6 +97,7 @@ typedef struct weft_kernel {
     const weft_image *images;
     uint64_t image_count;
     weft_kernel_cache *cache;
+    weft_argument_type (*argument_type)(uint32_t parameter);
 } weft_kernel;
 
 #endif

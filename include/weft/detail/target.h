@@ -29,6 +29,14 @@
 #define WEFT_DETAIL_HAS_HOST_API 1
 #endif
 
+/* Statements that give a value: BEGIN statements; END(value). A target may have spelled them otherwise. */
+#ifndef WEFT_DETAIL_BEGIN_EXPRESSION
+/* clang-format off */
+#define WEFT_DETAIL_BEGIN_EXPRESSION (__extension__({
+#define WEFT_DETAIL_END_EXPRESSION(...) __VA_ARGS__; }))
+/* clang-format on */
+#endif
+
 /* For each value of WEFT_TUNE. */
 #define WEFT_DETAIL_CHECK_BLOCK(require, lane_count, shared_type)                 \
     require((lane_count) >= 32 && (lane_count) <= 1024 && (lane_count) % 32 == 0, \

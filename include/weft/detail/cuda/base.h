@@ -1,9 +1,13 @@
-/* Types and qualifiers, for nvcc. */
+/* Types and qualifiers, for nvcc and NVRTC. */
 #ifndef WEFT_DETAIL_CUDA_BASE_H
 #define WEFT_DETAIL_CUDA_BASE_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef __CUDACC_RTC__
+#include "nvrtc.h"
+#endif
 
 #define WEFT_FUNCTION static __device__ __forceinline__ __attribute__((unused))
 #define WEFT_GLOBAL

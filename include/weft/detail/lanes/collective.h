@@ -18,7 +18,7 @@
     for ((i) = weft_detail_lane(block); (i) < (end); (i) += (block).lanes)
 
 #define WEFT_DETAIL_SUM(block, i, count, value)                                               \
-    (__extension__({                                                                          \
+    WEFT_DETAIL_BEGIN_EXPRESSION                                                              \
         WEFT_DETAIL_OPEN_COLLECTIVE(block, i, count, value);                                  \
         const int32_t weft_step_ =                                                            \
             WEFT_DETAIL_IS_FLOATING(weft_number_) ? WEFT_DETAIL_PARTIAL_SUMS : (block).lanes; \
@@ -27,11 +27,10 @@
         WEFT_DETAIL_KEEP_ROLLED                                                               \
         for (; (i) < weft_end_; (i) += weft_step_)                                            \
             weft_sum_ = WEFT_DETAIL_ADD(weft_sum_, (weft_number_)(value));                    \
-        WEFT_DETAIL_TOTAL(block, weft_sum_);                                                  \
-    }))
+    WEFT_DETAIL_END_EXPRESSION(WEFT_DETAIL_TOTAL(block, weft_sum_))
 
 #define WEFT_DETAIL_EXTREME(block, i, count, value, greatest)                  \
-    (__extension__({                                                           \
+    WEFT_DETAIL_BEGIN_EXPRESSION                                               \
         WEFT_DETAIL_OPEN_COLLECTIVE(block, i, count, value);                   \
         weft_key_ weft_best_ = WEFT_DETAIL_LAST_RANK();                        \
         WEFT_DETAIL_EACH_OF_LANE(block, i, weft_end_) {                        \
@@ -39,23 +38,21 @@
             weft_best_ = weft_rank_ < weft_best_ ? weft_rank_ : weft_best_;    \
         }                                                                      \
         weft_best_ = WEFT_DETAIL_LEAST(block, weft_best_);                     \
-        WEFT_DETAIL_FROM_RANK(weft_best_, greatest);                           \
-    }))
+    WEFT_DETAIL_END_EXPRESSION(WEFT_DETAIL_FROM_RANK(weft_best_, greatest))
 
 #define WEFT_DETAIL_ANY(block, i, count, condition)                    \
-    (__extension__({                                                   \
+    WEFT_DETAIL_BEGIN_EXPRESSION                                       \
         WEFT_DETAIL_OPEN_COLLECTIVE(block, i, count, 0);               \
         bool weft_found_ = false;                                      \
         WEFT_DETAIL_EACH_OF_LANE(block, i, weft_end_)                  \
         weft_found_ = weft_found_ || (condition);                      \
         weft_found_ = weft_detail_rank(block, weft_found_).total != 0; \
         weft_barrier(block);                                           \
-        weft_found_;                                                   \
-    }))
+    WEFT_DETAIL_END_EXPRESSION(weft_found_)
 
 /* Each round finds the best (rank, index) that comes after the last round's. */
 #define WEFT_DETAIL_TOP(block, i, count, key, k, indices)                                                \
-    (__extension__({                                                                                     \
+    WEFT_DETAIL_BEGIN_EXPRESSION                                                                         \
         const int32_t weft_wanted_ = (int32_t)(k);                                                       \
         WEFT_DETAIL_OPEN_COLLECTIVE(block, i, count, key);                                               \
         weft_key_ weft_last_ = 0;                                                                        \
@@ -78,11 +75,10 @@
                 (indices)[weft_found_] = weft_last_index_;                                               \
         }                                                                                                \
         weft_barrier(block);                                                                             \
-        weft_found_;                                                                                     \
-    }))
+    WEFT_DETAIL_END_EXPRESSION(weft_found_)
 
 #define WEFT_DETAIL_SCAN(block, values, count, inclusive)                                                    \
-    (__extension__({                                                                                         \
+    WEFT_DETAIL_BEGIN_EXPRESSION                                                                             \
         __typeof__(&(values)[0]) const weft_values_ = (values);                                              \
         WEFT_DETAIL_OPEN_COLLECTIVE(block, weft_base_, count, *weft_values_);                                \
         weft_number_ weft_sum_ = 0;                                                                          \
@@ -108,8 +104,7 @@
             }                                                                                                \
             weft_barrier(block);                                                                             \
         }                                                                                                    \
-        weft_sum_;                                                                                           \
-    }))
+    WEFT_DETAIL_END_EXPRESSION(weft_sum_)
 
 WEFT_FUNCTION int weft_detail_compare_pairs(uint64_t left_key, int32_t left_value, uint64_t right_key,
                                             int32_t right_value) {

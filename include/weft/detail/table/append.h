@@ -27,17 +27,16 @@ WEFT_FUNCTION void weft_detail_empty_extents(weft_view_base base, weft_index hea
 }
 
 #define WEFT_DETAIL_RESERVE(view, amount)                                                           \
-    __extension__({                                                                                 \
+    WEFT_DETAIL_BEGIN_EXPRESSION                                                                    \
         WEFT_DETAIL_WRITABLE(view);                                                                 \
         uint64_t weft_rows_ = (amount);                                                             \
         weft_index weft_first_ = WEFT_DETAIL_TAKE((view).weft_head->weft_header.count, weft_rows_); \
         weft_detail_empty_extents((view).weft_base, sizeof(*(view).weft_head),                      \
                                   sizeof(*(view).weft_jagged_count) - 1, weft_first_, weft_rows_);  \
-        weft_first_;                                                                                \
-    })
+    WEFT_DETAIL_END_EXPRESSION(weft_first_)
 
 #define WEFT_DETAIL_RESERVE_VALUES(view, jagged, row, amount)                                      \
-    __extension__({                                                                                \
+    WEFT_DETAIL_BEGIN_EXPRESSION                                                                   \
         weft_index weft_owner_ = (row);                                                            \
         uint64_t weft_amount_ = (amount);                                                          \
         weft_index weft_start_ = WEFT_DETAIL_TAKE((view).weft_head->jagged.count, weft_amount_);   \
@@ -50,8 +49,7 @@ WEFT_FUNCTION void weft_detail_empty_extents(weft_view_base base, weft_index hea
                 weft_whole_ && weft_amount_ != 0 ? (uint32_t)weft_start_ : 0;                      \
             (view).jagged.counts[weft_owner_] = weft_whole_ ? (uint32_t)weft_amount_ : 0;          \
         }                                                                                          \
-        (bool)(weft_whole_ && weft_fits(view, weft_owner_));                                       \
-    })
+    WEFT_DETAIL_END_EXPRESSION((bool)(weft_whole_ && weft_fits(view, weft_owner_)))
 
 WEFT_FUNCTION uint32_t weft_detail_room(const WEFT_GLOBAL weft_jagged_header *header,
                                         const WEFT_GLOBAL uint32_t *starts, weft_index row) {
@@ -63,7 +61,7 @@ WEFT_FUNCTION uint32_t weft_detail_room(const WEFT_GLOBAL weft_jagged_header *he
 
 /* A count passes the room only once the room is full, so taking a failed push back cannot free a slot. */
 #define WEFT_DETAIL_PUSH(view, jagged, row, value)                                             \
-    __extension__({                                                                            \
+    WEFT_DETAIL_BEGIN_EXPRESSION                                                               \
         weft_index weft_owner_ = (row);                                                        \
         uint32_t weft_room_ =                                                                  \
             weft_detail_room(&(view).weft_head->jagged, (view).jagged.starts, weft_owner_);    \
@@ -76,8 +74,7 @@ WEFT_FUNCTION uint32_t weft_detail_room(const WEFT_GLOBAL weft_jagged_header *he
                 (void)WEFT_DETAIL_TAKE((view).jagged.counts[weft_owner_], (uint32_t)-1);       \
             (void)WEFT_DETAIL_TAKE((view).weft_head->weft_header.dropped, (uint64_t)1);        \
         }                                                                                      \
-        (bool)(weft_slot_ < weft_room_);                                                       \
-    })
+    WEFT_DETAIL_END_EXPRESSION((bool)(weft_slot_ < weft_room_))
 
 #define WEFT_DETAIL_PASS_OVERFLOW(target, source)                                          \
     (WEFT_DETAIL_WRITABLE(target),                                                         \

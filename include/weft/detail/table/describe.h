@@ -4,31 +4,13 @@
 #define WEFT_DETAIL_TABLE_DESCRIBE_H
 
 #include "../../table.h"
+#include "../argument_types.h"
+#include "../numbers.h"
 
 /* clang-format off */
-#define WEFT_DETAIL_NUMBERS(EACH) \
-    EACH(signed char, SIGNED) EACH(short, SIGNED) EACH(int, SIGNED) EACH(long, SIGNED) EACH(long long, SIGNED) \
-    EACH(unsigned char, UNSIGNED) EACH(unsigned short, UNSIGNED) EACH(unsigned, UNSIGNED) \
-    EACH(unsigned long, UNSIGNED) EACH(unsigned long long, UNSIGNED) EACH(char, SIGNED) \
-    EACH(float, FLOAT) EACH(double, FLOAT) EACH(bool, BOOL)
-
 #ifdef __cplusplus
-extern "C++" {
-template <typename type> constexpr uint32_t weft_detail_number = WEFT_NUMBER_NONE;
-template <typename type> constexpr uint32_t weft_detail_element = weft_detail_number<type>;
-template <typename type, size_t length>
-constexpr uint32_t weft_detail_element<type[length]> = weft_detail_number<type>;
-#define WEFT_DETAIL_SPECIALISE(type, kind) \
-    template <> inline constexpr uint32_t weft_detail_number<type> = WEFT_NUMBER_##kind * 256 + sizeof(type);
-WEFT_DETAIL_NUMBERS(WEFT_DETAIL_SPECIALISE)
-}
-#define WEFT_DETAIL_NUMBER(type) weft_detail_element<type>
 #define WEFT_DETAIL_STATIC_ASSERT static_assert
 #else
-#define WEFT_DETAIL_ASSOCIATE(type, kind) \
-    type *: WEFT_NUMBER_##kind * 256 + sizeof(type), type (*)[]: WEFT_NUMBER_##kind * 256 + sizeof(type),
-#define WEFT_DETAIL_NUMBER(type) \
-    _Generic((type *)0, WEFT_DETAIL_NUMBERS(WEFT_DETAIL_ASSOCIATE) default: WEFT_NUMBER_NONE)
 #define WEFT_DETAIL_STATIC_ASSERT _Static_assert
 #endif
 
@@ -83,6 +65,7 @@ WEFT_DETAIL_NUMBERS(WEFT_DETAIL_SPECIALISE)
         FIELDS(WEFT_DETAIL_SCALAR_FIELD, WEFT_DETAIL_COLUMN_FIELD, WEFT_DETAIL_JAGGED_FIELD)}; \
     static const weft_schema name##_schema = { \
         WEFT_SCHEMA_VERSION, layout, name##_signature, sizeof name##_fields / sizeof(weft_field), #name, name##_fields}; \
+    WEFT_DETAIL_TABLE_TYPES(name) \
     WEFT_DETAIL_VIEW_OF(name, , ) \
     WEFT_DETAIL_VIEW_OF(name, _const, const) \
     WEFT_DETAIL_HOST_FUNCTION weft_status name##_append(weft_table *weft_owner, const name##_row *weft_row) { \

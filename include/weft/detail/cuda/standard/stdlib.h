@@ -1,0 +1,1 @@
+/* NVRTC has abs and labs built in. */

@@ -1,0 +1,1 @@
+/* NVRTC has memcpy and memset built in. */
