@@ -28,6 +28,13 @@ typedef enum weft_status {
 /** The cause of the calling thread's latest failure. Never NULL; valid until that thread's next failure. */
 WEFT_API const char *weft_error_message(void);
 
+/**
+ * For libraries built on Weft: sets the calling thread's message as printf would, and returns `status`. The
+ * arguments may include weft_error_message(). A long message is cut short.
+ */
+WEFT_API weft_status weft_error_report(weft_status status, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 /** The status as it is spelled above, such as "WEFT_ERROR_RANGE". Never NULL. */
 WEFT_API const char *weft_status_name(weft_status status);
 

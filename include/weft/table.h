@@ -13,6 +13,7 @@
 
 #include <stdio.h>
 
+typedef struct weft_device weft_device;
 typedef struct weft_queue weft_queue;
 typedef struct weft_resource weft_resource;
 typedef struct weft_table weft_table;
@@ -71,6 +72,8 @@ WEFT_API const weft_schema *weft_table_schema(const weft_table *table);
 WEFT_API uint64_t weft_table_capacity(const weft_table *table);
 /** The size of the table's allocation; 0 for NULL. */
 WEFT_API size_t weft_table_bytes(const weft_table *table);
+/** Whether the kernels of `device` can use the table where it is; false for NULL. */
+WEFT_API bool weft_table_is_reachable(const weft_table *table, const weft_device *device);
 
 /**
  * What name_view_of calls. A view borrows: it is stale once the table is destroyed or grows. For a table of

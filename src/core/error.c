@@ -13,13 +13,26 @@ const char *weft_error_message(void) {
     return message;
 }
 
+/* The text is formatted apart, because the arguments may include the message itself. */
+__attribute__((format(printf, 1, 0))) static void set_message(const char *format, va_list arguments) {
+    char text[WEFT_MESSAGE_BYTES] = "";
+    vsnprintf(text, sizeof text, format, arguments);
+    memcpy(message, text, strlen(text) + 1);
+}
+
 void weft_error_set(const char *format, ...) {
-    char text[WEFT_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    set_message(format, arguments);
     va_end(arguments);
-    memcpy(message, text, strlen(text) + 1);
+}
+
+weft_status weft_error_report(weft_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(format ? format : "", arguments);
+    va_end(arguments);
+    return status;
 }
 
 const char *weft_status_name(weft_status status) {

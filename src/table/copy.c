@@ -49,7 +49,7 @@ void weft_table_copy_now(weft_table *target, const weft_table *source) {
 }
 
 bool weft_table_is_reachable(const weft_table *table, const weft_device *device) {
-    return weft_device_reaches(device, table->memory, table->device->number);
+    return table && device && weft_device_reaches(device, table->memory, table->device->number);
 }
 
 bool weft_table_is_in_host_memory(const weft_table *table) {

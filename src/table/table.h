@@ -66,7 +66,6 @@ weft_status weft_table_require_queue(const weft_queue *queue, const weft_table *
 weft_status weft_table_keep_order(weft_queue *queue);
 
 /* copy.c */
-bool weft_table_is_reachable(const weft_table *table, const weft_device *device);
 /* True of a CPU's device memory too. */
 bool weft_table_is_in_host_memory(const weft_table *table);
 /* These two are for tables that no queued work is using. The first needs both in host memory. */
