@@ -62,7 +62,7 @@ typedef struct weft_backend {
 
     /* Once for each kernel and device, under the device's lock. */
     weft_status (*prepare)(weft_device *device, weft_program *program);
-    /* Optional; just before `close`. The program's kernel may have been unloaded. */
+    /* Optional; under the device's lock, once no work uses the program. Its kernel may have been unloaded. */
     void (*unprepare)(weft_device *device, weft_program *program);
 
     /* Optional. An in-order queue; over `queue->wrapped` unless that is NULL. It is idle when destroyed. */

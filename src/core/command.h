@@ -7,12 +7,14 @@
 /* GPU drivers take 4 KiB of parameters, and the fault record's address is one of them. */
 enum { WEFT_MAX_ARGUMENT_BYTES = 4088 };
 
-/* A kernel made ready for one device. It lives until the device is closed. */
+/* A kernel made ready for one device. It lives until the device is closed, or its module destroyed. */
 typedef struct weft_program {
     const weft_kernel *kernel;
+    const weft_kernel *launched_as; /* the same, unless a module has made `kernel` for this device */
 
     /* For the back end's `prepare` to set. */
     void *state;
+    struct weft_loaded_image *loaded_image;
     weft_cpu_entry *entry;
     uint32_t lanes; /* on a GPU; WEFT_TUNE can make them differ from the kernel's, which are a CPU's */
     uint64_t items_per_block;  /* of weft_cover; the kernel's lanes unless changed */

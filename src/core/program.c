@@ -19,7 +19,7 @@ static uintptr_t number_kernel(const weft_kernel *kernel) {
     return (uintptr_t)(is_first ? fresh : known);
 }
 
-static weft_status check_descriptor(const weft_kernel *kernel) {
+weft_status weft_kernel_check(const weft_kernel *kernel) {
     if (!weft_kernel_version_is_known(kernel))
         return weft_fail(WEFT_ERROR_ARGUMENT,
                          "a kernel's descriptor has version %u, and this library reads %d to %d",
@@ -41,15 +41,14 @@ static void list_views(weft_program *program) {
     }
 }
 
-static weft_status add_program(weft_device *device, const weft_kernel *kernel, const weft_program **added) {
+static weft_status make_program(weft_device *device, const weft_kernel *kernel, weft_program **made) {
     weft_program *program =
         weft_heap_allocate_lines(sizeof *program + kernel->parameter_count * sizeof *program->views);
     if (!program)
         return WEFT_ERROR_MEMORY;
     uint64_t units = device->info.compute_units ? device->info.compute_units : 1;
-    program->kernel = kernel;
+    program->kernel = program->launched_as = kernel;
     program->device_name = device->info.name;
-    program->kernel_number = number_kernel(kernel);
     program->items_per_block = kernel->lanes;
     program->max_cover_blocks = program->max_item_blocks = units * DEFAULT_BLOCKS_PER_UNIT;
     list_views(program);
@@ -58,6 +57,35 @@ static weft_status add_program(weft_device *device, const weft_kernel *kernel, c
         weft_heap_free(program);
         return status;
     }
+    *made = program;
+    return WEFT_OK;
+}
+
+static void free_program(weft_device *device, weft_program *program) {
+    if (device->backend->unprepare)
+        device->backend->unprepare(device, program);
+    weft_heap_free(program);
+}
+
+weft_status weft_program_create(weft_device *device, const weft_kernel *kernel, weft_program **program) {
+    pthread_mutex_lock(&device->lock);
+    const weft_status status = make_program(device, kernel, program);
+    pthread_mutex_unlock(&device->lock);
+    return status;
+}
+
+void weft_program_destroy(weft_device *device, weft_program *program) {
+    if (!program || device->is_lost)
+        return;
+    pthread_mutex_lock(&device->lock);
+    free_program(device, program);
+    pthread_mutex_unlock(&device->lock);
+}
+
+static weft_status add_program(weft_device *device, const weft_kernel *kernel, const weft_program **added) {
+    weft_program *program = NULL;
+    WEFT_TRY(make_program(device, kernel, &program));
+    program->kernel_number = number_kernel(kernel);
     _Atomic(weft_program *) *bucket = &device->programs[program->kernel_number % WEFT_PROGRAM_BUCKET_COUNT];
     program->next = atomic_load(bucket);
     atomic_store(bucket, program);
@@ -68,7 +96,10 @@ static weft_status add_program(weft_device *device, const weft_kernel *kernel, c
 weft_status weft_program_prepare(weft_device *device, const weft_kernel *kernel,
                                  const weft_program **program) {
     WEFT_TRY(weft_device_check_usable(device));
-    WEFT_TRY(check_descriptor(kernel));
+    WEFT_TRY(weft_kernel_check(kernel));
+    weft_program_owner *owner = kernel->cache->slots[WEFT_KERNEL_OWNER_SLOT];
+    if (owner)
+        return owner->find(owner, device, kernel, program);
     pthread_mutex_lock(&device->lock);
     *program = weft_program_find(device, kernel);
     weft_status status = *program ? WEFT_OK : add_program(device, kernel, program);
@@ -80,9 +111,7 @@ void weft_device_free_programs(weft_device *device) {
     for (size_t i = 0; i < WEFT_PROGRAM_BUCKET_COUNT; i++) {
         for (weft_program *program = device->programs[i], *next = NULL; program; program = next) {
             next = program->next;
-            if (device->backend->unprepare)
-                device->backend->unprepare(device, program);
-            weft_heap_free(program);
+            free_program(device, program);
         }
     }
 }

@@ -10,6 +10,24 @@
 /* The slot of a kernel's cache that has its number. An address would not do: libraries can be unloaded. */
 enum { WEFT_KERNEL_NUMBER_SLOT = 0 };
 
+/*
+ * A module's kernel has its weft_program_owner in this slot. Its programs are kept there and not by the
+ * devices, whose lists are read without a lock and so can never lose a member.
+ */
+enum { WEFT_KERNEL_OWNER_SLOT = 1 };
+
+typedef struct weft_program_owner {
+    weft_status (*find)(struct weft_program_owner *owner, weft_device *device, const weft_kernel *kernel,
+                        const weft_program **program);
+} weft_program_owner;
+
+/* For an owner, which keeps the device open for as long as the program lives. */
+weft_status weft_program_create(weft_device *device, const weft_kernel *kernel, weft_program **program);
+void weft_program_destroy(weft_device *device, weft_program *program);
+
+/* Fails unless this library can launch the kernel. */
+weft_status weft_kernel_check(const weft_kernel *kernel);
+
 weft_status weft_program_prepare(weft_device *device, const weft_kernel *kernel,
                                  const weft_program **program);
 void weft_device_free_programs(weft_device *device);

@@ -52,6 +52,7 @@ const weft_backend weft_cuda_backend = {
     .free = weft_cuda_free,
     .locate = weft_cuda_locate,
     .prepare = weft_cuda_prepare,
+    .unprepare = weft_cuda_unprepare,
     .queue_create = weft_cuda_queue_create,
     .queue_destroy = weft_cuda_queue_destroy,
     .queue_wait = weft_cuda_queue_wait,

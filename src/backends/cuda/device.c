@@ -60,8 +60,6 @@ void weft_cuda_close(weft_device *device) {
     weft_cuda_device *state = weft_cuda_device_of(device);
     const weft_cuda_scope scope = weft_cuda_enter(device);
     weft_cuda_free_links(device);
-    while (state->modules)
-        weft_cuda.cuModuleUnload(weft_module_take(&state->modules));
     weft_cuda_leave(scope);
     weft_cuda.cuDevicePrimaryCtxRelease(state->handle);
     weft_heap_free(state);
@@ -85,15 +83,13 @@ static weft_status load_module(weft_device *device, const weft_kernel *kernel, c
 
 static weft_status find_function(weft_device *device, weft_program *program) {
     const weft_kernel *kernel = program->kernel;
-    void *module = NULL;
-    WEFT_TRY(weft_module_get(&weft_cuda_device_of(device)->modules, device, kernel, WEFT_IMAGE_CUDA,
-                             load_module, &module));
-    char *name = weft_module_entry_name(kernel);
+    WEFT_TRY(weft_loaded_image_acquire(&weft_cuda_device_of(device)->images, device, program, load_module));
+    char *name = weft_kernel_entry_name(kernel);
     if (!name)
         return WEFT_ERROR_MEMORY;
     CUfunction function = NULL;
     int lanes = 0, resident = 0;
-    CUresult result = weft_cuda.cuModuleGetFunction(&function, module, name);
+    CUresult result = weft_cuda.cuModuleGetFunction(&function, program->loaded_image->handle, name);
     weft_heap_free(name);
     /* Its launch bounds. */
     if (result == CUDA_SUCCESS)
@@ -115,5 +111,16 @@ weft_status weft_cuda_prepare(weft_device *device, weft_program *program) {
     const weft_cuda_scope scope = weft_cuda_enter(device);
     const weft_status status = find_function(device, program);
     weft_cuda_leave(scope);
+    if (status != WEFT_OK)
+        weft_cuda_unprepare(device, program);
     return status;
+}
+
+void weft_cuda_unprepare(weft_device *device, weft_program *program) {
+    CUmodule unused = weft_loaded_image_release(&weft_cuda_device_of(device)->images, program);
+    if (!unused)
+        return;
+    const weft_cuda_scope scope = weft_cuda_enter(device);
+    weft_cuda.cuModuleUnload(unused);
+    weft_cuda_leave(scope);
 }

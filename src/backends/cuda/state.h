@@ -4,7 +4,7 @@
 
 #include "backends/cuda/driver.h"
 #include "backends/gpu/host_runner.h"
-#include "backends/gpu/module.h"
+#include "backends/gpu/loaded_image.h"
 #include "core/heap.h"
 
 typedef struct weft_cuda_link weft_cuda_link;
@@ -12,7 +12,7 @@ typedef struct weft_cuda_link weft_cuda_link;
 typedef struct weft_cuda_device {
     CUcontext context; /* the primary one */
     CUdevice handle;
-    weft_module *modules;
+    weft_loaded_image *images;
 
     /* Host work that may yet touch pageable memory: tasks that are pending, and graphs that have some. */
     _Alignas(WEFT_CACHE_LINE) _Atomic uint64_t host_work;
@@ -70,6 +70,7 @@ weft_status weft_cuda_describe(uint32_t index, weft_device_info *info);
 weft_status weft_cuda_open(weft_device *device);
 void weft_cuda_close(weft_device *device);
 weft_status weft_cuda_prepare(weft_device *device, weft_program *program);
+void weft_cuda_unprepare(weft_device *device, weft_program *program);
 
 /* memory.c */
 weft_status weft_cuda_allocate(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer);

@@ -2,8 +2,6 @@
 #include "backends/opencl/state.h"
 
 static void release_device(weft_opencl_device *state) {
-    while (state->modules)
-        weft_opencl.clReleaseProgram(weft_module_take(&state->modules));
     if (state->mapping_queue)
         weft_opencl.clReleaseCommandQueue(state->mapping_queue);
     if (state->context)

@@ -1,7 +1,7 @@
 /* Finds the devices of all platforms, and what each of them lacks. */
 #include "backends/opencl/driver.h"
 
-#include "backends/gpu/module.h"
+#include "core/cache.h"
 
 #include <stdlib.h>
 #include <string.h>

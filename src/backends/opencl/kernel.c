@@ -64,13 +64,12 @@ static weft_status rehearse(weft_device *device, const weft_kernel *kernel, cl_k
 }
 
 static weft_status create_kernel(weft_device *device, weft_program *program, cl_kernel *handle) {
-    cl_program built = NULL;
-    WEFT_TRY(weft_opencl_load_program(device, program->kernel, &built));
-    char *name = weft_module_entry_name(program->kernel);
+    WEFT_TRY(weft_opencl_acquire_image(device, program));
+    char *name = weft_kernel_entry_name(program->kernel);
     if (!name)
         return WEFT_ERROR_MEMORY;
     cl_int result = CL_SUCCESS;
-    *handle = weft_opencl.clCreateKernel(built, name, &result);
+    *handle = weft_opencl.clCreateKernel(program->loaded_image->handle, name, &result);
     weft_heap_free(name);
     WEFT_TRY(weft_opencl_check(device, result, "loading a kernel"));
     weft_status status = measure_block(device, program, *handle);
@@ -87,6 +86,7 @@ weft_status weft_opencl_prepare(weft_device *device, weft_program *program) {
         return WEFT_ERROR_MEMORY;
     const weft_status status = create_kernel(device, program, &state->handle);
     if (status != WEFT_OK) {
+        weft_opencl_release_image(device, program);
         weft_heap_free(state);
         return status;
     }
@@ -98,8 +98,8 @@ weft_status weft_opencl_prepare(weft_device *device, weft_program *program) {
 }
 
 void weft_opencl_unprepare(weft_device *device, weft_program *program) {
-    (void)device;
     weft_opencl_kernel *state = program->state;
     weft_opencl.clReleaseKernel(state->handle);
+    weft_opencl_release_image(device, program);
     weft_heap_free(state);
 }

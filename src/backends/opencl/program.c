@@ -1,7 +1,9 @@
 /* Builds a file's kernels from their embedded source, or takes them from the cache. */
-#include "backends/opencl/cache.h"
 #include "backends/opencl/source.h"
 #include "backends/opencl/state.h"
+#include "core/cache.h"
+
+#include <string.h>
 
 static weft_status fail_with_log(weft_device *device, const weft_kernel *kernel, const char *source,
                                  cl_program program) {
@@ -71,11 +73,12 @@ static void store_in_cache(cl_program program, weft_cache_key key) {
     weft_heap_free(binary);
 }
 
-static weft_status load_module(weft_device *device, const weft_kernel *kernel, const weft_image *image,
-                               void **handle) {
+static weft_status load_image(weft_device *device, const weft_kernel *kernel, const weft_image *image,
+                              void **handle) {
     const weft_opencl_device *state = weft_opencl_device_of(device);
-    const weft_cache_key key = weft_cache_make_key(state->hardware->identity, state->hardware->options,
-                                                   image->data, (size_t)(image->data_end - image->data));
+    weft_cache_key key = weft_cache_make_key("opencl", state->hardware->identity);
+    weft_cache_key_add(&key, state->hardware->options, strlen(state->hardware->options));
+    weft_cache_key_add(&key, image->data, (size_t)(image->data_end - image->data));
     cl_program program = build_from_cache(state, key);
     if (!program) {
         WEFT_TRY(build_from_source(device, kernel, image, &program));
@@ -86,10 +89,12 @@ static weft_status load_module(weft_device *device, const weft_kernel *kernel, c
     return WEFT_OK;
 }
 
-weft_status weft_opencl_load_program(weft_device *device, const weft_kernel *kernel, cl_program *program) {
-    void *module = NULL;
-    WEFT_TRY(weft_module_get(&weft_opencl_device_of(device)->modules, device, kernel, WEFT_IMAGE_OPENCL,
-                             load_module, &module));
-    *program = module;
-    return WEFT_OK;
+weft_status weft_opencl_acquire_image(weft_device *device, weft_program *program) {
+    return weft_loaded_image_acquire(&weft_opencl_device_of(device)->images, device, program, load_image);
+}
+
+void weft_opencl_release_image(weft_device *device, weft_program *program) {
+    cl_program unused = weft_loaded_image_release(&weft_opencl_device_of(device)->images, program);
+    if (unused)
+        weft_opencl.clReleaseProgram(unused);
 }

@@ -3,7 +3,7 @@
 #define WEFT_BACKENDS_OPENCL_STATE_H
 
 #include "backends/gpu/host_runner.h"
-#include "backends/gpu/module.h"
+#include "backends/gpu/loaded_image.h"
 #include "backends/opencl/driver.h"
 #include "core/heap.h"
 
@@ -11,7 +11,7 @@ typedef struct weft_opencl_device {
     cl_context context;
     const weft_opencl_hardware *hardware;
     cl_command_queue mapping_queue; /* for the buffers that are mapped */
-    weft_module *modules;
+    weft_loaded_image *images;
 
     pthread_mutex_t memory_lock;
     struct weft_opencl_block *blocks; /* by address */
@@ -55,7 +55,8 @@ weft_status weft_opencl_open(weft_device *device);
 void weft_opencl_close(weft_device *device);
 
 /* program.c */
-weft_status weft_opencl_load_program(weft_device *device, const weft_kernel *kernel, cl_program *program);
+weft_status weft_opencl_acquire_image(weft_device *device, weft_program *program);
+void weft_opencl_release_image(weft_device *device, weft_program *program);
 
 /* kernel.c */
 weft_status weft_opencl_prepare(weft_device *device, weft_program *program);

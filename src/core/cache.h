@@ -1,17 +1,22 @@
 /* Compiled programs on disk. A cache that is missing, damaged or cannot be written only costs time. */
-#ifndef WEFT_BACKENDS_OPENCL_CACHE_H
-#define WEFT_BACKENDS_OPENCL_CACHE_H
+#ifndef WEFT_CORE_CACHE_H
+#define WEFT_CORE_CACHE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+/* Not for secrets. Give the last result as `seed` to hash several pieces. */
+uint64_t weft_hash_bytes(uint64_t seed, const void *data, size_t bytes);
+
 typedef struct weft_cache_key {
+    const char *section; /* a folder of the cache */
     uint64_t halves[2];
 } weft_cache_key;
 
-/* `identity` stands for the device and its driver. */
-weft_cache_key weft_cache_make_key(uint64_t identity, const char *options, const void *source, size_t bytes);
+/* Begins a key. `identity` stands for the compiler; add everything else that the entry depends on. */
+weft_cache_key weft_cache_make_key(const char *section, uint64_t identity);
+void weft_cache_key_add(weft_cache_key *key, const void *data, size_t bytes);
 
 /* False if the user has turned the cache off, or has no folder for it. */
 bool weft_cache_is_on(void);

@@ -1,11 +1,11 @@
-#include "backends/opencl/cache.h"
+#include "core/cache.h"
 
-#include "backends/gpu/module.h"
 #include "core/heap.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,16 +15,36 @@ enum { FORMAT_VERSION = 1, MOST_ENTRY_BYTES = 1 << 30 };
 
 typedef struct entry_header {
     uint64_t version;
-    weft_cache_key key;
+    uint64_t key[2];
     uint64_t checksum; /* of all that follows */
 } entry_header;
 
-weft_cache_key weft_cache_make_key(uint64_t identity, const char *options, const void *source, size_t bytes) {
-    weft_cache_key key = {{identity, ~identity}};
+/* The multiplier is 2^64 over the golden ratio. */
+static uint64_t mix_in(uint64_t hash, uint64_t word) {
+    for (int round = 0; round < 2; round++) {
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+uint64_t weft_hash_bytes(uint64_t seed, const void *data, size_t bytes) {
+    uint64_t hash = mix_in(seed + 1, bytes);
+    for (size_t done = 0; done < bytes; done += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)data + done, bytes - done < sizeof word ? bytes - done : sizeof word);
+        hash = mix_in(hash, word);
+    }
+    return hash;
+}
+
+weft_cache_key weft_cache_make_key(const char *section, uint64_t identity) {
+    return (weft_cache_key){section, {identity, ~identity}};
+}
+
+void weft_cache_key_add(weft_cache_key *key, const void *data, size_t bytes) {
     for (int half = 0; half < 2; half++)
-        key.halves[half] =
-            weft_hash_bytes(weft_hash_bytes(key.halves[half], options, strlen(options)), source, bytes);
-    return key;
+        key->halves[half] = weft_hash_bytes(key->halves[half], data, bytes);
 }
 
 static bool find_path(weft_cache_key key, const char *suffix, char path[PATH_MAX]) {
@@ -39,18 +59,18 @@ static bool find_path(weft_cache_key key, const char *suffix, char path[PATH_MAX
     }
     if (!folder || !folder[0])
         return false;
-    const int length = snprintf(path, PATH_MAX, "%s%s/opencl/%016" PRIx64 "%016" PRIx64 "%s", folder, below,
-                                key.halves[0], key.halves[1], suffix);
+    const int length = snprintf(path, PATH_MAX, "%s%s/%s/%016" PRIx64 "%016" PRIx64 "%s", folder, below,
+                                key.section, key.halves[0], key.halves[1], suffix);
     return length > 0 && length < PATH_MAX;
 }
 
 bool weft_cache_is_on(void) {
     char path[PATH_MAX];
-    return find_path((weft_cache_key){{0}}, "", path);
+    return find_path(weft_cache_make_key("", 0), "", path);
 }
 
 static entry_header header_for(weft_cache_key key, const unsigned char *data, size_t bytes) {
-    return (entry_header){FORMAT_VERSION, key, weft_hash_bytes(0, data, bytes)};
+    return (entry_header){FORMAT_VERSION, {key.halves[0], key.halves[1]}, weft_hash_bytes(0, data, bytes)};
 }
 
 /* An entry is code that will run, so one that another user wrote is not taken. */
