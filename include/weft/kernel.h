@@ -1,6 +1,6 @@
 /**
  * The kernel language, for files compiled by `weft cc`. A kernel's body describes one block; docs/kernels.md
- * has the rules.
+ * has the rules. A loop whose count is negative has no steps.
  *
  *   WEFT_FOR(block, i, count) { }       spreads 0 .. count - 1 over all lanes of the grid; i is a weft_index
  *   WEFT_BLOCKS(block, i, count) { }    spreads it over blocks; all lanes of a block see the same i
@@ -14,6 +14,9 @@
  *   WEFT_FUNCTION                       marks a helper
  *   WEFT_GLOBAL, WEFT_SHARED            mark what a pointer points to
  *   WEFT_CONSTANT                       marks a constant table
+ *   WEFT_IN_CONSTANT                    marks what a pointer into such a table points to
+ *   WEFT_UNROLL for (...)               unrolls a loop whose count is a constant, up to 256
+ *   WEFT_UNROLL_BY(steps) for (...)     unrolls any loop so many steps at a time
  *   WEFT_TUNE(cpu, gpu)                 a constant: `gpu` on cuda and opencl, and `cpu` elsewhere
  */
 #ifndef WEFT_KERNEL_H
@@ -28,6 +31,9 @@ typedef struct weft_no_shared {
     char unused;
 } weft_no_shared;
 
+#include "detail/count.h"
+#include WEFT_DETAIL_TARGET_HEADER(hints.h)
+
 #include WEFT_DETAIL_TARGET_HEADER(block.h)
 #include WEFT_DETAIL_TARGET_HEADER(for.h)
 #ifdef WEFT_TARGET_DESCRIPTOR
@@ -36,16 +42,34 @@ typedef struct weft_no_shared {
 #include WEFT_DETAIL_TARGET_HEADER(entry.h)
 #endif
 
+#include "detail/body.h"
+
+/**
+ * Declares and defines a kernel in one place. In the body that follows, `block` is its weft_block and `arg`
+ * its arguments, of which there may be up to 32. Host code in C includes the kernel's file in place of a
+ * header.
+ *
+ *     WEFT_DEFINE_KERNEL(scale, block, arg, POINTER(float, values), VIEW(hits, hits), VALUE(float, by)) { }
+ */
+#define WEFT_DEFINE_KERNEL(name, block, ...)                                                  \
+    WEFT_DETAIL_DEFINE_KERNEL(name, block, WEFT_DETAIL_HEAD(__VA_ARGS__), WEFT_DEFAULT_LANES, \
+                              weft_no_shared, weft_shared_, (__VA_ARGS__))
+
+/**
+ * The same for a kernel that chooses its lanes and its block-shared memory, as WEFT_KERNEL_WITH does.
+ *
+ *     WEFT_DEFINE_KERNEL_WITH(reverse, block, arg, 64, tile, shared, POINTER(float, values)) { }
+ */
+#define WEFT_DEFINE_KERNEL_WITH(name, block, arg, lanes, shared_type, ...)                         \
+    WEFT_DETAIL_DEFINE_KERNEL(name, block, arg, lanes, shared_type, WEFT_DETAIL_HEAD(__VA_ARGS__), \
+                              (__VA_ARGS__))
+
 /**
  * Defines a declared kernel whose blocks have `lanes` lanes (a multiple of 32, up to 1024) and, behind the
  * pointer `shared`, an uninitialised `shared_type` each.
  */
-#define WEFT_KERNEL_WITH(name, block, arg, lanes, shared_type, shared)                            \
-    WEFT_FUNCTION void weft_body_##name(weft_block, name##_arguments, WEFT_SHARED shared_type *); \
-    WEFT_DETAIL_ENTRY(name, lanes, shared_type)                                                   \
-    WEFT_FUNCTION void weft_body_##name(__attribute__((unused)) const weft_block block,           \
-                                        __attribute__((unused)) const name##_arguments arg,       \
-                                        __attribute__((unused)) WEFT_SHARED shared_type *const shared)
+#define WEFT_KERNEL_WITH(name, block, arg, lanes, shared_type, shared) \
+    WEFT_DETAIL_KERNEL(name, block, arg, lanes, shared_type, shared)
 
 /** Defines a declared kernel. In the body that follows, `block` is its weft_block and `arg` its arguments. */
 #define WEFT_KERNEL(name, block, arg) \
@@ -56,7 +80,12 @@ typedef struct weft_no_shared {
 #include "kernel/collective.h"
 #include "kernel/compact.h"
 #include "kernel/debug.h"
+#include "kernel/flag.h"
+#include "kernel/loads.h"
 #include "kernel/math.h"
+#include "kernel/matrix.h"
 #include "kernel/ranges.h"
+#include "kernel/row_groups.h"
+#include "kernel/state.h"
 
 #endif

@@ -57,6 +57,9 @@ weft_recipe weft_recipe_for_cpu(weft_compiler_traits compiler, uint32_t target, 
         add_x86_instructions(&recipe, isa);
     if (compiler.is_clang) /* by default it gives up on a loop over more than eight columns */
         ADD(&recipe, "-mllvm", "-runtime-memory-check-threshold=128");
+    else /* gcc marks the end of a local array's life, and such a mark under a condition keeps a loop scalar
+          */
+        ADD(&recipe, "-fstack-reuse=none");
     add_c_dialect(&recipe, fast_math);
     return recipe;
 }

@@ -4,7 +4,9 @@
 
 /* A loop that goes round once, to evaluate the extents once. */
 #define WEFT_DETAIL_EXTENTS(type, x, width, height, depth)                                     \
-    for (type weft_width_##x = (width), weft_height_##x = (height), weft_depth_##x = (depth),  \
+    for (type weft_width_##x = (type)WEFT_DETAIL_STEPS(width),                                 \
+              weft_height_##x = (type)WEFT_DETAIL_STEPS(height),                               \
+              weft_depth_##x = (type)WEFT_DETAIL_STEPS(depth),                                 \
               weft_open_##x = weft_width_##x > 0 && weft_height_##x > 0 && weft_depth_##x > 0; \
          weft_open_##x; weft_open_##x = 0)
 

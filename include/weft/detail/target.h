@@ -44,6 +44,9 @@
     require(sizeof(shared_type) <= WEFT_MAX_SHARED_BYTES,                         \
             "block-shared memory is limited to WEFT_MAX_SHARED_BYTES");
 
+/** Aligns a struct, as in `typedef struct WEFT_ALIGNED(16) hit { float x, y, z, t; } hit;`. */
+#define WEFT_ALIGNED(bytes) __attribute__((aligned(bytes)))
+
 /** A size or an index. */
 typedef uint64_t weft_index;
 

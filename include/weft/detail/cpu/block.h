@@ -40,9 +40,10 @@ WEFT_FUNCTION weft_detail_share weft_detail_share_of(weft_block block, weft_inde
     return share;
 }
 
-#define WEFT_BLOCKS(block, i, count)                                                                    \
-    for (weft_index weft_count_##i = (count), i = weft_detail_share_of(block, weft_count_##i, 1).first, \
-                    weft_end_##i = weft_detail_share_of(block, weft_count_##i, 1).end;                  \
+#define WEFT_BLOCKS(block, i, count)                                                   \
+    for (weft_index weft_count_##i = WEFT_DETAIL_STEPS(count),                         \
+                    i = weft_detail_share_of(block, weft_count_##i, 1).first,          \
+                    weft_end_##i = weft_detail_share_of(block, weft_count_##i, 1).end; \
          i < weft_end_##i; i++)
 
 #define WEFT_LANES(block, i, count) \

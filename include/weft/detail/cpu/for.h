@@ -16,7 +16,7 @@ WEFT_FUNCTION weft_index weft_detail_stretch_end(weft_block block, weft_index fi
  * the index.
  */
 #define WEFT_FOR(block, i, count)                                                                       \
-    for (weft_index weft_count_##i = (count),                                                           \
+    for (weft_index weft_count_##i = WEFT_DETAIL_STEPS(count),                                          \
                     weft_from_##i = weft_detail_share_of(block, weft_count_##i, WEFT_TILE_ROWS).first,  \
                     weft_end_##i = weft_detail_share_of(block, weft_count_##i, WEFT_TILE_ROWS).end;     \
          weft_from_##i < weft_end_##i;                                                                  \

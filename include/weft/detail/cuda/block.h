@@ -30,6 +30,14 @@ WEFT_FUNCTION void weft_barrier(weft_block block) {
         __syncthreads();
 }
 
+WEFT_FUNCTION bool weft_detail_barrier_any(weft_block block, bool raised) {
+    if (block.lanes > 32)
+        return __syncthreads_or(raised);
+    __syncwarp();
+    return __any_sync(~0U, raised);
+}
+#define WEFT_DETAIL_BARRIER_ANY weft_detail_barrier_any
+
 WEFT_FUNCTION int weft_detail_lane(weft_block block) {
     __builtin_assume(threadIdx.x < (unsigned)block.lanes);
     return (int)threadIdx.x;

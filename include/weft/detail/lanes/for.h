@@ -6,7 +6,7 @@
     WEFT_DETAIL_THEN_MEET                                                                  \
     WEFT_DETAIL_KEEP_ROLLED                                                                \
     for (weft_index i = weft_block_index(block) * (block).lanes + weft_detail_lane(block), \
-                    weft_end_##i = (count);                                                \
+                    weft_end_##i = WEFT_DETAIL_STEPS(count);                               \
          i < weft_end_##i; i += weft_block_count(block) * (block).lanes)                   \
     WEFT_DETAIL_LANE_BODY(block, i)
 

@@ -12,9 +12,9 @@
 #define WEFT_DETAIL_THEN_MEET
 #endif
 
-#define WEFT_BLOCKS(block, i, count)                                                       \
-    WEFT_DETAIL_KEEP_ROLLED                                                                \
-    for (weft_index i = weft_block_index(block), weft_end_##i = (count); i < weft_end_##i; \
+#define WEFT_BLOCKS(block, i, count)                                                                        \
+    WEFT_DETAIL_KEEP_ROLLED                                                                                 \
+    for (weft_index i = weft_block_index(block), weft_end_##i = WEFT_DETAIL_STEPS(count); i < weft_end_##i; \
          i += weft_block_count(block))
 
 #define WEFT_LANES(block, i, count)                                                                     \

@@ -21,10 +21,11 @@ WEFT_FUNCTION weft_index weft_detail_for_step(weft_block block) {
     return WEFT_DETAIL_HAS_ONE_ITEM ? 1 : weft_block_count(block) * block.lanes;
 }
 
-#define WEFT_FOR(block, i, count)                                                               \
-    WEFT_DETAIL_THEN_MEET                                                                       \
-    for (weft_index weft_count_##i = (count), i = weft_detail_for_first(block, weft_count_##i), \
-                    weft_end_##i = weft_detail_for_end(block, weft_count_##i);                  \
+#define WEFT_FOR(block, i, count)                                              \
+    WEFT_DETAIL_THEN_MEET                                                      \
+    for (weft_index weft_count_##i = WEFT_DETAIL_STEPS(count),                 \
+                    i = weft_detail_for_first(block, weft_count_##i),          \
+                    weft_end_##i = weft_detail_for_end(block, weft_count_##i); \
          i < weft_end_##i; i += weft_detail_for_step(block))
 
 #endif

@@ -1,0 +1,1 @@
+#include "../lanes/row_groups.h"

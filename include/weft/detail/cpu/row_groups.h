@@ -1,0 +1,112 @@
+/* Groups of rows on a CPU: the steps are the outer loop, and the group's rows the inner one, which is
+ * vectorised. */
+#ifndef WEFT_DETAIL_CPU_ROW_GROUPS_H
+#define WEFT_DETAIL_CPU_ROW_GROUPS_H
+
+/* A group takes as many steps as its longest row, so it is no larger than the widest vector. It is also one
+ * tile. */
+enum { WEFT_DETAIL_ROW_SLOTS = WEFT_TILE_ROWS };
+
+/* In the mask `stepping`, a slot has all bits set if its row takes part in the present step. */
+
+#define WEFT_DETAIL_EACH_SLOT(slot, count) \
+    WEFT_DETAIL_VECTOR_LOOP                \
+    for (int32_t slot = 0; slot < (count); slot++)
+
+WEFT_FUNCTION int32_t weft_detail_open_group(int32_t *stepping, weft_index rows_left) {
+    const int32_t rows = (int32_t)weft_detail_smaller(rows_left, WEFT_DETAIL_ROW_SLOTS);
+    WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS)
+        stepping[slot] = -(slot < rows);
+    return rows;
+}
+
+WEFT_FUNCTION int32_t weft_detail_copy_slots(int32_t *target, const int32_t *source) {
+    WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS)
+        target[slot] = source[slot];
+    return 1;
+}
+
+/* Takes out the rows that have reached their end, and says whether any is left. */
+WEFT_FUNCTION bool weft_detail_begin_step(int32_t *stepping, const int32_t *ends, int32_t step) {
+    int32_t any = 0;
+    WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS) {
+        stepping[slot] &= -(step < ends[slot]);
+        any |= stepping[slot];
+    }
+    return any;
+}
+
+/* The last slot whose row takes part, or -1. */
+WEFT_FUNCTION int32_t weft_detail_last_stepping(const int32_t *stepping) {
+    int32_t last = -1;
+    WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS) {
+        const int32_t own = slot | ~stepping[slot];
+        last = own > last ? own : last;
+    }
+    return last;
+}
+
+/* weft_depth_ counts the WEFT_ROW_STEPS around a statement, and is a constant to the optimiser. */
+#define WEFT_DETAIL_ROW_GROUPS(block, count)                                                              \
+    for (weft_index                                                                                       \
+             weft_row_count_ = WEFT_DETAIL_STEPS(count),                                                  \
+             weft_first_row_ = weft_detail_share_of(block, weft_row_count_, WEFT_DETAIL_ROW_SLOTS).first, \
+             weft_end_row_ = weft_detail_share_of(block, weft_row_count_, WEFT_DETAIL_ROW_SLOTS).end;     \
+         weft_first_row_ < weft_end_row_; weft_first_row_ += WEFT_DETAIL_ROW_SLOTS)                       \
+        for (int32_t weft_stepping_[WEFT_DETAIL_ROW_SLOTS],                                               \
+             weft_depth_ __attribute__((unused)) = 0,                                                     \
+                         weft_group_rows_ __attribute__((unused)) =                                       \
+                             weft_detail_open_group(weft_stepping_, weft_end_row_ - weft_first_row_),     \
+                         weft_in_group_ = 1;                                                              \
+             weft_in_group_; weft_in_group_ = 0)
+
+/*
+ * Outside the steps the loop ends at the group's last row, and needs no mask. The cursor tells weft_at the
+ * row's tile, as in WEFT_FOR.
+ */
+#define WEFT_DETAIL_EACH_ROW(block, i, ...)                                                                  \
+    WEFT_DETAIL_LET(const weft_index, weft_slots_, weft_depth_ ? WEFT_DETAIL_ROW_SLOTS : weft_group_rows_)   \
+    WEFT_DETAIL_VECTOR_LOOP                                                                                  \
+    for (weft_index weft_slot_ = 0; weft_slot_ < weft_slots_; weft_slot_++)                                  \
+        for (weft_index i __attribute__((unused)) = weft_first_row_ + weft_slot_,                            \
+                          weft_cursor_first __attribute__((unused)) = (block).has_tiles ? weft_first_row_    \
+                                                                                        : 0,                 \
+                          weft_cursor_row __attribute__((unused)) = i * (block).has_tiles, weft_in_row_ = 1; \
+             weft_in_row_; weft_in_row_ = 0)                                                                 \
+            for (int32_t weft_is_stepping_ = weft_stepping_[weft_slot_], weft_in_slot_ = 1; weft_in_slot_;   \
+                 weft_stepping_[weft_slot_] = weft_is_stepping_, weft_in_slot_ = 0)                          \
+                WEFT_DETAIL_WITH_STATES(weft_row_state_, weft_slot_, __VA_ARGS__)                            \
+    WEFT_DETAIL_WHEN(weft_takes_part_, !weft_depth_ || weft_is_stepping_)
+
+/* A row that stops within these steps takes part again after them. */
+#define WEFT_DETAIL_ROW_STEPS(block, i, step, first, ...)                                                   \
+    for (int32_t weft_before_##step[WEFT_DETAIL_ROW_SLOTS],                                                 \
+         weft_ends_##step[WEFT_DETAIL_ROW_SLOTS] = {0},                                                     \
+         weft_steps_of_##step = weft_detail_copy_slots(weft_before_##step, weft_stepping_);                 \
+         weft_steps_of_##step;                                                                              \
+         weft_steps_of_##step = !weft_detail_copy_slots(weft_stepping_, weft_before_##step), weft_depth_--) \
+        WEFT_DETAIL_AFTER(weft_ended_##step, WEFT_DETAIL_EACH_ROW(block, i, __VA_ARGS__)                    \
+                                                 weft_ends_##step[weft_slot_] =                             \
+                                                     (int32_t)(WEFT_DETAIL_HEAD(__VA_ARGS__));              \
+                          weft_depth_++;)                                                                   \
+    for (int32_t step = (first); weft_detail_begin_step(weft_stepping_, weft_ends_##step, step); step++)
+
+/*
+ * A branch for each row would be mispredicted whenever one ends. So a row that takes no part fetches what
+ * another does, and nothing uses that.
+ */
+#define WEFT_DETAIL_ROW_FETCH(block, i, type, name, ...)                                               \
+    WEFT_ROW_STATE(type, name);                                                                        \
+    WEFT_DETAIL_LET(const int32_t, weft_stand_in_,                                                     \
+                    ((void)(block), weft_detail_last_stepping(weft_stepping_)))                        \
+    WEFT_DETAIL_WHEN(weft_has_rows_, weft_stand_in_ >= 0)                                              \
+    WEFT_UNROLL_BY(4)                                                                                  \
+    for (int32_t weft_slot_ = 0; weft_slot_ < WEFT_DETAIL_ROW_SLOTS; weft_slot_++)                     \
+        WEFT_DETAIL_LET(const uint32_t, weft_source_,                                                  \
+                        weft_stand_in_ ^ ((weft_stand_in_ ^ weft_slot_) & weft_stepping_[weft_slot_])) \
+    WEFT_DETAIL_LET(const weft_index, i, weft_first_row_ + weft_source_)                               \
+    WEFT_DETAIL_WITH_STATES(weft_row_state_, weft_source_, __VA_ARGS__)                                \
+    WEFT_DETAIL_BIND(weft_row_state_##name, weft_slot_, name)                                          \
+    name = (WEFT_DETAIL_HEAD(__VA_ARGS__))
+
+#endif
