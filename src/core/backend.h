@@ -27,6 +27,15 @@ typedef struct weft_native_graph {
     void *state;
 } weft_native_graph;
 
+/* A block that a memory resource has handed to its user, or that nobody may use any more. */
+typedef struct weft_allocation_note {
+    void *pointer;
+    size_t bytes;
+    const char *label;
+    const void *identity; /* the same in both notes on a block */
+    bool is_freed;
+} weft_allocation_note;
+
 typedef struct weft_backend {
     const char *name;
     uint32_t image_target; /* the weft_image_target that its devices run */
@@ -60,6 +69,9 @@ typedef struct weft_backend {
     /* Optional: WEFT_MEMORY_HOST by default. */
     weft_memory_kind (*locate)(weft_device *device, const void *pointer);
 
+    /* Optional, for a back end that checks accesses. It may be called under a resource's lock. */
+    void (*note_allocation)(weft_device *device, const weft_allocation_note *note);
+
     /* Once for each kernel and device, under the device's lock. */
     weft_status (*prepare)(weft_device *device, weft_program *program);
     /* Optional; under the device's lock, once no work uses the program. Its kernel may have been unloaded. */
@@ -70,6 +82,12 @@ typedef struct weft_backend {
     void (*queue_destroy)(weft_queue *queue);
     weft_status (*queue_wait)(weft_queue *queue);
     weft_status (*queue_query)(weft_queue *queue, bool *is_idle);
+
+    /*
+     * Optional, for a back end that checks ordering. The next commands of this subqueue of an unordered queue
+     * may rely on the signals that it has waited for, but not on its earlier commands.
+     */
+    void (*begin_independent)(weft_queue *subqueue);
 
     weft_status (*launch)(weft_queue *queue, const weft_launch_command *launch);
     weft_status (*copy)(weft_queue *queue, const weft_copy_command *copy);

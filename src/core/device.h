@@ -31,6 +31,7 @@ struct weft_device {
         reach[WEFT_MEMORY_KIND_COUNT]; /* for each kind, a bit for each back end whose memory it reaches */
     weft_fault *fault;                 /* pinned; given to every kernel */
     weft_device_info info;
+    uint32_t architecture, driver_version; /* for compiling at run time; a back end's `open` may set them */
     weft_attachments attachments;
 
     /* The core's. */

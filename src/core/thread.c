@@ -1,6 +1,7 @@
 #include "core/thread.h"
 
 #include "core/error.h"
+#include "core/float_environment.h"
 #include "core/heap.h"
 
 #include <errno.h>
@@ -14,7 +15,8 @@
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
-/* A thread inherits its maker's mask. The signals that its own code can cause stay open. */
+/* A thread inherits its maker's mask, as it does its floating-point environment. The signals that its own
+ * code can cause stay open. */
 static void block_outside_signals(sigset_t *previous) {
     static const int own[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
     sigset_t blocked;
@@ -26,8 +28,11 @@ static void block_outside_signals(sigset_t *previous) {
 
 weft_status weft_thread_start(const char *name, void *(*run)(void *), void *context, pthread_t *thread) {
     sigset_t previous;
+    weft_float_environment own;
     block_outside_signals(&previous);
+    weft_float_enter(&own);
     int error = weft_injection_strikes() ? EAGAIN : pthread_create(thread, NULL, run, context);
+    weft_float_leave(&own);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (error)
         return weft_fail(WEFT_ERROR_SYSTEM, "cannot start the thread '%s': %s", name, strerror(error));

@@ -12,9 +12,7 @@
 
 #define KOKKOS_BRIDGE "libweft-kokkos.so"
 
-_Atomic weft_tool_set weft_active_tools;
 _Atomic bool weft_tools_are_loaded;
-weft_tool weft_tools[WEFT_MAX_TOOLS];
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic uint32_t tool_count;

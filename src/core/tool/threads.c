@@ -1,13 +1,7 @@
-/* What tools hear about each thread: its start and stop, its shares of kernels, and its regions. */
-#include "core/error.h"
+/* What tools hear about each thread: its start and stop, and its shares of kernels. */
 #include "core/tool/tool.h"
 
-/* Regions that lie deeper are counted, but tools do not hear of them. */
-enum { MAX_REPORTED_DEPTH = 128 };
-
 static _Thread_local weft_tool_set started_tools;
-static _Thread_local size_t region_depth;
-static _Thread_local weft_tool_set region_tools[MAX_REPORTED_DEPTH];
 
 static pthread_key_t exit_key;
 static bool has_exit_key;
@@ -54,28 +48,4 @@ void weft_share_begin(const weft_launch_command *launch) {
 void weft_share_end(const weft_launch_command *launch) {
     weft_share share = share_of(launch);
     WEFT_TELL_TOOLS(tools_of(launch), share_end, tool->context, &share)
-}
-
-weft_status weft_region_push(const char *name) {
-    WEFT_REQUIRE(name);
-    if (!atomic_load_explicit(&weft_tools_are_loaded, memory_order_acquire))
-        WEFT_TRY(weft_tools_load_from_environment());
-    if (region_depth < MAX_REPORTED_DEPTH) {
-        region_tools[region_depth] = weft_tools_now();
-        WEFT_TELL_TOOLS(region_tools[region_depth], region_push, tool->context, name)
-    }
-    region_depth++;
-    return WEFT_OK;
-}
-
-weft_status weft_region_pop(void) {
-    static const char mistake[] = "a region was popped, but this thread has none open";
-    if (region_depth == 0) {
-        (void)weft_tools_load_from_environment();
-        WEFT_TELL_TOOLS(weft_tools_now(), mistake, tool->context, mistake)
-        return weft_fail(WEFT_ERROR_STATE, "%s", mistake);
-    }
-    if (--region_depth < MAX_REPORTED_DEPTH)
-        WEFT_TELL_TOOLS(region_tools[region_depth], region_pop, tool->context)
-    return WEFT_OK;
 }
