@@ -63,7 +63,8 @@
 
 /*
  * The rest are for kernels. Any lanes of one launch may use them at once, and no lane of that launch should
- * rely on weft_rows of the same table. Launches that may overlap must not add to the same table.
+ * rely on weft_rows of the same table. A negative count is taken as 0. Launches that may overlap must not add
+ * to the same table.
  */
 
 /**
@@ -79,7 +80,8 @@
 #define weft_fits(view, row) ((weft_index)(row) < (view).weft_base.capacity)
 
 /** How many of the `count` rows from `first` are below the capacity. */
-#define weft_fitted(view, first, count) weft_detail_fitted((view).weft_base.capacity, first, count)
+#define weft_fitted(view, first, count) \
+    weft_detail_fitted((view).weft_base.capacity, first, WEFT_DETAIL_STEPS(count))
 
 /**
  * Sets the number of rows asked for, which may exceed the capacity. For one lane. It initialises nothing:

@@ -20,6 +20,7 @@
 #define WEFT_WEFT_H
 
 #include "algorithms.h"
+#include "array.h"
 #include "arrow.h"
 #include "device.h"
 #include "dlpack.h"

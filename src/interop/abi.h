@@ -32,7 +32,7 @@ typedef struct ArrowDeviceArray {
     int64_t reserved[3];
 } weft_arrow_device_array;
 
-enum { WEFT_DLPACK_MAJOR = 1, WEFT_DLPACK_IS_COPIED = 2 };
+enum { WEFT_DLPACK_MAJOR = 1, WEFT_DLPACK_READ_ONLY = 1, WEFT_DLPACK_IS_COPIED = 2 };
 enum { WEFT_DLPACK_INT = 0, WEFT_DLPACK_UINT = 1, WEFT_DLPACK_FLOAT = 2, WEFT_DLPACK_BOOL = 6 };
 
 /* DLTensor, with its device and type spelled out. Strides count numbers, not bytes. */

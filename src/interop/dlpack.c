@@ -6,6 +6,7 @@
 #include "core/queue.h"
 #include "interop/sharing.h"
 #include "interop/strided.h"
+#include "interop/tensor.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,13 +25,8 @@ typedef struct element_type {
 } element_type;
 
 static element_type element_type_of(const weft_field *field) {
-    static const uint8_t codes[] = {[WEFT_NUMBER_NONE] = WEFT_DLPACK_UINT,
-                                    [WEFT_NUMBER_SIGNED] = WEFT_DLPACK_INT,
-                                    [WEFT_NUMBER_UNSIGNED] = WEFT_DLPACK_UINT,
-                                    [WEFT_NUMBER_FLOAT] = WEFT_DLPACK_FLOAT,
-                                    [WEFT_NUMBER_BOOL] = WEFT_DLPACK_BOOL};
     uint32_t number_size = field->number_kind == WEFT_NUMBER_NONE ? 1 : field->number_size;
-    return (element_type){codes[field->number_kind], number_size, field->size / number_size};
+    return (element_type){weft_dlpack_code(field->number_kind), number_size, field->size / number_size};
 }
 
 static void delete_exported(exported_tensor *exported) {
@@ -120,10 +116,7 @@ weft_status weft_dlpack_export_unversioned(weft_queue *queue, weft_table *table,
 static bool stride_in_bytes(int64_t stride, int64_t count, uint32_t number_size, int64_t *bytes) {
     int64_t reach = 0;
     *bytes = 0;
-    /* CuPy 14 divides a negative stride in bytes by the size as if it were unsigned. */
-    const int64_t undivided = (int64_t)((uint64_t)stride * number_size);
-    if (undivided < 0 && (uint64_t)undivided / number_size == (uint64_t)stride)
-        stride = undivided / number_size;
+    stride = weft_dlpack_stride(stride, number_size);
     return count <= 1 ||
            (!__builtin_mul_overflow(stride, number_size, bytes) &&
             !__builtin_mul_overflow(*bytes, count, &reach) && reach > INT64_MIN / 4 && reach < INT64_MAX / 4);
@@ -232,10 +225,7 @@ static weft_status import_column(weft_queue *queue, weft_table *table, const cha
 weft_status weft_dlpack_import(weft_queue *queue, weft_table *table, const char *column,
                                const struct DLManagedTensorVersioned *tensor) {
     WEFT_REQUIRE(tensor);
-    if (tensor->major != WEFT_DLPACK_MAJOR)
-        return weft_fail(WEFT_ERROR_UNAVAILABLE,
-                         "the tensor is of DLPack %u.%u; this library reads version %d", tensor->major,
-                         tensor->minor, WEFT_DLPACK_MAJOR);
+    WEFT_TRY(weft_dlpack_check_version(tensor));
     return import_column(queue, table, column, &tensor->dl_tensor);
 }
 

@@ -2,6 +2,8 @@
 #ifndef WEFT_DETAIL_COUNT_H
 #define WEFT_DETAIL_COUNT_H
 
+#include "target.h"
+
 WEFT_FUNCTION weft_index weft_detail_steps(bool is_signed, weft_index count) {
     return is_signed && (int64_t)count < 0 ? 0 : count;
 }

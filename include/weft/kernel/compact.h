@@ -20,7 +20,8 @@
 
 /**
  * Flattens ranges. For each `i` from `first` up to `end`, in order, appends the `length` numbers from `start`
- * on to `items`, and `i` as often to `owners`. The length of both is the uniform int32_t variable `size`.
+ * on to `items`, and `i` as often to `owners`. The length of both is the uniform int32_t variable `size`. A
+ * negative `length` is taken as 0.
  */
 #define WEFT_EXPAND(block, i, first, end, start, length, owners, items, capacity, size) \
     WEFT_DETAIL_EXPAND(block, i, first, end, start, length, owners, items, capacity, size)

@@ -21,7 +21,8 @@
 #define WEFT_LANES_3D(block, x, y, z, width, height, depth) \
     WEFT_DETAIL_EXTENTS(__typeof__((width) + 0), x, width, height, depth) WEFT_DETAIL_LANES_3D(block, x, y, z)
 
-#define WEFT_FOR_2D(block, x, y, width, height) WEFT_FOR_3D(block, x, y, weft_z_##x, width, height, 1)
+#define WEFT_FOR_2D(block, x, y, width, height) \
+    WEFT_DETAIL_EXTENTS(weft_index, x, width, height, 1) WEFT_DETAIL_FOR_2D(block, x, y)
 #define WEFT_BLOCKS_2D(block, x, y, width, height) WEFT_BLOCKS_3D(block, x, y, weft_z_##x, width, height, 1)
 #define WEFT_LANES_2D(block, x, y, width, height) WEFT_LANES_3D(block, x, y, weft_z_##x, width, height, 1)
 

@@ -23,7 +23,7 @@
         if (WEFT_DETAIL_IS_FLOATING(weft_number_)) {                                                \
             weft_number_ weft_partials_[WEFT_DETAIL_PARTIAL_SUMS] = {0};                            \
             int32_t weft_base_ = 0;                                                                 \
-            for (; weft_base_ <= weft_end_ - WEFT_DETAIL_PARTIAL_SUMS;                              \
+            for (; weft_base_ + WEFT_DETAIL_PARTIAL_SUMS <= weft_end_;                              \
                  weft_base_ += WEFT_DETAIL_PARTIAL_SUMS)                                            \
                 WEFT_DETAIL_ADD_TO_PARTIALS(i, weft_base_, WEFT_DETAIL_PARTIAL_SUMS, value)         \
             WEFT_DETAIL_ADD_TO_PARTIALS(i, weft_base_, weft_end_ % WEFT_DETAIL_PARTIAL_SUMS, value) \

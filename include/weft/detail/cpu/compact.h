@@ -68,7 +68,7 @@ WEFT_FUNCTION int32_t weft_detail_append_ranges(int32_t *owners, int32_t *items,
             WEFT_DETAIL_EACH_IN_GROUP {                                                                 \
                 const int32_t i = weft_base_ + weft_lane_;                                              \
                 weft_starts_[weft_lane_] = i < weft_end_ ? (start) : 0;                                 \
-                weft_lengths_[weft_lane_] = i < weft_end_ ? (length) : 0;                               \
+                weft_lengths_[weft_lane_] = i < weft_end_ ? weft_max((int32_t)(length), 0) : 0;         \
             }                                                                                           \
             (size) = weft_detail_append_ranges(owners, items, capacity, size, weft_base_, weft_starts_, \
                                                weft_lengths_);                                          \

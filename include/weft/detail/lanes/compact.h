@@ -32,7 +32,7 @@
 #define WEFT_DETAIL_EXPAND(block, i, first, end, start, length, owners, items, capacity, size) \
     WEFT_DETAIL_IN_STEP(block, i, first, end, {                                                \
         int32_t weft_item_ = (start);                                                          \
-        const int32_t weft_length_ = (length) & (weft_inside_ ? ~0 : 0);                       \
+        const int32_t weft_length_ = weft_max((int32_t)(length), 0) & (weft_inside_ ? ~0 : 0); \
         const weft_detail_place weft_place_ = weft_detail_offset(block, weft_length_);         \
         int32_t weft_at_ = (size) + weft_place_.before;                                        \
         const int32_t weft_stop_ =                                                             \

@@ -2,6 +2,7 @@
 #ifndef WEFT_DETAIL_TABLE_APPEND_H
 #define WEFT_DETAIL_TABLE_APPEND_H
 
+#include "../count.h"
 #include "access.h"
 
 #define WEFT_DETAIL_TAKE(counter, amount) weft_atomic_add(&(counter), amount, WEFT_GRID, WEFT_RELAXED)
@@ -13,8 +14,9 @@ WEFT_FUNCTION weft_index weft_detail_fitted(weft_index capacity, weft_index firs
 /* In C a pointer that drops a const gets only a warning; an assignment gets an error. */
 #define WEFT_DETAIL_WRITABLE(view) (void)(0 ? (view).weft_head->weft_header.count = 0 : 0)
 
-#define WEFT_DETAIL_SET_ROWS(view, amount) \
-    ((void)((view).weft_head->weft_header.count = (amount)), (void)((view).weft_head->weft_header.lost = 0))
+#define WEFT_DETAIL_SET_ROWS(view, amount)                                    \
+    ((void)((view).weft_head->weft_header.count = WEFT_DETAIL_STEPS(amount)), \
+     (void)((view).weft_head->weft_header.lost = 0))
 
 WEFT_FUNCTION void weft_detail_empty_extents(weft_view_base base, weft_index head_bytes,
                                              weft_index jagged_count, weft_index first, weft_index count) {
@@ -29,7 +31,7 @@ WEFT_FUNCTION void weft_detail_empty_extents(weft_view_base base, weft_index hea
 #define WEFT_DETAIL_RESERVE(view, amount)                                                           \
     WEFT_DETAIL_BEGIN_EXPRESSION                                                                    \
         WEFT_DETAIL_WRITABLE(view);                                                                 \
-        uint64_t weft_rows_ = (amount);                                                             \
+        uint64_t weft_rows_ = WEFT_DETAIL_STEPS(amount);                                            \
         weft_index weft_first_ = WEFT_DETAIL_TAKE((view).weft_head->weft_header.count, weft_rows_); \
         weft_detail_empty_extents((view).weft_base, sizeof(*(view).weft_head),                      \
                                   sizeof(*(view).weft_jagged_count) - 1, weft_first_, weft_rows_);  \
@@ -38,7 +40,7 @@ WEFT_FUNCTION void weft_detail_empty_extents(weft_view_base base, weft_index hea
 #define WEFT_DETAIL_RESERVE_VALUES(view, jagged, row, amount)                                      \
     WEFT_DETAIL_BEGIN_EXPRESSION                                                                   \
         weft_index weft_owner_ = (row);                                                            \
-        uint64_t weft_amount_ = (amount);                                                          \
+        uint64_t weft_amount_ = WEFT_DETAIL_STEPS(amount);                                         \
         weft_index weft_start_ = WEFT_DETAIL_TAKE((view).weft_head->jagged.count, weft_amount_);   \
         bool weft_whole_ =                                                                         \
             weft_detail_fitted((view).jagged.capacity, weft_start_, weft_amount_) == weft_amount_; \
