@@ -4,6 +4,7 @@
 
 #include "field.h"
 #include "layers.h"
+#include "tubes.h"
 
 #include <weft/schema.h>
 
@@ -17,6 +18,7 @@ typedef struct track_apparatus {
     track_beam beam;
     float central_bending; /* the curvature in 1/mm of a track with pT = 1 GeV at the centre; positive */
     track_layers layers;
+    track_tubes tubes;
     track_field field;
 } track_apparatus;
 

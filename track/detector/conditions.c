@@ -4,6 +4,7 @@
 #include "../base/array.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The means over a volume's modules, which tell it from any other however its file was rounded. */
 typedef struct volume_summary {
@@ -16,21 +17,46 @@ static const volume_summary trackml_volumes[] = {
     {12, 1020, 475.365, -2027.31, 1.2},   {13, 5796, 496.013, 0, 1.2},    {14, 1020, 475.365, 2027.31, 1.2},
     {16, 588, 886.163, -2028.41, 10.4},   {17, 5712, 931.836, 0, 10.8},   {18, 588, 886.163, 2028.41, 10.4}};
 
-/* Fitted to the events of the challenge's throughput phase. A tube surrounds its pixels. */
+/* TrackML's detector and ACTS' have a beam pipe of 0.8 mm of beryllium, and a tube of 1.8 mm around the
+ * pixels. */
+#define BERYLLIUM_TUBES "19:3000:0.00227:0.00024,200:2800:0.0051:0.00053"
+
+/* Fitted to the events of the challenge's throughput phase, in which a layer's effect on a track does not
+ * grow with the slant. */
 static const track_conditions trackml_conditions = {
     .solenoid = {.field = 1.989, .half_length = 2621, .radius = 1212, .x = -150, .y = -150, .z = -150},
+    .radiation_lengths = 0.12,
+    .energy_loss = 5.5e-3,
+    .max_slant = 1,
+    .tubes = BERYLLIUM_TUBES,
     .support_material = 2,
     .barrel_pixel_depth = 1,
     .disc_pixel_depth = 2};
 
-/* A wrong depth of the pixels loses many tracks, so on an unknown detector clusters' lengths are not used. */
-static const track_conditions other_conditions = {.solenoid = {.field = 1.99724}, .support_material = 1};
+/* ACTS gives this detector's silicon a thousandth of its density, so only the tubes take energy. */
+static const track_conditions acts_conditions = {.solenoid = {.field = 1.99724},
+                                                 .radiation_lengths = 0.1,
+                                                 .max_slant = 10,
+                                                 .tubes = BERYLLIUM_TUBES,
+                                                 .support_material = 1};
+
+/*
+ * With its supports and cables, a layer weighs about ten times as much as its sensors, and loses energy as
+ * silicon does. A wrong depth of the pixels loses many tracks, so clusters' lengths are not used.
+ */
+static const track_conditions other_conditions = {.solenoid = {.field = 1.99724},
+                                                  .radiation_lengths = 0.1,
+                                                  .energy_loss = 3.6e-3,
+                                                  .max_slant = 10,
+                                                  .tubes = "none",
+                                                  .support_material = 1};
 
 track_conditions track_default_conditions(void) {
     return (track_conditions){.solenoid = {NAN, NAN, NAN, NAN, NAN, NAN},
                               .beam_length = 55,
-                              .radiation_lengths = 0.11,
-                              .energy_loss = 2.7e-3,
+                              .radiation_lengths = NAN,
+                              .energy_loss = NAN,
+                              .max_slant = NAN,
                               .support_material = NAN,
                               .hit_error = 1,
                               .barrel_pixel_depth = NAN,
@@ -51,7 +77,7 @@ static volume_summary summarise_volume(const track_module *first, const track_mo
     return sum;
 }
 
-static bool is_trackml_volume(const volume_summary *volume) {
+static bool is_trackml_volume(const volume_summary *volume, bool with_pitches) {
     const double tolerance = 0.05; /* in mm; and as a fraction of the pitch */
     for (size_t i = 0; i < TRACK_COUNT_OF(trackml_volumes); i++) {
         const volume_summary *known = &trackml_volumes[i];
@@ -59,20 +85,28 @@ static bool is_trackml_volume(const volume_summary *volume) {
             return known->module_count == volume->module_count &&
                    fabs(known->radius - volume->radius) < tolerance &&
                    fabs(known->z - volume->z) < tolerance &&
-                   fabs(volume->pitch_v / known->pitch_v - 1) < tolerance;
+                   (!with_pitches || fabs(volume->pitch_v / known->pitch_v - 1) < tolerance);
     }
     return false;
 }
 
-bool track_is_trackml_detector(const track_detector *detector) {
+static bool has_trackml_layout(const track_detector *detector, bool with_pitches) {
     for (size_t first = 0; first < detector->module_count;) {
         const volume_summary volume =
             summarise_volume(&detector->modules[first], detector->modules + detector->module_count);
-        if (!is_trackml_volume(&volume))
+        if (!is_trackml_volume(&volume, with_pitches))
             return false;
         first += volume.module_count;
     }
     return detector->module_count > 0;
+}
+
+bool track_is_trackml_detector(const track_detector *detector) {
+    return has_trackml_layout(detector, true);
+}
+
+bool track_is_acts_generic_detector(const track_detector *detector) {
+    return has_trackml_layout(detector, false) && !track_is_trackml_detector(detector);
 }
 
 static void fill_in(double *value, double standard) {
@@ -81,8 +115,9 @@ static void fill_in(double *value, double standard) {
 }
 
 track_conditions track_conditions_for(const track_detector *detector, track_conditions conditions) {
-    const track_conditions *usual =
-        track_is_trackml_detector(detector) ? &trackml_conditions : &other_conditions;
+    const track_conditions *usual = track_is_trackml_detector(detector)        ? &trackml_conditions
+                                    : track_is_acts_generic_detector(detector) ? &acts_conditions
+                                                                               : &other_conditions;
     track_solenoid *solenoid = &conditions.solenoid;
     fill_in(&solenoid->field, usual->solenoid.field);
     fill_in(&solenoid->half_length, usual->solenoid.half_length);
@@ -90,6 +125,11 @@ track_conditions track_conditions_for(const track_detector *detector, track_cond
     fill_in(&solenoid->x, usual->solenoid.x);
     fill_in(&solenoid->y, usual->solenoid.y);
     fill_in(&solenoid->z, usual->solenoid.z);
+    fill_in(&conditions.radiation_lengths, usual->radiation_lengths);
+    fill_in(&conditions.energy_loss, usual->energy_loss);
+    fill_in(&conditions.max_slant, usual->max_slant);
+    if (!conditions.tubes[0])
+        memcpy(conditions.tubes, usual->tubes, sizeof conditions.tubes);
     fill_in(&conditions.support_material, usual->support_material);
     fill_in(&conditions.barrel_pixel_depth, usual->barrel_pixel_depth);
     fill_in(&conditions.disc_pixel_depth, usual->disc_pixel_depth);

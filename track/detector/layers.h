@@ -23,6 +23,7 @@ typedef struct __attribute__((aligned(16))) track_layer {
     float radiation_lengths;
     float scattering;  /* the variance of the deflection in one plane times p^2, in GeV^2 */
     float energy_loss; /* in GeV */
+    float max_slant;   /* a track that comes at a slant meets at most this many times as much */
     /* The mean variances of a hit's position, around the beam and along the layer, in mm^2. */
     float variance_around, variance_along;
     int32_t is_disc, is_pixel;

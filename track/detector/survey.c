@@ -85,10 +85,9 @@ static double v_share_along(const track_module *module, bool is_disc) {
 }
 
 /* Highland's formula gives the deflection. */
-static void set_material(track_layer *layer, double radiation_lengths) {
+static float scattering_in(double radiation_lengths) {
     const double deflection = 13.6e-3 * sqrt(radiation_lengths) * (1 + 0.038 * log(radiation_lengths));
-    layer->radiation_lengths = (float)radiation_lengths;
-    layer->scattering = (float)(deflection * deflection);
+    return (float)(deflection * deflection);
 }
 
 static track_layer survey_layer(module_range modules, const track_conditions *conditions) {
@@ -110,7 +109,9 @@ static track_layer survey_layer(module_range modules, const track_conditions *co
     const double count = (double)(modules.end - modules.first);
     layer.variance_around = (float)(around / count);
     layer.variance_along = (float)(along / count);
-    set_material(&layer, conditions->radiation_lengths * thickness / count);
+    layer.radiation_lengths = (float)(conditions->radiation_lengths * thickness / count);
+    layer.scattering = scattering_in(layer.radiation_lengths);
+    layer.max_slant = (float)conditions->max_slant;
     layer.energy_loss = (float)(conditions->energy_loss * thickness / count);
     return layer;
 }
@@ -153,8 +154,8 @@ static void add_pixel_support(track_layers *layers, const track_conditions *cond
     while (index >= 0 && !layers->layer[index].is_pixel)
         index--;
     if (index >= 0)
-        set_material(&layers->layer[index],
-                     layers->layer[index].radiation_lengths * conditions->support_material);
+        layers->layer[index].scattering =
+            scattering_in(layers->layer[index].radiation_lengths * conditions->support_material);
 }
 
 static bool survey_layers(track_layers *layers, track_sensor *sensors, const track_detector *detector,
@@ -210,7 +211,8 @@ bool track_survey(track_apparatus *apparatus, track_sensor *sensors, const track
                           MIN_FIELD, solenoid->field);
     if (solenoid->half_length > 0 && !(solenoid->radius > 0))
         return TRACK_FAIL("a solenoid with a half length of %g mm needs a radius too", solenoid->half_length);
-    if (!survey_layers(&apparatus->layers, sensors, detector, volumes, conditions))
+    if (!track_check(track_parse_tubes(&apparatus->tubes, conditions->tubes)) ||
+        !survey_layers(&apparatus->layers, sensors, detector, volumes, conditions))
         return false;
     apparatus->beam = (track_beam){(float)conditions->beam_x, (float)conditions->beam_y,
                                    (float)conditions->beam_z, (float)conditions->beam_length};

@@ -2,6 +2,7 @@
 #ifndef TRACK_DETECTOR_SURVEY_H
 #define TRACK_DETECTOR_SURVEY_H
 
+#include "../base/setting.h"
 #include "../model.h"
 #include "apparatus.h"
 
@@ -16,11 +17,13 @@ typedef struct track_solenoid {
 typedef struct track_conditions {
     track_solenoid solenoid;
     double beam_x, beam_y, beam_z, beam_length;
-    double radiation_lengths; /* of a layer, for each mm of its modules' module_t */
-    double energy_loss;       /* in GeV, likewise */
-    double
-        support_material; /* the outermost pixel cylinder has this many times a layer's radiation lengths */
-    double hit_error;     /* in units of pitch / sqrt(12) */
+    double radiation_lengths;             /* of a layer, for each mm of its modules' module_t */
+    double energy_loss;                   /* in GeV, likewise */
+    double max_slant;                     /* as a layer's */
+    char tubes[TRACK_SETTING_TEXT_BYTES]; /* for track_parse_tubes; if empty, those that suit the detector */
+    /* The search knows no tubes. It takes the outermost pixel cylinder to be this many times as thick. */
+    double support_material;
+    double hit_error; /* in units of pitch / sqrt(12) */
     /* The depth of a pixel, in units of module_t, in cylinders and in discs. With 0, clusters' lengths are
      * not used. */
     double barrel_pixel_depth, disc_pixel_depth;
@@ -31,7 +34,10 @@ track_conditions track_default_conditions(void);
 /** Whether every volume of the detector is the volume of that number in the TrackML challenge's detector. */
 bool track_is_trackml_detector(const track_detector *detector);
 
-/** Replaces each NaN. TrackML's detector gets the values that were fitted to its events. */
+/** The same for ACTS' generic detector, which has TrackML's layout with other pitches. */
+bool track_is_acts_generic_detector(const track_detector *detector);
+
+/** Replaces each NaN. Those two detectors get the values that suit their events. */
 track_conditions track_conditions_for(const track_detector *detector, track_conditions conditions);
 
 /** Writes a phrase such as "uniform, 2 T", for conditions without a NaN. */
@@ -44,6 +50,9 @@ void track_describe_field(char *text, size_t capacity, const track_conditions *c
  */
 bool track_survey(track_apparatus *apparatus, track_sensor *sensors, const track_detector *detector,
                   const bool *volumes, const track_conditions *conditions);
+
+/** Reads "none", or a list of RADIUS:HALF_LENGTH:RADIATION_LENGTHS:ENERGY_LOSS with commas between. */
+weft_status track_parse_tubes(track_tubes *tubes, const char *text);
 
 /** Tabulates the field for |z| up to `reach`, in coordinates that count from a beam at (beam_x, beam_y). */
 void track_field_tabulate(track_field *field, const track_solenoid *solenoid, double beam_x, double beam_y,
