@@ -11,6 +11,7 @@
  *   weft_block_coordinate(block, axis), weft_grid_extent(block, axis)   the same along axis 0, 1 or 2
  *
  *   weft_index                          a size or an index: uint64_t
+ *   WEFT_WARP_LANES                     32: a block's lanes are a multiple of this
  *   WEFT_FUNCTION                       marks a helper
  *   WEFT_GLOBAL, WEFT_SHARED            mark what a pointer points to
  *   WEFT_CONSTANT                       marks a constant table
@@ -84,6 +85,7 @@ typedef struct weft_no_shared {
 #include "kernel/loads.h"
 #include "kernel/math.h"
 #include "kernel/matrix.h"
+#include "kernel/random.h"
 #include "kernel/ranges.h"
 #include "kernel/row_groups.h"
 #include "kernel/state.h"

@@ -1,4 +1,5 @@
-weft_add_test(math LABEL scopes SOURCES math.c KERNELS evaluate.kernel.c)
+weft_add_test(math LABEL scopes SOURCES math.c KERNELS evaluate.kernel.c probe.kernel.c)
+weft_add_test(random_numbers LABEL scopes SOURCES random.c KERNELS draw.kernel.c)
 foreach(isa baseline avx2)
     if(NOT WEFT_KERNEL_TARGETS)
         weft_add_command_test(math_${isa} LABEL scopes DEVICES serial ENVIRONMENT WEFT_ISA=${isa}

@@ -4,18 +4,31 @@
 
 #include <weft/launch.h>
 
-/* X(name, Weft's expression of x and y, C's) */
+/* X(name, Weft's expression of x and y, C's). The approximate ones are compared with long double. */
 /* clang-format off */
 #define APPROXIMATE_FUNCTIONS(X) \
-    X(sin, weft_sin(x), sin(x)) \
-    X(cos, weft_cos(x), cos(x)) \
-    X(asin, weft_asin(x), asin(x)) \
-    X(acos, weft_acos(x), acos(x)) \
-    X(exp, weft_exp(x), exp(x)) \
-    X(log, weft_log(x), log(x)) \
-    X(atan, weft_atan(x), atan(x)) \
-    X(atan2, weft_atan2(x, y), atan2(x, y)) \
-    X(pow, weft_pow(x, y), pow(x, y))
+    X(sin, weft_sin(x), sinl(x)) \
+    X(cos, weft_cos(x), cosl(x)) \
+    X(tan, weft_tan(x), tanl(x)) \
+    X(asin, weft_asin(x), asinl(x)) \
+    X(acos, weft_acos(x), acosl(x)) \
+    X(atan, weft_atan(x), atanl(x)) \
+    X(sinh, weft_sinh(x), sinhl(x)) \
+    X(cosh, weft_cosh(x), coshl(x)) \
+    X(tanh, weft_tanh(x), tanhl(x)) \
+    X(asinh, weft_asinh(x), asinhl(x)) \
+    X(exp, weft_exp(x), expl(x)) \
+    X(expm1, weft_expm1(x), expm1l(x)) \
+    X(log, weft_log(x), logl(x)) \
+    X(log1p, weft_log1p(x), log1pl(x)) \
+    X(log2, weft_log2(x), log2l(x)) \
+    X(log10, weft_log10(x), log10l(x)) \
+    X(cbrt, weft_cbrt(x), cbrtl(x)) \
+    X(erf, weft_erf(x), erfl(x)) \
+    X(rsqrt, weft_rsqrt(x), 1 / sqrtl(x)) \
+    X(atan2, weft_atan2(x, y), atan2l(x, y)) \
+    X(hypot, weft_hypot(x, y), hypotl(x, y)) \
+    X(pow, weft_pow(x, y), isinf(x) ? pow(x, y) : powl(x, y)) /* glibc's powl(-inf, -2^63) is wrong */
 
 #define EXACT_FUNCTIONS(X) \
     X(sqrt, weft_sqrt(x), sqrt(x)) \
@@ -53,6 +66,21 @@ WEFT_DECLARE_KERNEL(evaluate_doubles, EVALUATE);
     VALUE(uint32_t, stride)                    \
     VALUE(int, function)
 WEFT_DECLARE_KERNEL(find_worst_error, FIND_WORST_ERROR);
+
+/* Each number of `floats` and of `doubles` as each type of integer. */
+typedef struct integers {
+    int64_t as_int64;
+    uint64_t as_uint64;
+    int32_t as_int32;
+    uint32_t as_uint32;
+} integers;
+#define CONVERT(VALUE, POINTER, VIEW) \
+    POINTER(const float, floats)      \
+    POINTER(const double, doubles)    \
+    POINTER(integers, of_floats)      \
+    POINTER(integers, of_doubles)     \
+    VALUE(uint32_t, count)
+WEFT_DECLARE_KERNEL(convert, CONVERT);
 
 enum { INTEGER_RESULTS = 8 };
 #define MIX_INTEGERS(VALUE, POINTER, VIEW) \

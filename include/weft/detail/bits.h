@@ -2,54 +2,10 @@
 #ifndef WEFT_DETAIL_BITS_H
 #define WEFT_DETAIL_BITS_H
 
-#if defined(WEFT_TARGET_CUDA)
-
-#define WEFT_DETAIL_ONES_32(word) __popc(word)
-#define WEFT_DETAIL_ONES_64(word) __popcll(word)
-#define WEFT_DETAIL_LEADING_32(word) __clz((int)(word))
-#define WEFT_DETAIL_LEADING_64(word) __clzll((long long)(word))
-#define WEFT_DETAIL_TRAILING_32(word) __clz((int)__brev(word))
-#define WEFT_DETAIL_TRAILING_64(word) __clzll((long long)__brevll(word))
-#define WEFT_DETAIL_REVERSE_32(word) __brev(word)
-#define WEFT_DETAIL_HIGH_64(left, right) __umul64hi(left, right)
-
-#elif defined(WEFT_TARGET_OPENCL)
-
-#define WEFT_DETAIL_ONES_32(word) popcount(word)
-#define WEFT_DETAIL_ONES_64(word) popcount(word)
-#define WEFT_DETAIL_LEADING_32(word) clz(word)
-#define WEFT_DETAIL_LEADING_64(word) clz(word)
-#define WEFT_DETAIL_TRAILING_32(word) popcount(~(word) & ((word)-1))
-#define WEFT_DETAIL_TRAILING_64(word) popcount(~(word) & ((word)-1))
-#define WEFT_DETAIL_HIGH_64(left, right) mul_hi(left, right)
-
-#else
-
-#define WEFT_DETAIL_ONES_32(word) __builtin_popcount(word)
-#define WEFT_DETAIL_ONES_64(word) __builtin_popcountll(word)
-#define WEFT_DETAIL_LEADING_32(word) ((word) ? __builtin_clz(word) : 32)
-#define WEFT_DETAIL_LEADING_64(word) ((word) ? __builtin_clzll(word) : 64)
-#define WEFT_DETAIL_TRAILING_32(word) ((word) ? __builtin_ctz(word) : 32)
-#define WEFT_DETAIL_TRAILING_64(word) ((word) ? __builtin_ctzll(word) : 64)
-#define WEFT_DETAIL_HIGH_64(left, right) (uint64_t)(__extension__((unsigned __int128)(left) * (right) >> 64))
-
-#endif
+#include WEFT_DETAIL_TARGET_HEADER(bits.h)
+#include WEFT_DETAIL_TARGET_HEADER(overloads.h)
 
 /* Calls the function of the word's width. OpenCL has no function pointers, so both calls are written out. */
-#ifdef WEFT_TARGET_CUDA
-template <bool wide, typename Wide, typename Narrow>
-WEFT_FUNCTION auto weft_detail_choose(Wide if_wide, Narrow if_narrow) {
-    if constexpr (wide)
-        return if_wide();
-    else
-        return if_narrow();
-}
-#define WEFT_DETAIL_CHOOSE(wide, if_wide, if_narrow) \
-    (weft_detail_choose<(wide)>([&] { return if_wide; }, [&] { return if_narrow; }))
-#else
-#define WEFT_DETAIL_CHOOSE __builtin_choose_expr
-#endif
-
 #define WEFT_DETAIL_ON_WORD(function, word)                                      \
     WEFT_DETAIL_CHOOSE(sizeof((word) + 0) == 8, function##_64((uint64_t)(word)), \
                        function##_32((uint32_t)(word)))

@@ -2,26 +2,9 @@
 #ifndef WEFT_DETAIL_FAULT_H
 #define WEFT_DETAIL_FAULT_H
 
-#if defined(WEFT_TARGET_OPENCL)
-#define WEFT_DETAIL_LITERAL __constant
-#define WEFT_DETAIL_PRINTF printf
-#define WEFT_DETAIL_COLD static __attribute__((unused))
-#elif defined(WEFT_TARGET_CUDA)
-#include <stdio.h>
-#define WEFT_DETAIL_LITERAL const
-#define WEFT_DETAIL_PRINTF printf
-#define WEFT_DETAIL_COLD static __device__ __noinline__ __attribute__((unused))
-#else
-#define WEFT_DETAIL_LITERAL const
-#define WEFT_DETAIL_PRINTF __builtin_printf
-#define WEFT_DETAIL_COLD static __attribute__((unused, cold, noinline))
-#endif
-
-#if WEFT_DETAIL_HAS_HOST_API
-#define WEFT_DETAIL_FAULT_OF(block) ((block).launch->fault)
-#else
-#define WEFT_DETAIL_FAULT_OF(block) ((block).fault)
-#endif
+/* The target gives the qualifier of a string literal, its printf, the qualifiers of a function that is rarely
+ * called, and the way from a block to the launch's weft_fault. */
+#include WEFT_DETAIL_TARGET_HEADER(fault.h)
 
 /* Of a longer path only the end is kept, to leave room for the condition. */
 enum { WEFT_DETAIL_MOST_PATH_BYTES = 120 };

@@ -4,30 +4,7 @@
 
 /* Define a function as WEFT_DETAIL_TYPED(function, type). Call it by type with _NAMED, or by value with
  * _PICK. */
-#if defined(WEFT_TARGET_CUDA)
-#define WEFT_DETAIL_TYPED(function, type) function
-#define WEFT_DETAIL_NAMED(function, type) function
-#define WEFT_DETAIL_PICK(function, value) function
-#define WEFT_DETAIL_PICK_UNSIGNED WEFT_DETAIL_PICK
-#elif defined(WEFT_TARGET_OPENCL)
-#define WEFT_DETAIL_TYPED(function, type) __attribute__((overloadable)) function
-#define WEFT_DETAIL_NAMED(function, type) function
-#define WEFT_DETAIL_PICK(function, value) function
-#define WEFT_DETAIL_PICK_UNSIGNED WEFT_DETAIL_PICK
-#else
-#define WEFT_DETAIL_TYPED(function, type) function##_##type
-#define WEFT_DETAIL_NAMED WEFT_DETAIL_TYPED
-#define WEFT_DETAIL_PICK(function, value)   \
-    _Generic((value), int32_t               \
-             : function##_int32_t, uint32_t \
-             : function##_uint32_t, int64_t \
-             : function##_int64_t, uint64_t \
-             : function##_uint64_t, float   \
-             : function##_float, double     \
-             : function##_double)
-#define WEFT_DETAIL_PICK_UNSIGNED(function, value) \
-    _Generic((value), uint32_t : function##_uint32_t, uint64_t : function##_uint64_t)
-#endif
+#include WEFT_DETAIL_TARGET_HEADER(overloads.h)
 
 #define WEFT_DETAIL_IS_FLOATING(type) ((type)1 / 2 > 0)
 #define WEFT_DETAIL_TOP_BIT(key_type) ((key_type)1 << (8 * sizeof(key_type) - 1))
@@ -85,13 +62,15 @@ WEFT_DETAIL_DEFINE_INTEGER_KEY(uint32_t, uint32_t, 0U)
 WEFT_DETAIL_DEFINE_INTEGER_KEY(int64_t, uint64_t, WEFT_DETAIL_TOP_BIT(uint64_t))
 WEFT_DETAIL_DEFINE_INTEGER_KEY(uint64_t, uint64_t, 0U)
 WEFT_DETAIL_DEFINE_FLOATING_KEY(float, uint32_t, 0xff800000U)
+WEFT_DETAIL_IF_DOUBLE
 WEFT_DETAIL_DEFINE_FLOATING_KEY(double, uint64_t, 0xfff0000000000000UL)
+WEFT_DETAIL_END_IF
 
 #define WEFT_DETAIL_KEY(value) WEFT_DETAIL_PICK(weft_detail_key, value)(value)
 #define WEFT_DETAIL_ADD(left, right) WEFT_DETAIL_PICK(weft_detail_add, left)(left, right)
 
 /* The sums that a floating-point WEFT_BLOCK_SUM keeps apart, on every target. */
-enum { WEFT_DETAIL_PARTIAL_SUMS = 32 };
+enum { WEFT_DETAIL_PARTIAL_SUMS = WEFT_WARP_LANES };
 
 /* Opens a collective over an expression: declares its index, its end and the types weft_number_ and
  * weft_key_, which the three macros below use. */

@@ -37,11 +37,15 @@
 /* clang-format on */
 #endif
 
+/** The lanes of a warp. A block's lanes are a multiple of this on every device, and results never depend on
+ * the hardware's own width. */
+enum { WEFT_WARP_LANES = 32 };
+
 /* For each value of WEFT_TUNE. */
-#define WEFT_DETAIL_CHECK_BLOCK(require, lane_count, shared_type)                 \
-    require((lane_count) >= 32 && (lane_count) <= 1024 && (lane_count) % 32 == 0, \
-            "a block's lanes must be a multiple of 32, up to 1024");              \
-    require(sizeof(shared_type) <= WEFT_MAX_SHARED_BYTES,                         \
+#define WEFT_DETAIL_CHECK_BLOCK(require, lane_count, shared_type)                                           \
+    require((lane_count) >= WEFT_WARP_LANES && (lane_count) <= 1024 && (lane_count) % WEFT_WARP_LANES == 0, \
+            "a block's lanes must be a multiple of 32, up to 1024");                                        \
+    require(sizeof(shared_type) <= WEFT_MAX_SHARED_BYTES,                                                   \
             "block-shared memory is limited to WEFT_MAX_SHARED_BYTES");
 
 /** Aligns a struct, as in `typedef struct WEFT_ALIGNED(16) hit { float x, y, z, t; } hit;`. */

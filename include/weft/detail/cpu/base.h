@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* These enclose code that needs double, which this target always has. */
+#define WEFT_DETAIL_IF_DOUBLE
+#define WEFT_DETAIL_END_IF
+
 #define WEFT_FUNCTION static inline __attribute__((always_inline, unused))
 #define WEFT_GLOBAL
 #define WEFT_SHARED

@@ -6,6 +6,7 @@
 #define WEFT_DETAIL_MATH(result, name, suffix) WEFT_FUNCTION result weft_math_##name##_##suffix
 #define WEFT_DETAIL_NATIVE_float(name) __builtin_##name##f
 #define WEFT_DETAIL_NATIVE_double(name) __builtin_##name
+#define WEFT_DETAIL_FAST_RSQRT(native, x) (1 / native(sqrt)(x))
 #define WEFT_DETAIL_MORE_INTEGERS(DEFINE) DEFINE(long long, unsigned long long, long_long)
 
 /* clang-format off */

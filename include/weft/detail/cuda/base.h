@@ -9,6 +9,10 @@
 #include "nvrtc.h"
 #endif
 
+/* These enclose code that needs double, which this target always has. */
+#define WEFT_DETAIL_IF_DOUBLE
+#define WEFT_DETAIL_END_IF
+
 #define WEFT_FUNCTION static __device__ __forceinline__ __attribute__((unused))
 #define WEFT_GLOBAL
 #define WEFT_SHARED

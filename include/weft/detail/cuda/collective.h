@@ -12,7 +12,7 @@ template <bool least, typename Number> WEFT_FUNCTION Number weft_detail_warp_fol
 #endif
     {
 #pragma unroll
-        for (int width = 16; width > 0; width /= 2) {
+        for (int width = WEFT_WARP_LANES / 2; width > 0; width /= 2) {
             const Number other = __shfl_xor_sync(~0U, value, width);
             value = least ? (other < value ? other : value) : weft_detail_add(value, other);
         }
@@ -23,12 +23,12 @@ template <bool least, typename Number> WEFT_FUNCTION Number weft_detail_warp_fol
 /* Hands lane k of every warp the value of warp k, or `absent` past the last warp. */
 template <typename Number>
 WEFT_FUNCTION Number weft_detail_gather_warps(weft_block block, Number of_warp, Number absent) {
-    __shared__ Number values[32];
-    const int lane = threadIdx.x % 32;
+    __shared__ Number values[WEFT_WARP_LANES];
+    const int lane = threadIdx.x % WEFT_WARP_LANES;
     if (lane == 0)
-        values[threadIdx.x / 32] = of_warp;
+        values[threadIdx.x / WEFT_WARP_LANES] = of_warp;
     __syncthreads();
-    const Number value = lane < block.lanes / 32 ? values[lane] : absent;
+    const Number value = lane < block.lanes / WEFT_WARP_LANES ? values[lane] : absent;
     __syncthreads();
     return value;
 }
@@ -36,7 +36,7 @@ WEFT_FUNCTION Number weft_detail_gather_warps(weft_block block, Number of_warp, 
 template <bool least, typename Number>
 WEFT_FUNCTION Number weft_detail_fold(weft_block block, Number value, Number identity) {
     value = weft_detail_warp_fold<least>(value);
-    if (block.lanes > 32)
+    if (block.lanes > WEFT_WARP_LANES)
         return weft_detail_warp_fold<least>(weft_detail_gather_warps(block, value, identity));
     __syncwarp();
     return value;
@@ -59,9 +59,9 @@ WEFT_FUNCTION uint32_t weft_detail_before(weft_block block, uint32_t value, uint
 WEFT_FUNCTION uint64_t weft_detail_warp_before(uint64_t value, uint64_t *total) {
     uint64_t sum = value;
 #pragma unroll
-    for (unsigned step = 1; step < 32; step *= 2) {
+    for (unsigned step = 1; step < WEFT_WARP_LANES; step *= 2) {
         const uint64_t lower = __shfl_up_sync(~0U, sum, step);
-        sum += threadIdx.x % 32 >= step ? lower : 0;
+        sum += threadIdx.x % WEFT_WARP_LANES >= step ? lower : 0;
     }
     *total = __shfl_sync(~0U, sum, 31);
     return sum - value;
@@ -69,11 +69,11 @@ WEFT_FUNCTION uint64_t weft_detail_warp_before(uint64_t value, uint64_t *total) 
 
 WEFT_FUNCTION uint64_t weft_detail_before(weft_block block, uint64_t value, uint64_t *total) {
     const uint64_t in_warp = weft_detail_warp_before(value, total);
-    if (block.lanes == 32)
+    if (block.lanes == WEFT_WARP_LANES)
         return in_warp;
     const uint64_t warps =
         weft_detail_warp_before(weft_detail_gather_warps(block, *total, (uint64_t)0), total);
-    return __shfl_sync(~0U, warps, threadIdx.x / 32) + in_warp;
+    return __shfl_sync(~0U, warps, threadIdx.x / WEFT_WARP_LANES) + in_warp;
 }
 
 #include "../lanes/collective.h"

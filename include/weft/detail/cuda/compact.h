@@ -10,7 +10,7 @@ typedef struct weft_detail_place {
 WEFT_FUNCTION weft_detail_place weft_detail_warp_offset(int32_t value) {
     int32_t sum = value;
 #pragma unroll
-    for (unsigned step = 1; step < 32; step *= 2) {
+    for (unsigned step = 1; step < WEFT_WARP_LANES; step *= 2) {
         /* The shuffle's own predicate says whether there is a lane that far below, which saves a comparison.
          */
         asm volatile("{ .reg .pred inside; .reg .s32 lower;\n"
@@ -19,18 +19,19 @@ WEFT_FUNCTION weft_detail_place weft_detail_warp_offset(int32_t value) {
                      : "+r"(sum)
                      : "r"(step));
     }
-    return {sum - value, __shfl_sync(~0U, sum, 31)};
+    return {sum - value, __shfl_sync(~0U, sum, WEFT_WARP_LANES - 1)};
 }
 
 WEFT_FUNCTION weft_detail_place weft_detail_join_warps(weft_block block, weft_detail_place in_warp) {
-    if (block.lanes == 32)
+    if (block.lanes == WEFT_WARP_LANES)
         return in_warp;
-    __shared__ int32_t totals[32];
-    const int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+    __shared__ int32_t totals[WEFT_WARP_LANES];
+    const int warp = threadIdx.x / WEFT_WARP_LANES, lane = threadIdx.x % WEFT_WARP_LANES;
     if (lane == 0)
         totals[warp] = in_warp.total;
     __syncthreads();
-    const weft_detail_place warps = weft_detail_warp_offset(lane < block.lanes / 32 ? totals[lane] : 0);
+    const weft_detail_place warps =
+        weft_detail_warp_offset(lane < block.lanes / WEFT_WARP_LANES ? totals[lane] : 0);
     __syncthreads();
     return {__shfl_sync(~0U, warps.before, warp) + in_warp.before, warps.total};
 }
@@ -41,7 +42,8 @@ WEFT_FUNCTION weft_detail_place weft_detail_offset(weft_block block, int32_t val
 
 WEFT_FUNCTION weft_detail_place weft_detail_rank(weft_block block, bool flag) {
     const unsigned flags = __ballot_sync(~0U, flag);
-    return weft_detail_join_warps(block, {__popc(flags & ((1U << threadIdx.x % 32) - 1)), __popc(flags)});
+    return weft_detail_join_warps(
+        block, {__popc(flags & ((1U << threadIdx.x % WEFT_WARP_LANES) - 1)), __popc(flags)});
 }
 
 #include "../lanes/compact.h"

@@ -5,6 +5,7 @@
 #define WEFT_DETAIL_MATH(result, name, suffix) WEFT_FUNCTION result weft_math_##name
 #define WEFT_DETAIL_NATIVE_float(name) name##f
 #define WEFT_DETAIL_NATIVE_double(name) name
+#define WEFT_DETAIL_FAST_RSQRT(native, x) native(rsqrt)(x)
 #define WEFT_DETAIL_MORE_INTEGERS(DEFINE) DEFINE(long long, unsigned long long, long_long)
 
 /* A call through a pointer of exactly one overload's type converts all arguments alike, and is inlined. */

@@ -69,10 +69,11 @@ WEFT_FUNCTION weft_detail_place weft_detail_rank(weft_block block, bool flag) {
         const int lane = weft_detail_lane(block);                                                      \
         keys[lane] = WEFT_DETAIL_KEY(value);                                                           \
         weft_barrier(block);                                                                           \
-        for (int source = lane + 32; lane < 32 && source < block.lanes; source += 32)                  \
+        for (int source = lane + WEFT_WARP_LANES; lane < WEFT_WARP_LANES && source < block.lanes;      \
+             source += WEFT_WARP_LANES)                                                                \
             function##_step_##type(value, keys, lane, source);                                         \
         weft_barrier(block);                                                                           \
-        for (int width = 16; lane == 0 && width > 0; width /= 2) {                                     \
+        for (int width = WEFT_WARP_LANES / 2; lane == 0 && width > 0; width /= 2) {                    \
             for (int target = 0; target < width; target++)                                             \
                 function##_step_##type(value, keys, target, target + width);                           \
         }                                                                                              \

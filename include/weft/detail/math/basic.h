@@ -1,4 +1,4 @@
-/* The functions that are exact or correctly rounded everywhere, and the platform's for double. */
+/* The functions that are exact or correctly rounded everywhere. */
 #ifndef WEFT_DETAIL_MATH_BASIC_H
 #define WEFT_DETAIL_MATH_BASIC_H
 
@@ -58,63 +58,8 @@ WEFT_DETAIL_MORE_INTEGERS(WEFT_DETAIL_DEFINE_INTEGER)
     }
 
 WEFT_DETAIL_DEFINE_REAL(float, 0.49999997F)
+WEFT_DETAIL_IF_DOUBLE
 WEFT_DETAIL_DEFINE_REAL(double, 0.49999999999999994)
-
-WEFT_DETAIL_DEFINE_UNARY(double, sin, sin)
-WEFT_DETAIL_DEFINE_UNARY(double, cos, cos)
-WEFT_DETAIL_DEFINE_UNARY(double, asin, asin)
-WEFT_DETAIL_DEFINE_UNARY(double, acos, acos)
-WEFT_DETAIL_DEFINE_UNARY(double, exp, exp)
-WEFT_DETAIL_DEFINE_UNARY(double, log, log)
-WEFT_DETAIL_DEFINE_BINARY(double, atan2, atan2)
-WEFT_DETAIL_DEFINE_BINARY(double, pow, pow)
-
-/* What the float functions are built from. */
-
-#define WEFT_DETAIL_SIGN_BIT 0x80000000U
-#define WEFT_DETAIL_NAN_BITS 0x7FC00000U
-
-/* Added to a small number, this leaves the nearest integer in the low bits. */
-#define WEFT_DETAIL_ROUNDER 0x1.8p23F
-
-WEFT_FUNCTION float weft_math_fused(float x, float y, float addend) {
-    return WEFT_DETAIL_NATIVE_float(fma)(x, y, addend);
-}
-
-WEFT_FUNCTION float weft_math_magnitude(float x) {
-    return WEFT_DETAIL_NATIVE_float(fabs)(x);
-}
-
-WEFT_FUNCTION uint32_t weft_math_sign_bit(float x) {
-    return weft_float_bits(x) & WEFT_DETAIL_SIGN_BIT;
-}
-
-WEFT_FUNCTION float weft_math_flip(float x, uint32_t sign_bit) {
-    return weft_float_from_bits(weft_float_bits(x) ^ sign_bit);
-}
-
-/* A choice that the compiler cannot turn into a branch, whose copies of later code would stop vectorising. */
-WEFT_FUNCTION float weft_math_choose(bool condition, float chosen, float otherwise) {
-    const uint32_t mask = 0U - (uint32_t)condition;
-    return weft_float_from_bits((weft_float_bits(chosen) & mask) | (weft_float_bits(otherwise) & ~mask));
-}
-
-/* A number as the sum of two floats, for twice the precision. */
-typedef struct weft_math_pair {
-    float high, low;
-} weft_math_pair;
-
-/* The exact sum, provided that `larger` is 0 or at least as large as `smaller`. */
-WEFT_FUNCTION weft_math_pair weft_math_exact_sum(float larger, float smaller) {
-    const float high = larger + smaller;
-    const weft_math_pair sum = {high, (larger - high) + smaller};
-    return sum;
-}
-
-WEFT_FUNCTION weft_math_pair weft_math_exact_product(float x, float y) {
-    const float high = x * y;
-    const weft_math_pair product = {high, weft_math_fused(x, y, -high)};
-    return product;
-}
+WEFT_DETAIL_END_IF
 
 #endif

@@ -1,177 +1,102 @@
-/* sin, cos and their inverses for float. scripts/fit_maths.py fits the polynomials. */
-#ifndef WEFT_DETAIL_MATH_TRIGONOMETRIC_H
-#define WEFT_DETAIL_MATH_TRIGONOMETRIC_H
+/* sin, cos, tan and their inverses. Included once for each precision. */
 
-#define WEFT_DETAIL_HALF_PI_HIGH 1.57079637F
-#define WEFT_DETAIL_HALF_PI_MIDDLE (-4.37113883e-08F)
-#define WEFT_DETAIL_HALF_PI_LOW (-1.71512451e-15F)
-
-/* quarters * pi / 2 + rest, of which only the two low bits of `quarters` count. */
-typedef struct weft_math_angle {
-    uint32_t quarters;
-    float rest;
-} weft_math_angle;
-
-WEFT_FUNCTION weft_math_angle weft_math_reduce_small(float magnitude) {
-    const float shifted = weft_math_fused(magnitude, 0.636619747F, WEFT_DETAIL_ROUNDER);
-    const float quarters = shifted - WEFT_DETAIL_ROUNDER;
-    float rest = weft_math_fused(quarters, -WEFT_DETAIL_HALF_PI_HIGH, magnitude);
-    rest = weft_math_fused(quarters, -WEFT_DETAIL_HALF_PI_MIDDLE, rest);
-    const weft_math_angle angle = {weft_float_bits(shifted),
-                                   weft_math_fused(quarters, -WEFT_DETAIL_HALF_PI_LOW, rest)};
-    return angle;
+/* sin(quarters * pi / 2 + rest), for a rest of at most pi / 4. */
+WEFT_FUNCTION WEFT_REAL WEFT_MATH(sine_of)(WEFT_WORD quarters, WEFT_REAL rest) {
+    const WEFT_REAL square = rest * rest;
+    const WEFT_REAL sine = WEFT_MATH(fused)(WEFT_MATH(sin_polynomial)(square) * square, rest, rest),
+                    cosine = WEFT_MATH(fused)(WEFT_MATH(cos_polynomial)(square), square, 1);
+    return WEFT_MATH(flip)(quarters & 1 ? cosine : sine, (quarters & 2) << (WEFT_DETAIL_SIGN_PLACE - 1));
 }
 
-/* The word that holds bit `position` of five in a row. Masks vectorise better than a table. */
-WEFT_FUNCTION uint32_t weft_math_word_at(int32_t position, uint32_t first, uint32_t second, uint32_t third,
-                                         uint32_t fourth, uint32_t fifth) {
-    return first ^ ((uint32_t)((31 - position) >> 31) & (first ^ second)) ^
-           ((uint32_t)((63 - position) >> 31) & (second ^ third)) ^
-           ((uint32_t)((95 - position) >> 31) & (third ^ fourth)) ^
-           ((uint32_t)((127 - position) >> 31) & (fourth ^ fifth));
+WEFT_MATH_PUBLIC(sin)(WEFT_REAL x) {
+    const WEFT_MATH(angle) angle = WEFT_MATH(reduce)(WEFT_NATIVE(fabs)(x));
+    return WEFT_MATH(odd)(WEFT_MATH(sine_of)(angle.quarters, angle.rest.high), x);
 }
 
-WEFT_FUNCTION uint32_t weft_math_shift_in(uint32_t high, uint32_t low, uint32_t distance) {
-    return high << distance | low >> 1 >> (31 - distance);
+WEFT_MATH_PUBLIC(cos)(WEFT_REAL x) {
+    const WEFT_MATH(angle) angle = WEFT_MATH(reduce)(WEFT_NATIVE(fabs)(x));
+    return WEFT_MATH(sine_of)(angle.quarters + 1, angle.rest.high);
 }
 
-/* magnitude * 2 / pi modulo 4, with 62 bits after the point, from the 96 bits of 2 / pi that bear on it. */
-WEFT_FUNCTION uint64_t weft_math_exact_quarters(float magnitude) {
-    const uint32_t bits = weft_float_bits(magnitude), significand = (bits & 0x7FFFFFU) | 0x800000U;
-    const int32_t position = (int32_t)(bits >> 23) - 120;
-    const uint32_t distance = (uint32_t)position & 31;
-    const uint32_t first = weft_math_word_at(position, 0, 0xA2F9836EU, 0x4E441529U, 0xFC2757D1U, 0xF534DDC0U);
-    const uint32_t second =
-        weft_math_word_at(position, 0xA2F9836EU, 0x4E441529U, 0xFC2757D1U, 0xF534DDC0U, 0xDB629599U);
-    const uint32_t third =
-        weft_math_word_at(position, 0x4E441529U, 0xFC2757D1U, 0xF534DDC0U, 0xDB629599U, 0x3C439041U);
-    const uint32_t fourth =
-        weft_math_word_at(position, 0xFC2757D1U, 0xF534DDC0U, 0xDB629599U, 0x3C439041U, 0xFE5163ABU);
-    return ((uint64_t)(significand * weft_math_shift_in(first, second, distance)) << 32) +
-           (uint64_t)significand * weft_math_shift_in(second, third, distance) +
-           ((uint64_t)significand * weft_math_shift_in(third, fourth, distance) >> 32);
+/* After an odd number of quarters it is -1 / tan(rest), which would double the error without the pairs. */
+WEFT_MATH_PUBLIC(tan)(WEFT_REAL x) {
+    const WEFT_MATH(angle) angle = WEFT_MATH(reduce)(WEFT_NATIVE(fabs)(x));
+    const WEFT_REAL rest = angle.rest.high;
+    const WEFT_PAIR square = WEFT_MATH(exact_product)(rest, rest),
+                    cube = WEFT_MATH(exact_product)(square.high, rest);
+    const WEFT_REAL factor = WEFT_MATH(tan_polynomial)(square.high);
+    /* The slope of tan at the rest, less 1. */
+    const WEFT_REAL slope = WEFT_MATH(fused)(square.high, square.high, square.high);
+    const WEFT_REAL low = WEFT_MATH(fused)(WEFT_MATH(fused)(square.low, rest, cube.low), factor,
+                                           WEFT_MATH(fused)(angle.rest.low, slope, angle.rest.low));
+    const WEFT_PAIR tangent = WEFT_MATH(exact_sum)(rest, WEFT_MATH(fused)(cube.high, factor, low));
+    const WEFT_REAL of_odd = WEFT_MATH(pair_quotient)(WEFT_MATH(pair_of)(-1, -0.0F), tangent);
+    return WEFT_MATH(odd)(WEFT_MATH(choose)(angle.quarters & 1, of_odd, tangent.high), x);
 }
 
-/* Payne and Hanek's method. An infinity or a NaN leaves a NaN. */
-WEFT_FUNCTION weft_math_angle weft_math_reduce_large(float magnitude) {
-    const uint64_t quarters = weft_math_exact_quarters(magnitude);
-    const uint32_t high = (uint32_t)(quarters >> 32), low = (uint32_t)quarters;
-    const weft_math_pair fraction =
-        weft_math_exact_sum((float)((int32_t)(high << 2) >> 8) * 0x1p-24F,
-                            (float)(int32_t)((high & 63) << 18 | low >> 14) * 0x1p-48F);
-    const float tail = weft_math_fused((float)(int32_t)(low & 0x3FFFU), 0x1p-62F, fraction.low);
-    float rest = weft_math_fused(tail, WEFT_DETAIL_HALF_PI_HIGH, magnitude * 0.0F);
-    rest = weft_math_fused(fraction.high, WEFT_DETAIL_HALF_PI_MIDDLE, rest);
-    const weft_math_angle angle = {(high + 0x20000000U) >> 30,
-                                   weft_math_fused(fraction.high, WEFT_DETAIL_HALF_PI_HIGH, rest)};
-    return angle;
+/* For 0, 1 or 2 quarters, with one rounding: the product of the two constants is pi / 2 to some 20 bits more
+ * than the precision. */
+WEFT_FUNCTION WEFT_REAL WEFT_MATH(add_quarters)(WEFT_REAL quarters, WEFT_REAL rest) {
+    return WEFT_MATH(fused)(quarters * WEFT_BY_PRECISION(1.11009502F, 1.0000000001740483),
+                            WEFT_BY_PRECISION(1.41501069F, 1.5707963265215021), rest);
 }
 
-WEFT_FUNCTION weft_math_angle weft_math_reduce(float magnitude) {
-    weft_math_angle angle = weft_math_reduce_small(magnitude);
-#ifndef WEFT_FAST_MATH
-    /* A vector works out both and picks; a GPU's lanes can skip the long way. */
-    const bool is_large = magnitude >= 65536.0F;
-    if (WEFT_TUNE(true, is_large)) {
-        const weft_math_angle large = weft_math_reduce_large(magnitude);
-        angle.quarters ^= (angle.quarters ^ large.quarters) & (0U - (uint32_t)is_large);
-        angle.rest = weft_math_choose(is_large, large.rest, angle.rest);
-    }
-#endif
-    return angle;
-}
-
-WEFT_FUNCTION float weft_math_sine_of(uint32_t quarters, float rest) {
-    const float square = rest * rest;
-    float odd = weft_math_fused(-0.000195071858F, square, 0.00833210349F);
-    odd = weft_math_fused(odd, square, -0.166666538F);
-    float even = weft_math_fused(2.44306648e-05F, square, -0.00138873013F);
-    even = weft_math_fused(even, square, 0.0416666456F);
-    even = weft_math_fused(even, square, -0.5F);
-    const float sine = weft_math_fused(odd * square, rest, rest),
-                cosine = weft_math_fused(even, square, 1.0F);
-    return weft_math_flip(quarters & 1 ? cosine : sine, (quarters & 2) << 30);
-}
-
-WEFT_DETAIL_MATH(float, sin, float)(float x) {
-    const weft_math_angle angle = weft_math_reduce(weft_math_magnitude(x));
-    return weft_math_flip(weft_math_sine_of(angle.quarters, angle.rest), weft_math_sign_bit(x));
-}
-
-WEFT_DETAIL_MATH(float, cos, float)(float x) {
-    const weft_math_angle angle = weft_math_reduce(weft_math_magnitude(x));
-    return weft_math_sine_of(angle.quarters + 1, angle.rest);
-}
-
-/* For 0, 1 or 2 quarters, with one rounding: the product of the two constants is pi / 2 to over 40 bits. */
-WEFT_FUNCTION float weft_math_add_quarters(float quarters, float rest) {
-    return weft_math_fused(quarters * 1.11009502F, 1.41501069F, rest);
+/* 2 if the sign bit is set, and otherwise 0. */
+WEFT_FUNCTION WEFT_REAL WEFT_MATH(half_turn_if)(WEFT_WORD sign_bit) {
+    return WEFT_DETAIL_FROM_BITS(sign_bit >> 1);
 }
 
 /* For a ratio from 0 to 1. */
-WEFT_FUNCTION float weft_math_small_atan(float ratio) {
-    const float square = ratio * ratio;
-    float sum = weft_math_fused(-0.00182580296F, square, 0.011057849F);
-    sum = weft_math_fused(sum, square, -0.0314427726F);
-    sum = weft_math_fused(sum, square, 0.0582207516F);
-    sum = weft_math_fused(sum, square, -0.0841859058F);
-    sum = weft_math_fused(sum, square, 0.1095725F);
-    sum = weft_math_fused(sum, square, -0.142651752F);
-    sum = weft_math_fused(sum, square, 0.199986309F);
-    sum = weft_math_fused(sum, square, -0.333333015F);
-    return weft_math_fused(sum * square, ratio, ratio);
+WEFT_FUNCTION WEFT_REAL WEFT_MATH(small_atan)(WEFT_REAL ratio) {
+    const WEFT_REAL square = ratio * ratio;
+    return WEFT_MATH(fused)(WEFT_MATH(atan_polynomial)(square) * square, ratio, ratio);
 }
 
-WEFT_DETAIL_MATH(float, atan2, float)(float y, float x) {
-    const float rise = weft_math_magnitude(y), run = weft_math_magnitude(x);
+WEFT_MATH_PUBLIC(atan2)(WEFT_REAL y, WEFT_REAL x) {
+    const WEFT_REAL rise = WEFT_NATIVE(fabs)(y), run = WEFT_NATIVE(fabs)(x);
     const bool is_steep = rise > run;
-    const float ratio = weft_math_choose(is_steep, run, rise) / weft_math_choose(is_steep, rise, run);
-    const float of_equals = weft_math_choose(run == 0.0F, 0.0F, 1.0F); /* 0 / 0 and infinity / infinity */
-    const float rest = weft_math_small_atan(weft_math_choose(rise == run, of_equals, ratio));
-    const uint32_t leftward = weft_math_sign_bit(x);
-    const float quarters = weft_math_choose(is_steep, 1.0F, weft_float_from_bits(leftward >> 1)); /* 0 or 2 */
-    const float angle =
-        weft_math_add_quarters(quarters, weft_math_flip(rest, leftward ^ (uint32_t)is_steep << 31));
-    return weft_math_flip(angle, weft_math_sign_bit(y));
+    const WEFT_REAL ratio = WEFT_MATH(choose)(is_steep, run, rise) / WEFT_MATH(choose)(is_steep, rise, run);
+    const WEFT_REAL of_equals = WEFT_MATH(choose)(run == 0, 0, 1); /* 0 / 0 and infinity / infinity */
+    const WEFT_REAL rest = WEFT_MATH(small_atan)(WEFT_MATH(choose)(rise == run, of_equals, ratio));
+    const WEFT_WORD leftward = WEFT_MATH(sign_bit)(x);
+    const WEFT_REAL quarters = WEFT_MATH(choose)(is_steep, 1, WEFT_MATH(half_turn_if)(leftward));
+    const WEFT_REAL angle =
+        WEFT_MATH(add_quarters)(quarters, WEFT_MATH(flip)(rest, leftward ^ WEFT_MATH(sign_bit_if)(is_steep)));
+    return WEFT_MATH(odd)(angle, y);
 }
 
 /*
  * An angle of lead + lead * excess. It is asin(magnitude) up to a half, and acos(magnitude) past that, as
  * 2 asin(sqrt((1 - magnitude) / 2)).
  */
-typedef struct weft_math_arc {
-    float lead, excess;
-} weft_math_arc;
+typedef struct WEFT_MATH(arc) {
+    WEFT_REAL lead, excess;
+} WEFT_MATH(arc);
 
-WEFT_FUNCTION weft_math_arc weft_math_arc_of(float magnitude, bool is_past_half) {
-    const float folded = weft_math_fused(magnitude, -0.5F, 0.5F);
-    const float square = weft_math_choose(is_past_half, folded, magnitude * magnitude);
-    float sum = weft_math_fused(0.0422105119F, square, 0.0241528153F);
-    sum = weft_math_fused(sum, square, 0.0454759113F);
-    sum = weft_math_fused(sum, square, 0.0749525279F);
-    sum = weft_math_fused(sum, square, 0.166667536F);
-    const float root = WEFT_DETAIL_NATIVE_float(sqrt)(folded);
-    const weft_math_arc arc = {weft_math_choose(is_past_half, root + root, magnitude), sum * square};
+WEFT_FUNCTION WEFT_MATH(arc) WEFT_MATH(arc_of)(WEFT_REAL magnitude, bool is_past_half) {
+    const WEFT_REAL folded = WEFT_MATH(fused)(magnitude, -0.5F, 0.5F);
+    const WEFT_REAL square = WEFT_MATH(choose)(is_past_half, folded, magnitude * magnitude);
+    const WEFT_REAL root = WEFT_NATIVE(sqrt)(folded);
+    const WEFT_MATH(arc) arc = {WEFT_MATH(choose)(is_past_half, root + root, magnitude),
+                                WEFT_MATH(asin_polynomial)(square) * square};
     return arc;
 }
 
-WEFT_DETAIL_MATH(float, asin, float)(float x) {
-    const float magnitude = weft_math_magnitude(x);
+WEFT_MATH_PUBLIC(asin)(WEFT_REAL x) {
+    const WEFT_REAL magnitude = WEFT_NATIVE(fabs)(x);
     const bool is_past_half = magnitude > 0.5F;
-    const weft_math_arc arc = weft_math_arc_of(magnitude, is_past_half);
-    const float lead = weft_math_flip(arc.lead, (uint32_t)is_past_half << 31);
-    const float start = weft_math_add_quarters(weft_math_choose(is_past_half, 1.0F, 0.0F), lead);
-    return weft_math_flip(weft_math_fused(lead, arc.excess, start), weft_math_sign_bit(x));
+    const WEFT_MATH(arc) arc = WEFT_MATH(arc_of)(magnitude, is_past_half);
+    const WEFT_REAL lead = WEFT_MATH(flip)(arc.lead, WEFT_MATH(sign_bit_if)(is_past_half));
+    const WEFT_REAL start = WEFT_MATH(add_quarters)(WEFT_MATH(choose)(is_past_half, 1, 0), lead);
+    return WEFT_MATH(odd)(WEFT_MATH(fused)(lead, arc.excess, start), x);
 }
 
-WEFT_DETAIL_MATH(float, acos, float)(float x) {
-    const float magnitude = weft_math_magnitude(x);
+WEFT_MATH_PUBLIC(acos)(WEFT_REAL x) {
+    const WEFT_REAL magnitude = WEFT_NATIVE(fabs)(x);
     const bool is_past_half = magnitude > 0.5F;
-    const weft_math_arc arc = weft_math_arc_of(magnitude, is_past_half);
-    const uint32_t leftward = weft_math_sign_bit(x);
-    const float lead = weft_math_flip(arc.lead, leftward ^ (uint32_t)!is_past_half << 31);
-    const float quarters = weft_math_choose(is_past_half, weft_float_from_bits(leftward >> 1), 1.0F);
-    return weft_math_fused(lead, arc.excess, weft_math_add_quarters(quarters, lead));
+    const WEFT_MATH(arc) arc = WEFT_MATH(arc_of)(magnitude, is_past_half);
+    const WEFT_WORD leftward = WEFT_MATH(sign_bit)(x);
+    const WEFT_REAL lead = WEFT_MATH(flip)(arc.lead, leftward ^ WEFT_MATH(sign_bit_if)(!is_past_half));
+    const WEFT_REAL quarters = WEFT_MATH(choose)(is_past_half, WEFT_MATH(half_turn_if)(leftward), 1);
+    return WEFT_MATH(fused)(lead, arc.excess, WEFT_MATH(add_quarters)(quarters, lead));
 }
-
-#endif

@@ -58,8 +58,10 @@ WEFT_FUNCTION int weft_detail_packed(int row, int column) {
 #include "functions.h"
 #undef WEFT_DETAIL_ELEMENT
 
+WEFT_DETAIL_IF_DOUBLE
 #define WEFT_DETAIL_ELEMENT double
 #include "functions.h" // NOLINT(readability-duplicate-include)
 #undef WEFT_DETAIL_ELEMENT
+WEFT_DETAIL_END_IF
 
 #endif

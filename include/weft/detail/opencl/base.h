@@ -19,6 +19,10 @@
 /* Starts a directive that is left for the device's compiler. */
 #define WEFT_DETAIL_ON_DEVICE #
 
+/* These enclose code that needs double, which some devices lack. Each must stand on a line of its own. */
+#define WEFT_DETAIL_IF_DOUBLE WEFT_DETAIL_ON_DEVICE ifdef cl_khr_fp64
+#define WEFT_DETAIL_END_IF WEFT_DETAIL_ON_DEVICE endif
+
 #define WEFT_FUNCTION static inline __attribute__((always_inline, unused))
 #define WEFT_DETAIL_OVERLOAD WEFT_FUNCTION __attribute__((overloadable))
 #define WEFT_GLOBAL __global

@@ -10,7 +10,7 @@
     }                                                                                         \
     WEFT_DETAIL_OVERLOAD type weft_detail_fold(weft_block block, bool least, type value) {    \
         weft_detail_scan(block, least, value, &value);                                        \
-        if (block.lanes == 32)                                                                \
+        if (block.lanes == WEFT_WARP_LANES)                                                   \
             weft_barrier(block);                                                              \
         return value;                                                                         \
     }                                                                                         \
@@ -46,7 +46,9 @@
 WEFT_DETAIL_INTEGER_COLLECTIVES(int, uint)
 WEFT_DETAIL_INTEGER_COLLECTIVES(long, ulong)
 WEFT_DETAIL_FLOATING_TOTAL(float, uint)
+WEFT_DETAIL_IF_DOUBLE
 WEFT_DETAIL_FLOATING_TOTAL(double, ulong)
+WEFT_DETAIL_END_IF
 
 #include "../lanes/collective.h"
 

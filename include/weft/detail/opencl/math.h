@@ -6,6 +6,7 @@
     WEFT_FUNCTION __attribute__((overloadable)) result weft_math_##name
 #define WEFT_DETAIL_NATIVE_float(name) name
 #define WEFT_DETAIL_NATIVE_double(name) name
+#define WEFT_DETAIL_FAST_RSQRT(native, x) native(rsqrt)(x)
 #define WEFT_DETAIL_MORE_INTEGERS(DEFINE)
 
 /* The typedef keeps each argument from being expanded more than twice, which matters when calls nest. */

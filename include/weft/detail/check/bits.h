@@ -1,0 +1,2 @@
+/* The check target works on bits as any CPU does. */
+#include "../cpu/bits.h"

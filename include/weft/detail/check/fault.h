@@ -1,0 +1,2 @@
+/* The check target prints and reports faults as any CPU does. */
+#include "../cpu/fault.h"
