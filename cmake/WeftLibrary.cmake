@@ -39,6 +39,10 @@ target_include_directories(weft_objects PRIVATE ${PROJECT_SOURCE_DIR}/include ${
 target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
 math(EXPR version_number "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
 target_compile_definitions(weft_objects PRIVATE WEFT_PROJECT_VERSION=${version_number})
+# Modules are compiled against the headers that were installed with the library.
+file(RELATIVE_PATH headers_from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/module/source.c
+             PROPERTY COMPILE_DEFINITIONS WEFT_HEADERS_FROM_LIBRARY="${headers_from_library}")
 
 _weft_compile_kernels(weft_objects kernel_objects ${kernels})
 add_custom_target(weft_kernel_objects DEPENDS ${kernel_objects})

@@ -23,6 +23,7 @@ typedef enum weft_status {
     WEFT_ERROR_TIMEOUT = 7,     /**< the time allowed for a wait ran out */
     WEFT_ERROR_OVERFLOW = 8,    /**< a table was asked to hold more than its capacity */
     WEFT_ERROR_SYSTEM = 9,      /**< the operating system refused something */
+    WEFT_ERROR_COMPILE = 10,    /**< the text of a module has a mistake */
 } weft_status;
 
 /** The cause of the calling thread's latest failure. Never NULL; valid until that thread's next failure. */

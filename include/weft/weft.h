@@ -28,6 +28,7 @@
 #include "graph.h"
 #include "launch.h"
 #include "memory.h"
+#include "module.h"
 #include "native.h"
 #include "queue.h"
 #include "schema.h"

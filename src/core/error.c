@@ -47,6 +47,7 @@ const char *weft_status_name(weft_status status) {
         [WEFT_ERROR_TIMEOUT] = "WEFT_ERROR_TIMEOUT",
         [WEFT_ERROR_OVERFLOW] = "WEFT_ERROR_OVERFLOW",
         [WEFT_ERROR_SYSTEM] = "WEFT_ERROR_SYSTEM",
+        [WEFT_ERROR_COMPILE] = "WEFT_ERROR_COMPILE",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown status";
 }

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <weft/reflection.h>
 
 enum { MAX_ELEMENT_BYTES = 1 << 16, MAX_FIELDS = 4096, LAYOUT_BITS = 3 };
 
@@ -191,6 +192,7 @@ weft_status weft_table_plan(const weft_schema *schema, uint64_t capacity, const 
     planned->schema.signature = (schema->signature & ~(uint32_t)LAYOUT_BITS) | schema->layout;
     planned->digest = digest_fields(schema);
     planned->capacity = capacity;
+    planned->view_bytes = (uint32_t)weft_schema_view_bytes(schema);
     place_head(planned);
     place_columns(planned);
     place_values(planned, value_capacities);

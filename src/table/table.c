@@ -157,14 +157,6 @@ weft_status weft_table_clear(weft_queue *queue, weft_table *table) {
     return weft_fill(queue, table->base, 0, table->head_bytes);
 }
 
-enum { JAGGED_VIEW_BYTES = 3 * sizeof(void *) + sizeof(uint64_t) };
-
-static size_t view_bytes(const weft_table *table) {
-    size_t pointers = 1 + (table->tile_rows ? 1 : (size_t)table->column_count);
-    return sizeof(weft_view_base) + pointers * sizeof(void *) +
-           (size_t)table->jagged_count * JAGGED_VIEW_BYTES;
-}
-
 static char *put_pointer(char *place, const void *pointer) {
     memcpy(place, (const void *)&pointer, sizeof pointer);
     return place + sizeof pointer;
@@ -199,7 +191,7 @@ weft_status weft_table_view(const weft_table *table, const weft_schema *schema, 
     }
     weft_view_base base = {table->base, table->capacity, table->schema.signature, (uint16_t)table->memory,
                            table->device->number};
-    bool matches = schema->signature == table->schema.signature && bytes == view_bytes(table);
+    bool matches = schema->signature == table->schema.signature && bytes == table->view_bytes;
     if (matches) {
         fill_view(table, view);
     } else {

@@ -24,7 +24,7 @@ struct weft_table {
     size_t bytes;
     uint64_t capacity;
     uint64_t columns_offset, values_offset;
-    uint32_t head_bytes, row_bytes;
+    uint32_t head_bytes, row_bytes, view_bytes;
     uint32_t tile_rows, tile_bytes; /* both 0 for SoA */
     uint32_t column_count, jagged_count;
     weft_field_place places[]; /* one for each field */
@@ -52,6 +52,9 @@ bool weft_table_same_shape(const weft_table *left, const weft_table *right);
 weft_status weft_table_find(const weft_table *table, const char *name, weft_field_role role, uint32_t *field);
 weft_jagged weft_table_jagged(const weft_table *table, uint32_t field);
 weft_column weft_table_column_at(const weft_table *table, uint32_t field);
+
+/* reflection.c. Finds a field of any role. */
+weft_status weft_schema_find(const weft_schema *schema, const char *name, uint32_t *field);
 
 /* table.c. These leave the head uninitialised. */
 weft_status weft_table_allocate(weft_queue *queue, weft_resource *resource, const weft_schema *schema,

@@ -97,6 +97,7 @@ WORKS(cuGraphLaunch) WORKS(cuGraphNodeSetEnabled) WORKS(cuGraphExecKernelNodeSet
 WORKS(cuGraphExecMemcpyNodeSetParams) WORKS(cuGraphExecMemsetNodeSetParams) WORKS(cuGraphExecHostNodeSetParams)
 WORKS(cuGraphExecEventRecordNodeSetEvent) WORKS(cuGraphExecEventWaitNodeSetEvent) WORKS(cuStreamGetCtx)
 
+TELLS(cuDriverGetVersion, int, CUDA_VERSION)
 SUCCEEDS(cuInit) SUCCEEDS(cuDeviceGetName) SUCCEEDS(cuCtxGetStreamPriorityRange)
 
 TELLS(cuDeviceGetCount, int, 1) TELLS(cuDeviceGet, CUdevice, 0) TELLS(cuDeviceTotalMem, size_t, MEMORY_BYTES)

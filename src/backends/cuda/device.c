@@ -52,6 +52,11 @@ weft_status weft_cuda_open(weft_device *device) {
     device->max_extent[0] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
     device->max_extent[1] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y);
     device->max_extent[2] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z);
+    device->architecture = 10 * attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                           attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    int driver_version = 0;
+    weft_cuda.cuDriverGetVersion(&driver_version);
+    device->driver_version = (uint32_t)driver_version;
     device->state = state;
     return WEFT_OK;
 }

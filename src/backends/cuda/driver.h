@@ -23,7 +23,7 @@
     X(cuGraphAddEventWaitNode) X(cuGraphInstantiateWithFlags) X(cuGraphExecDestroy) X(cuGraphLaunch) \
     X(cuGraphExecKernelNodeSetParams) X(cuGraphExecMemcpyNodeSetParams) X(cuGraphExecMemsetNodeSetParams) \
     X(cuGraphExecHostNodeSetParams) X(cuGraphExecEventRecordNodeSetEvent) \
-    X(cuGraphExecEventWaitNodeSetEvent) X(cuGraphNodeSetEnabled)
+    X(cuGraphExecEventWaitNodeSetEvent) X(cuGraphNodeSetEnabled) X(cuDriverGetVersion)
 /* clang-format on */
 
 #define WEFT_CUDA_SLOT(function) __typeof__(function) *(function);
