@@ -57,6 +57,7 @@ WEFT_DEFINE_KERNEL_WITH(move_records, block, arg, 32, records, shared, POINTER(c
                         POINTER(record, target)) {
     WEFT_LANES(block, i, RECORDS) {
         double wide[2];
+        weft_prefetch(arg.source + i + 1);
         shared->of[i] = weft_read_only(arg.source + i);
         weft_load_16(wide, arg.source[i].wide);
         wide[1] += weft_read_only(&arg.source[i].shorts[1]) + weft_read_only(&arg.source[i].bytes[3]);

@@ -12,6 +12,10 @@
  */
 #define weft_read_only(pointer) WEFT_DETAIL_READ_ONLY(pointer)
 
+/** Asks a CPU to fetch what `pointer` points to into its cache. It does nothing elsewhere, and any address
+ * will do. */
+#define weft_prefetch(pointer) WEFT_DETAIL_PREFETCH(pointer)
+
 /**
  * Move 16 bytes in one instruction, between a local array, or a part of one, and numbers of the same type at
  * `pointer`. That is in global or block-shared memory, and must be a multiple of 16. They are statements.

@@ -37,6 +37,7 @@ WEFT_DEFINE_KERNEL_WITH(weigh_rows, block, arg, 32, weft_no_shared, unused, VIEW
 WEFT_DEFINE_KERNEL(sum_rows, block, arg, VIEW(plane_const, rows), POINTER(float, sums)) {
     WEFT_ROW_GROUPS(block, weft_extent(arg.rows, 0)) {
         WEFT_ROW_STATE(float, sum);
+        weft_prefetch(arg.sums);
         WEFT_ROW_STEPS(block, i, turn, 0, weft_min((int)i, 4)) {
             WEFT_ROW_FETCH(block, i, float, next, weft_read_only(&weft_element(arg.rows, i, turn)));
             WEFT_EACH_ROW(block, i, sum, next) {

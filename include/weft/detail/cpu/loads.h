@@ -3,6 +3,7 @@
 #define WEFT_DETAIL_CPU_LOADS_H
 
 #define WEFT_DETAIL_READ_ONLY(pointer) ((void)0, *(pointer))
+#define WEFT_DETAIL_PREFETCH(pointer) __builtin_prefetch(pointer)
 
 #ifndef WEFT_DETAIL_ALIGNED_TO_16
 #define WEFT_DETAIL_ALIGNED_TO_16(pointer) (pointer)

@@ -45,6 +45,7 @@ template <typename Type> WEFT_FUNCTION void weft_detail_store_16(Type *pointer, 
 }
 
 #define WEFT_DETAIL_READ_ONLY weft_detail_read_only
+#define WEFT_DETAIL_PREFETCH(pointer) ((void)(pointer))
 #define WEFT_DETAIL_LOAD_16 weft_detail_load_16
 #define WEFT_DETAIL_STORE_16 weft_detail_store_16
 

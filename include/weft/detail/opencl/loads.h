@@ -3,6 +3,7 @@
 #define WEFT_DETAIL_OPENCL_LOADS_H
 
 #define WEFT_DETAIL_READ_ONLY(pointer) ((void)0, *(pointer))
+#define WEFT_DETAIL_PREFETCH(pointer) ((void)(pointer))
 
 /* The local side need not be aligned. */
 typedef struct __attribute__((packed, may_alias)) weft_detail_16_bytes {
