@@ -18,7 +18,7 @@ static weft_status launch_rooms(weft_queue *queue, weft_table *table, uint32_t f
     arguments.plan.head_bytes = table->head_bytes;
     arguments.plan.jagged_count = table->jagged_count;
     arguments.plan.jagged = table->places[field].jagged_index;
-    weft_grid grid = weft_cover(1 + table->capacity / WEFT_ROOMS_STRETCH);
+    weft_grid grid = weft_cover_blocks(1 + table->capacity / WEFT_ROOMS_STRETCH);
     weft_queue_begin_sequence(queue);
     weft_status status = weft_launch(queue, &weft_rooms_sum_kernel, grid, &arguments, sizeof arguments);
     if (status == WEFT_OK)

@@ -5,7 +5,7 @@
 #include <weft/kernel.h>
 #include <weft/schema.h>
 
-enum { SCAN_LANES = 256 };
+enum { SCAN_LANES = 256, PLACE_LANES = WEFT_TUNE(32, 256), PART_ROWS = WEFT_ROOMS_STRETCH / PLACE_LANES };
 
 typedef struct rooms_work {
     WEFT_GLOBAL weft_table_header *header;
@@ -57,33 +57,25 @@ WEFT_FUNCTION void store_sum(rooms_work work, weft_index stretch, uint64_t sum) 
 }
 
 WEFT_KERNEL(weft_rooms_sum, block, arg) {
-    rooms_work work = find_work(arg.target, arg.source, arg.plan);
-    weft_view_base base = {arg.target, arg.plan.capacity, 0, 0, 0};
-    weft_index old_rows = work.header->count;
-    WEFT_FOR(block, stretch, work.stretches) {
-        weft_index first = stretch * WEFT_ROOMS_STRETCH, end = stretch_end(work, stretch);
-        weft_index first_new = old_rows > first ? weft_detail_smaller(old_rows, end) : first;
-        weft_detail_empty_extents(base, arg.plan.head_bytes, arg.plan.jagged_count, first_new,
-                                  end - first_new);
-        uint64_t sum = 0;
-        for (weft_index row = first; row < end; row++)
-            sum += room_of(work, row);
-        store_sum(work, stretch, sum);
+    const rooms_work work = find_work(arg.target, arg.source, arg.plan);
+    const weft_view_base base = {arg.target, arg.plan.capacity, 0, 0, 0};
+    const weft_index old_rows = work.header->count;
+    WEFT_BLOCKS(block, stretch, work.stretches) {
+        const weft_index first = stretch * WEFT_ROOMS_STRETCH, end = stretch_end(work, stretch);
+        const weft_index first_new = weft_clamp(old_rows, first, end);
+        WEFT_LANES(block, i, end - first_new)
+            weft_detail_empty_extents(base, arg.plan.head_bytes, arg.plan.jagged_count, first_new + i, 1);
+        const uint64_t sum = WEFT_BLOCK_SUM(block, i, end - first, (uint64_t)room_of(work, first + i));
+        WEFT_ONCE(block)
+            store_sum(work, stretch, sum);
     }
 }
 
 typedef struct scan_sums {
-    uint64_t fitted[SCAN_LANES], surplus[SCAN_LANES];
+    uint64_t of[SCAN_LANES];
 } scan_sums;
 
-WEFT_FUNCTION void finish_sums(rooms_work work, WEFT_SHARED scan_sums *sums) {
-    uint64_t fitted = 0, surplus = 0;
-    for (int lane = 0; lane < SCAN_LANES; lane++) {
-        uint64_t own = sums->fitted[lane];
-        sums->fitted[lane] = fitted;
-        fitted += own;
-        surplus += sums->surplus[lane];
-    }
+WEFT_FUNCTION void finish_sums(rooms_work work, uint64_t fitted, uint64_t surplus) {
     weft_table_header source = *work.source;
     weft_jagged_header values = {fitted + surplus, 0, work.rows, fitted};
     *work.values = values;
@@ -93,48 +85,79 @@ WEFT_FUNCTION void finish_sums(rooms_work work, WEFT_SHARED scan_sums *sums) {
     work.header->inherited |= source.dropped | source.inherited;
 }
 
-/* One block. */
+/* Of the rows that did not fit, one lane's share. */
+WEFT_FUNCTION uint64_t surplus_of(rooms_work work, int lane) {
+    uint64_t surplus = 0;
+    for (weft_index row = work.rows + lane; row < work.asked; row += SCAN_LANES)
+        surplus += room_of(work, row);
+    return surplus;
+}
+
+/* One block, which replaces each stretch's sum by that of the stretches before it. */
 WEFT_KERNEL_WITH(weft_rooms_scan, block, arg, SCAN_LANES, scan_sums, sums) {
-    rooms_work work = find_work(arg.target, arg.source, arg.plan);
-    weft_index each = (work.stretches + SCAN_LANES - 1) / SCAN_LANES;
-    WEFT_LANES(block, lane, (weft_index)SCAN_LANES) {
-        uint64_t fitted = 0, surplus = 0;
-        weft_index end = weft_detail_smaller(work.stretches, (lane + 1) * each);
-        for (weft_index stretch = lane * each; stretch < end; stretch++)
-            fitted += load_sum(work, stretch);
-        for (weft_index row = work.rows + lane; row < work.asked; row += SCAN_LANES)
-            surplus += room_of(work, row);
-        sums->fitted[lane] = fitted;
-        sums->surplus[lane] = surplus;
+    const rooms_work work = find_work(arg.target, arg.source, arg.plan);
+    uint64_t fitted = 0;
+    for (weft_index first = 0; first < work.stretches; first += SCAN_LANES) {
+        const int count = (int)weft_detail_smaller(work.stretches - first, SCAN_LANES);
+        WEFT_LANES(block, i, count)
+            sums->of[i] = load_sum(work, first + i);
+        const uint64_t total = weft_block_exclusive_scan(block, sums->of, count);
+        WEFT_LANES(block, i, count)
+            store_sum(work, first + i, fitted + sums->of[i]);
+        weft_barrier(block);
+        fitted += total;
     }
-    weft_barrier(block);
+    const uint64_t surplus = WEFT_BLOCK_SUM(block, lane, SCAN_LANES, surplus_of(work, lane));
     WEFT_ONCE(block)
-        finish_sums(work, sums);
-    weft_barrier(block);
-    WEFT_LANES(block, lane, (weft_index)SCAN_LANES) {
-        uint64_t before = sums->fitted[lane];
-        weft_index end = weft_detail_smaller(work.stretches, (lane + 1) * each);
-        for (weft_index stretch = lane * each; stretch < end; stretch++) {
-            uint64_t own = load_sum(work, stretch);
-            store_sum(work, stretch, before);
-            before += own;
+        finish_sums(work, fitted, surplus);
+}
+
+/* A stretch, in parts of consecutive rows. The gap after each part spreads lanes over the banks of shared
+ * memory. */
+typedef struct stretch_parts {
+    uint32_t rows[PLACE_LANES][PART_ROWS + 1]; /* rooms, and then starts */
+    uint64_t before[PLACE_LANES];
+} stretch_parts;
+
+/* Turns the rooms of the part that begins with the row `first` into starts. One that does not fit starts at
+ * 0. */
+WEFT_FUNCTION void place_part(rooms_work work, WEFT_SHARED uint32_t *rows, weft_index first, uint64_t start) {
+    for (int i = 0; i < PART_ROWS; i++) {
+        const uint64_t end = start + rows[i];
+        const bool fits = end <= work.plan.value_capacity;
+        rows[i] = fits ? (uint32_t)start : 0;
+        if (!fits && start <= work.plan.value_capacity) {
+            work.values->roomy_rows = first + i;
+            work.values->roomy_values = start;
         }
+        start = end;
     }
 }
 
-WEFT_KERNEL(weft_rooms_place, block, arg) {
-    rooms_work work = find_work(arg.target, arg.source, arg.plan);
-    WEFT_FOR(block, stretch, work.stretches) {
-        uint64_t start = load_sum(work, stretch);
-        for (weft_index row = stretch * WEFT_ROOMS_STRETCH; row < stretch_end(work, stretch); row++) {
-            uint64_t end = start + room_of(work, row);
-            work.starts[row] = end <= arg.plan.value_capacity ? (uint32_t)start : 0;
-            work.counts[row] = 0;
-            if (start <= arg.plan.value_capacity && end > arg.plan.value_capacity) {
-                work.values->roomy_rows = row;
-                work.values->roomy_values = start;
-            }
-            start = end;
+WEFT_KERNEL_WITH(weft_rooms_place, block, arg, PLACE_LANES, stretch_parts, parts) {
+    const rooms_work work = find_work(arg.target, arg.source, arg.plan);
+    WEFT_BLOCKS(block, stretch, work.stretches) {
+        const weft_index first = stretch * WEFT_ROOMS_STRETCH, start = load_sum(work, stretch);
+        const int count = (int)(stretch_end(work, stretch) - first), part_count = (count - 1) / PART_ROWS + 1;
+        WEFT_LANES_2D(block, i, part, PART_ROWS, part_count) {
+            const int row = part * PART_ROWS + i;
+            parts->rows[part][i] = row < count ? room_of(work, first + row) : 0;
         }
+        weft_barrier(block);
+        WEFT_LANES(block, part, part_count) {
+            uint64_t sum = 0;
+            for (int i = 0; i < PART_ROWS; i++)
+                sum += parts->rows[part][i];
+            parts->before[part] = sum;
+        }
+        (void)weft_block_exclusive_scan(block, parts->before, part_count);
+        WEFT_LANES(block, part, part_count)
+            place_part(work, parts->rows[part], first + part * PART_ROWS, start + parts->before[part]);
+        weft_barrier(block);
+        WEFT_LANES(block, i, count) {
+            work.starts[first + i] = parts->rows[i / PART_ROWS][i % PART_ROWS];
+            work.counts[first + i] = 0;
+        }
+        weft_barrier(block);
     }
 }

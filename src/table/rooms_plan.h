@@ -5,7 +5,8 @@
 #include <weft/detail/table/format.h>
 #include <weft/launch.h>
 
-enum { WEFT_ROOMS_STRETCH = 64 };
+/* The rows that one block takes. */
+enum { WEFT_ROOMS_STRETCH = 1024 };
 
 typedef struct weft_rooms_plan {
     uint64_t source_capacity, rooms_offset, tile_rows, tile_stride; /* of the rooms */

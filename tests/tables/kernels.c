@@ -223,20 +223,21 @@ TEST(rows_that_are_partly_full_keep_their_sizes_in_a_larger_table) {
 }
 
 TEST(rooms_come_from_a_column_on_the_device) {
-    enum { ROWS = 20000 }; /* more stretches than the scan has lanes */
-    weft_table *source = create(WEFT_MEMORY_DEVICE, ROWS, 2 * (uint64_t)ROWS);
+    /* More stretches than the scan has lanes, but for the check device, which would take long over them. */
+    const uint32_t rows = test_device_is("check") ? 5000 : 270000;
+    weft_table *source = create(WEFT_MEMORY_DEVICE, rows, 2 * (uint64_t)rows);
     weft_table *small = create(WEFT_MEMORY_DEVICE, 900, 1000);
-    launch_produce(source, ROWS, 1);
+    launch_produce(source, rows, 1);
     assert_ok(weft_table_set_rooms_from(test_queue, small, "parts", source, "room"));
     assert_ok(weft_table_set_rooms_from(test_queue, source, "parts", source, "room"));
-    assert_int_equal(launch_deal(source, 4 * ROWS, ROWS), 2 * ROWS);
+    assert_int_equal(launch_deal(source, 4 * rows, rows), 2 * rows);
     (void)launch_deal(small, 4 * 900, 900);
-    assert_true(measured(small, NULL).demand == ROWS &&
-                measured(small, "parts").demand == 2 * (uint64_t)ROWS);
+    assert_true(measured(small, NULL).demand == rows &&
+                measured(small, "parts").demand == 2 * (uint64_t)rows);
     items_const_view whole = fetch(source), part = fetch(small);
-    for (uint64_t row = 0, end = 0; row < ROWS; row++) {
+    for (uint64_t row = 0, end = 0; row < rows; row++) {
         uint32_t room = weft_at(whole, room, row);
-        expect_dealt(whole, row, room, ROWS);
+        expect_dealt(whole, row, room, rows);
         end += room;
         if (row < 900)
             expect_dealt(part, row, end <= 1000 ? room : 0, 900);
