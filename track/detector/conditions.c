@@ -30,8 +30,7 @@ static const track_conditions trackml_conditions = {
     .max_slant = 1,
     .tubes = BERYLLIUM_TUBES,
     .support_material = 2,
-    .barrel_pixel_depth = 1,
-    .disc_pixel_depth = 2};
+    .pixel_depth = 1};
 
 /* ACTS gives this detector's silicon a thousandth of its density, so only the tubes take energy. */
 static const track_conditions acts_conditions = {.solenoid = {.field = 1.99724},
@@ -59,8 +58,7 @@ track_conditions track_default_conditions(void) {
                               .max_slant = NAN,
                               .support_material = NAN,
                               .hit_error = 1,
-                              .barrel_pixel_depth = NAN,
-                              .disc_pixel_depth = NAN};
+                              .pixel_depth = NAN};
 }
 
 static volume_summary summarise_volume(const track_module *first, const track_module *end) {
@@ -131,7 +129,6 @@ track_conditions track_conditions_for(const track_detector *detector, track_cond
     if (!conditions.tubes[0])
         memcpy(conditions.tubes, usual->tubes, sizeof conditions.tubes);
     fill_in(&conditions.support_material, usual->support_material);
-    fill_in(&conditions.barrel_pixel_depth, usual->barrel_pixel_depth);
-    fill_in(&conditions.disc_pixel_depth, usual->disc_pixel_depth);
+    fill_in(&conditions.pixel_depth, usual->pixel_depth);
     return conditions;
 }

@@ -29,12 +29,15 @@ typedef struct track_bending {
     float lift; /* of its angle to the transverse plane */
 } track_bending;
 
-/** The Lorentz force at (x, y, z) on a track whose direction is (cos_phi, sin_phi, slope). */
-WEFT_FUNCTION track_bending track_bending_at(WEFT_GLOBAL const track_field *field, float x, float y, float z,
-                                             float cos_phi, float sin_phi, float slope) {
-    const track_field_slice slice =
-        field->slice[slot_of((z - field->first_z) * field->slices_per_mm, TRACK_FIELD_SLICES)];
-    const float dx = x - field->axis_x, dy = y - field->axis_y, r2 = dx * dx + dy * dy;
+WEFT_FUNCTION track_field_slice track_field_slice_at(WEFT_GLOBAL const track_field *field, float z) {
+    return field->slice[slot_of((z - field->first_z) * field->slices_per_mm, TRACK_FIELD_SLICES)];
+}
+
+/** The Lorentz force at (dx, dy) from the field's axis, on a track whose direction is (cos_phi, sin_phi,
+ * slope). */
+WEFT_FUNCTION track_bending track_bending_in(track_field_slice slice, float dx, float dy, float cos_phi,
+                                             float sin_phi, float slope) {
+    const float r2 = dx * dx + dy * dy;
     const float axial = weft_fma(r2, slice.axial_per_r2, slice.axial);
     const float radial = weft_fma(r2, slice.radial_per_r2, slice.radial);
     const track_bending bending = {slope * radial * (dx * cos_phi + dy * sin_phi) - axial,

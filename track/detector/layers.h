@@ -36,6 +36,9 @@ enum { TRACK_CYLINDERS, TRACK_BACKWARD_DISCS, TRACK_FORWARD_DISCS, TRACK_LAYER_G
 typedef struct track_layers {
     int32_t count;
     int32_t group_first[TRACK_LAYER_GROUPS + 1]; /* the last entry equals `count` */
+    track_layer_set group[TRACK_LAYER_GROUPS];
+    /* For each layer, those that a track from the beam could meet after it, and before it. */
+    track_layer_set outside[TRACK_MAX_LAYERS], inside[TRACK_MAX_LAYERS];
     track_layer layer[TRACK_MAX_LAYERS];
 } track_layers;
 

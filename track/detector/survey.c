@@ -142,9 +142,8 @@ static track_sensor sensor_of(const track_module *module, const track_layer *lay
         sensor.u_error[i] = (float)(module->u_axis[i] * error_of(module->pitch_u, conditions));
         sensor.v_error[i] = (float)(module->v_axis[i] * error_of(module->pitch_v, conditions));
     }
-    const double depth = module->half_thickness *
-                         (layer->is_disc ? conditions->disc_pixel_depth : conditions->barrel_pixel_depth);
-    if (layer->is_pixel && depth > 0 && v_share_along(module, layer->is_disc) > 0.98)
+    const double depth = module->half_thickness * conditions->pixel_depth;
+    if (layer->is_pixel && !layer->is_disc && depth > 0 && v_share_along(module, false) > 0.98)
         sensor.pitch_over_depth = (float)(module->pitch_v / depth);
     return sensor;
 }
@@ -156,6 +155,34 @@ static void add_pixel_support(track_layers *layers, const track_conditions *cond
     if (index >= 0)
         layers->layer[index].scattering =
             scattering_in(layers->layer[index].radiation_lengths * conditions->support_material);
+}
+
+/* What a layer covers of the radius and of |z|. */
+typedef struct layer_box {
+    float least_radius, most_radius, least_z, most_z;
+} layer_box;
+
+static layer_box box_of(const track_layer *layer) {
+    const float near = fabsf(layer->position) - layer->half_depth,
+                far = fabsf(layer->position) + layer->half_depth;
+    if (layer->is_disc)
+        return (layer_box){layer->low, layer->high, near, far};
+    return (layer_box){near, far, fmaxf(fmaxf(layer->low, -layer->high), 0), fmaxf(-layer->low, layer->high)};
+}
+
+/* Along a track the radius grows, and so does |z| once it has left the luminous region. */
+static void order_layers(track_layers *layers) {
+    for (int32_t first = 0; first < layers->count; first++) {
+        const layer_box from = box_of(&layers->layer[first]);
+        layers->group[group_of(&layers->layer[first])] |= track_layer_bit(first);
+        for (int32_t second = 0; second < layers->count; second++) {
+            const layer_box to = box_of(&layers->layer[second]);
+            if (second != first && to.most_radius > from.least_radius && to.most_z > from.least_z) {
+                layers->outside[first] |= track_layer_bit(second);
+                layers->inside[second] |= track_layer_bit(first);
+            }
+        }
+    }
 }
 
 static bool survey_layers(track_layers *layers, track_sensor *sensors, const track_detector *detector,
@@ -191,6 +218,7 @@ static bool survey_layers(track_layers *layers, track_sensor *sensors, const tra
             sensors[module - detector->modules] = sensor_of(module, layer, index, conditions);
     }
     add_pixel_support(layers, conditions);
+    order_layers(layers);
     return true;
 }
 

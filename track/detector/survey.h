@@ -24,9 +24,8 @@ typedef struct track_conditions {
     /* The search knows no tubes. It takes the outermost pixel cylinder to be this many times as thick. */
     double support_material;
     double hit_error; /* in units of pitch / sqrt(12) */
-    /* The depth of a pixel, in units of module_t, in cylinders and in discs. With 0, clusters' lengths are
-     * not used. */
-    double barrel_pixel_depth, disc_pixel_depth;
+    /* The depth of a pixel in a cylinder, in units of module_t. With 0, clusters' lengths are not used. */
+    double pixel_depth;
 } track_conditions;
 
 track_conditions track_default_conditions(void);

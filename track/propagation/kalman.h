@@ -9,26 +9,21 @@
 /** Every particle is taken to be a pion. In GeV^2. */
 #define TRACK_PION_MASS2 0.01948F
 
-enum { TRACK_COVARIANCES = TRACK_PARAMETERS * (TRACK_PARAMETERS + 1) / 2 };
-
-/** A trajectory with the covariance of its five parameters: the lower triangle, row by row. */
+/** A trajectory with the covariance of its five parameters. */
 typedef struct track_state {
     track_trajectory at;
-    float covariance[TRACK_COVARIANCES];
+    float covariance[WEFT_SYMMETRIC(TRACK_PARAMETERS)];
 } track_state;
 
-WEFT_FUNCTION int32_t track_covariance_index(int32_t row, int32_t column) {
-    return row >= column ? row * (row + 1) / 2 + column : column * (column + 1) / 2 + row;
-}
-
 /** An element of the covariance of the state that `state` points to, as an lvalue. */
-#define TRACK_COV(state, row, column) ((state)->covariance[track_covariance_index(row, column)])
+#define TRACK_COV(state, row, column) weft_symmetric_at((state)->covariance, row, column)
 #define TRACK_VAR(state, parameter) TRACK_COV(state, parameter, parameter)
 
 /** Replaces the covariance by one without correlations. */
 WEFT_FUNCTION void track_set_variances(track_state *state, float across, float z, float phi, float slope,
                                        float q_over_pt) {
-    for (int32_t i = 0; i < TRACK_COVARIANCES; i++)
+    WEFT_UNROLL
+    for (int32_t i = 0; i < WEFT_SYMMETRIC(TRACK_PARAMETERS); i++)
         state->covariance[i] = 0;
     TRACK_VAR(state, TRACK_ACROSS) = across;
     TRACK_VAR(state, TRACK_Z) = z;
@@ -41,24 +36,23 @@ WEFT_FUNCTION void track_set_variances(track_state *state, float across, float z
 WEFT_FUNCTION void track_transport_covariance(track_state *state, const track_jacobian *jacobian) {
     float product[TRACK_PARAMETERS][TRACK_PARAMETERS]; /* the columns of J C */
     float before[TRACK_PARAMETERS], after[TRACK_PARAMETERS];
+    WEFT_UNROLL
     for (int32_t column = 0; column < TRACK_PARAMETERS; column++) {
+        WEFT_UNROLL
         for (int32_t row = 0; row < TRACK_PARAMETERS; row++)
             before[row] = TRACK_COV(state, row, column);
         track_jacobian_apply(product[column], jacobian, before);
     }
+    WEFT_UNROLL
     for (int32_t row = 0; row < TRACK_PARAMETERS; row++) {
+        WEFT_UNROLL
         for (int32_t column = 0; column < TRACK_PARAMETERS; column++)
             before[column] = product[column][row];
         track_jacobian_apply(after, jacobian, before);
+        WEFT_UNROLL
         for (int32_t column = row; column < TRACK_PARAMETERS; column++)
             TRACK_COV(state, row, column) = after[column];
     }
-}
-
-/** track_advance, with the covariance. */
-WEFT_FUNCTION void track_propagate(track_state *state, WEFT_GLOBAL const track_field *field, float path) {
-    const track_jacobian jacobian = track_advance(&state->at, field, path);
-    track_transport_covariance(state, &jacobian);
 }
 
 /** What a layer does to a track. */
@@ -67,16 +61,19 @@ typedef struct track_material {
     float relative_loss; /* of momentum */
 } track_material;
 
-/** The material of a layer that is crossed on a path `slant` times as long as the layer is thick. */
-WEFT_FUNCTION track_material track_material_of(const track_trajectory *at,
-                                               WEFT_GLOBAL const track_layer *layer, float slant) {
-    const float per_pt2 = squared(at->q_over_pt), per_p2 = per_pt2 / track_secant2(at);
-    const float per_beta2 = 1 + TRACK_PION_MASS2 * per_p2;
+/** The variance of the kink in azimuth, in a layer that is crossed on a path `slant` times its thickness. */
+WEFT_FUNCTION float track_kink_variance(float scattering, float slant, float q_over_pt, float secant2) {
     /* An estimate of q/pT near 0 may be chance, so every track scatters at least as one of 22 GeV does. */
-    const float least_per_pt2 = 0.002F, most_loss = 0.1F;
+    const float per_pt2 = squared(q_over_pt), least_per_pt2 = 0.002F;
+    return scattering * slant * (per_pt2 + least_per_pt2) * (1 + TRACK_PION_MASS2 * (per_pt2 / secant2));
+}
+
+WEFT_FUNCTION track_material track_material_of(const track_trajectory *at, const track_layer *layer,
+                                               float slant) {
+    const float secant2 = track_secant2(at), per_p2 = squared(at->q_over_pt) / secant2, most_loss = 0.1F;
     const track_material material = {
-        layer->scattering * slant * (per_pt2 + least_per_pt2) * per_beta2,
-        smaller(layer->energy_loss * slant * weft_sqrt(per_p2 * per_beta2), most_loss)};
+        track_kink_variance(layer->scattering, slant, at->q_over_pt, secant2),
+        smaller(layer->energy_loss * slant * weft_sqrt(per_p2 * (1 + TRACK_PION_MASS2 * per_p2)), most_loss)};
     return material;
 }
 
@@ -154,6 +151,7 @@ WEFT_FUNCTION void track_update(track_state *state, const track_residual *residu
     const float own_z = residual->z - z_per_across * residual->across;
 
     float with_across[TRACK_PARAMETERS], with_z[TRACK_PARAMETERS], change[TRACK_PARAMETERS];
+    WEFT_UNROLL
     for (int32_t i = 0; i < TRACK_PARAMETERS; i++) {
         with_across[i] =
             weft_fma(residual->ahead, TRACK_COV(state, TRACK_PHI, i), TRACK_COV(state, TRACK_ACROSS, i));
@@ -161,9 +159,11 @@ WEFT_FUNCTION void track_update(track_state *state, const track_residual *residu
             weft_fma(residual->ahead, TRACK_COV(state, TRACK_SLOPE, i), TRACK_COV(state, TRACK_Z, i)) -
             z_per_across * with_across[i];
     }
+    WEFT_UNROLL
     for (int32_t row = 0; row < TRACK_PARAMETERS; row++) {
         const float across_gain = with_across[row] * across_weight, z_gain = with_z[row] * z_weight;
         change[row] = weft_fma(across_gain, residual->across, z_gain * own_z);
+        WEFT_UNROLL
         for (int32_t column = 0; column <= row; column++)
             TRACK_COV(state, row, column) =
                 weft_fma(-z_gain, with_z[column],

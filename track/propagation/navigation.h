@@ -57,98 +57,73 @@ WEFT_FUNCTION float track_depth_inside(WEFT_GLOBAL const track_layer *layer, flo
     return smaller(along - layer->low, layer->high - along);
 }
 
-/** The path through a layer over its thickness, for a track that is on it. Modules are finite, which limits
- * it. */
-WEFT_FUNCTION float track_slant(const track_trajectory *at, WEFT_GLOBAL const track_layer *layer) {
-    const float most_slant = 10;
-    const float outwards = (at->x * at->cos_phi + at->y * at->sin_phi) / layer->position;
-    const float along_normal = layer->is_disc ? weft_abs(at->slope) : larger(outwards, 1 / most_slant);
-    return smaller(weft_sqrt(track_secant2(at)) / along_normal, most_slant);
-}
-
 typedef struct track_step {
     int32_t layer; /* or TRACK_NO_LAYER */
     float path;
 } track_step;
 
-/*
- * Both searches below first pass over layers that a comparison rules out, in a loop of its own, so that the
- * lanes of a GPU reach the costly test together. A track that passes just outside a layer's edge is sent
- * there too, since the helix is only an estimate.
- */
+/** The nearest of a group's layers in the given direction. */
+WEFT_FUNCTION int32_t track_first_of(track_layer_set layers, int32_t direction) {
+    return direction > 0 ? (int32_t)weft_trailing_zeros(layers)
+                         : TRACK_MAX_LAYERS - 1 - (int32_t)weft_leading_zeros(layers);
+}
 
-WEFT_FUNCTION track_step track_next_cylinder(const track_trajectory *at,
-                                             WEFT_GLOBAL const track_layers *layers, int32_t direction,
-                                             track_layer_set skipped, float radius) {
-    const int32_t count = layers->group_first[TRACK_CYLINDERS + 1];
-    const int32_t end = direction > 0 ? count : -1;
-    const float tolerance = 3 + 2 * weft_abs(at->slope);
-    const bool towards_high_z = at->slope * (float)direction > 0;
+/** The step to the first of `cylinders` that lies ahead. Those that do not, or cannot be reached, are taken
+ * out. */
+WEFT_FUNCTION track_step track_step_to_cylinder(const track_trajectory *at,
+                                                WEFT_GLOBAL const track_layers *layers, int32_t direction,
+                                                track_layer_set *cylinders) {
     track_step step = {TRACK_NO_LAYER, TRACK_NEVER};
-    for (int32_t index = direction > 0 ? 0 : count - 1;; index += direction) {
-        for (; index != end; index += direction) {
-            WEFT_GLOBAL const track_layer *layer = &layers->layer[index];
-            /* No path is shorter than the gap in radius, so the track gets at least to this z. */
-            const float gap = layer->position - radius, z = at->z + at->slope * gap;
-            const float before_end = towards_high_z ? layer->high - z : z - layer->low;
-            if ((gap * (float)direction >= 0) & (before_end > -tolerance) &
-                !(skipped & track_layer_bit(index)))
-                break;
-        }
-        if (index == end)
-            return step;
-        WEFT_GLOBAL const track_layer *layer = &layers->layer[index];
-        const float path = track_path_to_radius(at, layer->position);
-        if (path == TRACK_NEVER || path * (float)direction < 0)
-            return step;
-        if (track_depth_inside(layer, at->z + at->slope * path) > -tolerance) {
+    while (*cylinders) {
+        const int32_t index = track_first_of(*cylinders, direction);
+        const float radius = layers->layer[index].position;
+        *cylinders &= ~track_layer_bit(index);
+        if ((radius * radius - at->x * at->x - at->y * at->y) * (float)direction < 0)
+            continue;
+        const float path = track_path_to_radius(at, radius);
+        if (path != TRACK_NEVER && path * (float)direction >= 0) {
             step.layer = index;
             step.path = path;
-            return step;
         }
+        break;
     }
+    return step;
 }
 
-/** The first disc that comes before `step`, or else `step`. */
-WEFT_FUNCTION track_step track_next_disc(const track_trajectory *at, WEFT_GLOBAL const track_layers *layers,
-                                         int32_t direction, track_layer_set skipped, float radius,
-                                         track_step step) {
-    const int32_t group = at->slope > 0 ? TRACK_FORWARD_DISCS : TRACK_BACKWARD_DISCS;
-    const int32_t first = layers->group_first[group], last = layers->group_first[group + 1] - 1;
-    const int32_t end = direction > 0 ? last + 1 : first - 1;
-    const float heading = at->slope > 0 ? (float)direction : (float)-direction;
-    const float reach = smaller(weft_abs(step.path), TRACK_MAX_STEP) * weft_abs(at->slope);
-    const float radial_tolerance = 10;
-    for (int32_t index = direction > 0 ? first : last;; index += direction) {
-        for (; index != end; index += direction) {
-            WEFT_GLOBAL const track_layer *layer = &layers->layer[index];
-            const float gap = (layer->position - at->z) * heading;
-            if (gap > reach)
-                return step;
-            const float before_end = direction > 0 ? layer->high - radius : radius - layer->low;
-            if ((gap > 0) & (before_end > -radial_tolerance) & !(skipped & track_layer_bit(index)))
-                break;
-        }
-        if (index == end)
-            return step;
-        WEFT_GLOBAL const track_layer *layer = &layers->layer[index];
-        const float path = track_path_to_z(at, layer->position);
-        if (path == TRACK_NEVER)
-            return step;
-        if (track_depth_inside(layer, track_radius_after(at, path)) > -2 - 0.03F * weft_abs(path)) {
-            step.layer = index;
-            step.path = path;
-            return step;
-        }
-    }
-}
-
-/** The next layer outwards (`direction` 1) or inwards (-1) that is not in `skipped`. */
+/**
+ * The first of `options` that the track crosses, outwards (`direction` 1) or inwards (-1). A track that
+ * passes just outside a layer's edge counts as crossing it, since the helix is only an estimate.
+ *
+ * Cylinders and discs are each met in their order, so this merges two sorted lists, and stops at the first
+ * layer that is hit.
+ */
 WEFT_FUNCTION track_step track_next_layer(const track_trajectory *at, WEFT_GLOBAL const track_layers *layers,
-                                          int32_t direction, track_layer_set skipped) {
-    const float radius = track_radius(at);
-    const track_step to_cylinder = track_next_cylinder(at, layers, direction, skipped, radius);
-    return track_next_disc(at, layers, direction, skipped, radius, to_cylinder);
+                                          int32_t direction, track_layer_set options) {
+    track_layer_set cylinders = options & layers->group[TRACK_CYLINDERS];
+    track_layer_set discs =
+        options & layers->group[at->slope > 0 ? TRACK_FORWARD_DISCS : TRACK_BACKWARD_DISCS];
+    const float path_per_z = 1 / at->slope;
+    const float longest = smaller(TRACK_MAX_TURN / weft_abs(track_curvature(at)), TRACK_MAX_STEP);
+    for (;;) {
+        const track_step to_cylinder = track_step_to_cylinder(at, layers, direction, &cylinders);
+        const float reach = smaller(weft_abs(to_cylinder.path), longest);
+        while (discs) {
+            const int32_t index = track_first_of(discs, direction);
+            WEFT_GLOBAL const track_layer *disc = &layers->layer[index];
+            const track_step to_disc = {index, (disc->position - at->z) * path_per_z};
+            const float distance = to_disc.path * (float)direction;
+            if (!(distance < reach))
+                break;
+            if (distance > 0 &&
+                track_depth_inside(disc, track_radius_after(at, to_disc.path)) > -2 - 0.03F * distance)
+                return to_disc;
+            discs &= ~track_layer_bit(index);
+        }
+        if (to_cylinder.layer == TRACK_NO_LAYER ||
+            track_depth_inside(&layers->layer[to_cylinder.layer], at->z + at->slope * to_cylinder.path) >
+                -3 - 2 * weft_abs(at->slope))
+            return to_cylinder;
+    }
 }
 
 #endif

@@ -53,7 +53,9 @@ WEFT_FUNCTION float track_secant2(const track_trajectory *at) {
 
 /** Sets `turn` in a trajectory whose position and direction were set by hand. */
 WEFT_FUNCTION void track_feel_field(track_trajectory *at, WEFT_GLOBAL const track_field *field) {
-    at->turn = track_bending_at(field, at->x, at->y, at->z, at->cos_phi, at->sin_phi, at->slope).turn;
+    at->turn = track_bending_in(track_field_slice_at(field, at->z), at->x - field->axis_x,
+                                at->y - field->axis_y, at->cos_phi, at->sin_phi, at->slope)
+                   .turn;
 }
 
 /** Turns the direction. One step of Newton's method keeps it a unit vector. */
@@ -75,13 +77,29 @@ WEFT_FUNCTION void track_shift(track_trajectory *at, const float change[TRACK_PA
     track_rotate(at, change[TRACK_PHI], 1 - 0.5F * squared(change[TRACK_PHI]));
 }
 
+/** Gauss's rule with two points samples a step at this fraction of its length from either end. */
+#define TRACK_GAUSS_POINT 0.21132487F
+
+/** All that one step needs of the field. */
+typedef struct track_field_on_step {
+    track_field_slice first, second;
+} track_field_on_step;
+
+WEFT_FUNCTION track_field_on_step track_field_along(WEFT_GLOBAL const track_field *field, float z,
+                                                    float slope, float path) {
+    const track_field_on_step slices = {
+        track_field_slice_at(field, z + TRACK_GAUSS_POINT * path * slope),
+        track_field_slice_at(field, z + (1 - TRACK_GAUSS_POINT) * path * slope)};
+    return slices;
+}
+
 /** The bending after `path`. The field changes slowly, so a rough position is enough. */
-WEFT_FUNCTION track_bending track_bending_ahead(const track_trajectory *at,
-                                                WEFT_GLOBAL const track_field *field, float path) {
+WEFT_FUNCTION track_bending track_bending_ahead(const track_trajectory *at, track_field_slice slice,
+                                                float axis_x, float axis_y, float path) {
     const float angle = track_curvature(at) * path, half_angle = 0.5F * angle;
     const float sine = angle * (1 - angle * angle * (1 / 6.0F)), cosine = 1 - half_angle * angle;
-    return track_bending_at(field, at->x + path * (at->cos_phi - half_angle * at->sin_phi),
-                            at->y + path * (at->sin_phi + half_angle * at->cos_phi), at->z + path * at->slope,
+    return track_bending_in(slice, at->x - axis_x + path * (at->cos_phi - half_angle * at->sin_phi),
+                            at->y - axis_y + path * (at->sin_phi + half_angle * at->cos_phi),
                             at->cos_phi * cosine - at->sin_phi * sine,
                             at->sin_phi * cosine + at->cos_phi * sine, at->slope);
 }
@@ -94,11 +112,11 @@ WEFT_FUNCTION track_bending track_bending_ahead(const track_trajectory *at,
  * has the longer lever. The radial field trades pT for pz, and the factors with `lift` follow that to first
  * order.
  */
-WEFT_FUNCTION track_jacobian track_advance(track_trajectory *at, WEFT_GLOBAL const track_field *field,
-                                           float path) {
-    const float near_point = 0.21132487F, far_point = 1 - near_point;
-    const track_bending first = track_bending_ahead(at, field, near_point * path);
-    const track_bending second = track_bending_ahead(at, field, far_point * path);
+WEFT_FUNCTION track_jacobian track_advance_in(track_trajectory *at, const track_field_on_step *field,
+                                              float axis_x, float axis_y, float path) {
+    const float near_point = TRACK_GAUSS_POINT, far_point = 1 - near_point;
+    const track_bending first = track_bending_ahead(at, field->first, axis_x, axis_y, near_point * path);
+    const track_bending second = track_bending_ahead(at, field->second, axis_x, axis_y, far_point * path);
     const float slope = at->slope, secant2 = track_secant2(at), q_path = at->q_over_pt * path;
 
     const float mean_lift = 0.5F * (first.lift + second.lift);
@@ -138,6 +156,13 @@ WEFT_FUNCTION track_jacobian track_advance(track_trajectory *at, WEFT_GLOBAL con
     at->q_over_pt *= pt_ratio;
     at->turn = second.turn;
     return jacobian;
+}
+
+/** The same with its reads of the field, which keep a CPU from vectorising it. */
+WEFT_FUNCTION track_jacobian track_advance(track_trajectory *at, WEFT_GLOBAL const track_field *field,
+                                           float path) {
+    const track_field_on_step slices = track_field_along(field, at->z, at->slope, path);
+    return track_advance_in(at, &slices, field->axis_x, field->axis_y, path);
 }
 
 /** after = jacobian * before. The two must not overlap. */
