@@ -70,11 +70,18 @@ static weft_status catch_up(weft_queue *queue, unsigned index) {
     return WEFT_OK;
 }
 
+static void move_on(weft_unordered *unordered) {
+    unordered->current = (unordered->current + 1) % SUBQUEUE_COUNT;
+    weft_queue *subqueue = unordered->subqueues[unordered->current];
+    if (subqueue->device->backend->begin_independent)
+        subqueue->device->backend->begin_independent(subqueue);
+}
+
 weft_status weft_subqueue_acquire(weft_queue *queue, weft_queue **subqueue) {
     weft_unordered *unordered = queue->unordered;
     pthread_mutex_lock(&unordered->lock);
     if (!unordered->sequence_depth)
-        unordered->current = (unordered->current + 1) % SUBQUEUE_COUNT;
+        move_on(unordered);
     weft_status status = catch_up(queue, unordered->current);
     *subqueue = unordered->subqueues[unordered->current];
     if (status != WEFT_OK)
@@ -122,7 +129,7 @@ void weft_queue_begin_sequence(weft_queue *queue) {
     weft_unordered *unordered = queue->unordered;
     pthread_mutex_lock(&unordered->lock);
     if (unordered->sequence_depth++ == 0)
-        unordered->current = (unordered->current + 1) % SUBQUEUE_COUNT;
+        move_on(unordered);
     pthread_mutex_unlock(&unordered->lock);
 }
 

@@ -1,7 +1,7 @@
 /** A resource's life, and the way of a block through it. */
 #include "memory/resource.h"
 
-#include "core/device.h"
+#include "core/backend.h"
 #include "core/error.h"
 #include "core/heap.h"
 #include "core/submit.h"
@@ -240,6 +240,13 @@ static weft_status grow(weft_resource *resource, const weft_request *request, we
     return status;
 }
 
+static void tell_backend(const weft_resource *resource, const weft_memory_block *block, bool is_freed) {
+    const weft_backend *backend = resource->device->backend;
+    if (backend->note_allocation && !block->is_for_resource)
+        backend->note_allocation(resource->device, &(weft_allocation_note){block->pointer, block->bytes,
+                                                                           block->label, block, is_freed});
+}
+
 weft_status weft_resource_take(weft_resource *resource, const weft_request *request,
                                weft_memory_block **block) {
     *block = reuse(resource, request);
@@ -247,11 +254,13 @@ weft_status weft_resource_take(weft_resource *resource, const weft_request *requ
         WEFT_TRY(grow(resource, request, block));
     if ((*block)->tools)
         weft_resource_tell_allocated(resource, *block);
-    if (!resource->poisons)
-        return WEFT_OK;
-    weft_status status =
-        weft_contents_fill(resource, request->queue, (*block)->pointer, WEFT_POISON_BYTE, request->bytes);
-    if (status != WEFT_OK)
+    weft_status status = WEFT_OK;
+    if (resource->poisons)
+        status =
+            weft_contents_fill(resource, request->queue, (*block)->pointer, WEFT_POISON_BYTE, request->bytes);
+    if (status == WEFT_OK)
+        tell_backend(resource, *block, false);
+    else
         weft_resource_put(resource, (weft_sync_point){0}, (*block)->pointer);
     return status;
 }
@@ -259,6 +268,7 @@ weft_status weft_resource_take(weft_resource *resource, const weft_request *requ
 static void retire_and_unlock(weft_resource *resource, weft_memory_block *block) {
     const weft_resource_type *type = resource->type;
     block->state = WEFT_BLOCK_FREE;
+    tell_backend(resource, block, true);
     if (type->keep && type->keep(resource, block)) {
         pthread_mutex_unlock(&resource->lock);
         return;

@@ -22,6 +22,7 @@ weft_compiler_traits weft_recipe_read_traits(const char *macros) {
     return (weft_compiler_traits){
         .is_clang = strstr(macros, "#define __clang__ ") != NULL,
         .targets_x86_64 = strstr(macros, "#define __x86_64__ ") != NULL,
+        .targets_aarch64 = strstr(macros, "#define __aarch64__ ") != NULL,
         .has_unsigned_char = strstr(macros, "#define __CHAR_UNSIGNED__ ") != NULL,
     };
 }
@@ -46,13 +47,33 @@ static void add_x86_instructions(weft_recipe *recipe, uint32_t isa) {
         ADD(recipe, "-march=x86-64");
 }
 
+/*
+ * Structs are kept whole, so that a copy of one is not taken for loads of its unset fields. The warnings are
+ * those of the other targets.
+ */
+static void add_hooks(weft_recipe *recipe, weft_compiler_traits compiler, uint32_t target) {
+    ADD(recipe, "-DWEFT_DETAIL_CHECK_IS_WATCHED", "-S", "-w", "-g", "-fsanitize=thread,float-cast-overflow",
+        "-fsanitize-recover=float-cast-overflow", "-fno-builtin", "-U_FORTIFY_SOURCE", "-fno-lto",
+        "-fno-optimize-sibling-calls");
+    if (target == WEFT_IMAGE_CHECK_REHEARSAL)
+        ADD(recipe, "-DWEFT_DETAIL_CHECK_IS_REHEARSAL");
+    if (compiler.is_clang)
+        ADD(recipe, "-mllvm", "-tsan-instrument-atomics=0", "-mllvm", "-tsan-instrument-read-before-write");
+    else
+        ADD(recipe, "-fno-tree-sra", "-fno-var-tracking-assignments", "-fno-var-tracking",
+            "-gstatement-frontiers");
+}
+
 weft_recipe weft_recipe_for_cpu(weft_compiler_traits compiler, uint32_t target, uint32_t isa,
                                 bool fast_math) {
-    static const char *const target_macros[] = {[WEFT_IMAGE_SERIAL] = "-DWEFT_TARGET_SERIAL",
-                                                [WEFT_IMAGE_THREADS] = "-DWEFT_TARGET_THREADS",
-                                                [WEFT_IMAGE_CHECK] = "-DWEFT_TARGET_CHECK"};
-    weft_recipe recipe = start_recipe(target_macros[target], fast_math);
-    ADD(&recipe, target == WEFT_IMAGE_CHECK ? "-O1" : "-O3");
+    const bool is_checked = target != WEFT_IMAGE_SERIAL && target != WEFT_IMAGE_THREADS;
+    const char *plain_macro = target == WEFT_IMAGE_SERIAL ? "-DWEFT_TARGET_SERIAL" : "-DWEFT_TARGET_THREADS";
+    weft_recipe recipe = start_recipe(is_checked ? "-DWEFT_TARGET_CHECK" : plain_macro, fast_math);
+    ADD(&recipe, is_checked ? "-O1" : "-O3");
+    if (is_checked) /* so that a large frame meets the guard below a lane's stack */
+        ADD(&recipe, "-fstack-clash-protection");
+    if (is_checked && target != WEFT_IMAGE_CHECK)
+        add_hooks(&recipe, compiler, target);
     if (compiler.targets_x86_64)
         add_x86_instructions(&recipe, isa);
     if (compiler.is_clang) /* by default it gives up on a loop over more than eight columns */

@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { WEFT_RECIPE_MOST_FLAGS = 31 };
+enum { WEFT_RECIPE_MOST_FLAGS = 47 };
 
 /* String constants, followed by NULL. */
 typedef struct weft_recipe {
@@ -20,7 +20,7 @@ typedef struct weft_recipe {
 
 /* What a C compiler's predefined macros say about it. */
 typedef struct weft_compiler_traits {
-    bool is_clang, targets_x86_64;
+    bool is_clang, targets_x86_64, targets_aarch64;
     bool has_unsigned_char; /* as on Arm */
 } weft_compiler_traits;
 
@@ -29,7 +29,8 @@ weft_compiler_traits weft_recipe_read_traits(const char *macros);
 
 /*
  * For the C compiler, to make code for WEFT_IMAGE_SERIAL, _THREADS or _CHECK with the instructions of `isa`,
- * a weft_isa. The caller adds the source, the include folders, -DWEFT_VARIANT and the output.
+ * a weft_isa. The caller adds the source, the include folders, -DWEFT_VARIANT and the output. For
+ * _CHECK_WATCHED and _CHECK_REHEARSAL the output is assembly, which goes through recipe/watched.h.
  */
 weft_recipe weft_recipe_for_cpu(weft_compiler_traits compiler, uint32_t target, uint32_t isa, bool fast_math);
 

@@ -3,14 +3,6 @@ foreach(name atomics collectives lists language assertion)
 endforeach()
 weft_add_test(scopes_litmus LABEL scopes SOURCES litmus.c KERNELS litmus.kernel.c DEVICES threads cuda)
 
-# A fault stays with a device, so this program opens its own for each test.
-weft_has_kernels_for(check has_check)
-if(has_check)
-    weft_add_test(scopes_planted LABEL scopes SOURCES planted.c NO_DEVICE)
-    # A sanitizer would end the program at the mistakes that the device is to report.
-    weft_add_kernels(test_scopes_planted planted.kernel.c OPTIONS --targets=check -fno-sanitize=all)
-endif()
-
 # The CPU's vector forms of the collectives differ by instruction set, and a machine would run only its best.
 foreach(isa baseline avx2)
     if(WEFT_KERNEL_TARGETS MATCHES "baseline|avx" AND NOT WEFT_KERNEL_TARGETS MATCHES ${isa})

@@ -65,6 +65,10 @@ static void print_command(const word_list *command) {
 }
 
 static void start(job *starting, bool verbose) {
+    if (starting->prepare && !starting->prepare(starting)) {
+        starting->state = JOB_FAILED;
+        return;
+    }
     if (verbose)
         print_command(&starting->command);
     starting->messages = tmpfile();

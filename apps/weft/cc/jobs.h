@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-enum { MOST_JOBS = 16 };
+enum { MOST_JOBS = 31 };
 
 typedef enum job_state { JOB_WAITING, JOB_RUNNING, JOB_SUCCEEDED, JOB_FAILED } job_state;
 
@@ -17,6 +17,9 @@ typedef struct job {
     word_list command;
     unsigned needs; /* bit i is set if job i must succeed first */
     bool is_slow;   /* started early */
+    /* Optional: makes the command's input, just before it starts. If it fails, it has set the hint. */
+    bool (*prepare)(struct job *starting);
+    const void *context; /* for that */
     job_state state;
     pid_t process;
     FILE *messages;

@@ -41,7 +41,7 @@ void plan_embed(build_plan *plan, const job *maker, const char *macro, const cha
     plan->image_jobs |= jobs_bit(&plan->jobs, maker);
 }
 
-static void add_compiler_and_source(const build_plan *plan, word_list *command, weft_recipe recipe) {
+void plan_add_compiler_and_source(const build_plan *plan, word_list *command, weft_recipe recipe) {
     const cc_options *options = plan->options;
     words_add_list(command, &plan->tools->compiler);
     words_add(command, "-x", "c", options->source);
@@ -68,7 +68,7 @@ static void plan_cpu_variant(build_plan *plan, const named_constant *device, con
     const char *variant = text_format("%s_%s", device->name, set->name);
     job *compilation = jobs_add(&plan->jobs, text_format("compiling for %s (%s)", device->name, set->name));
     words_add_list(&compilation->command, &plan->options->launcher);
-    add_compiler_and_source(
+    plan_add_compiler_and_source(
         plan, &compilation->command,
         weft_recipe_for_cpu(plan->tools->traits, device->value, set->value, plan->options->fast_math));
     words_add(&compilation->command, text_format("-DWEFT_VARIANT=%s", variant));
@@ -92,7 +92,8 @@ static void plan_cpu_device(build_plan *plan, const named_constant *device) {
 static void plan_opencl(build_plan *plan) {
     const char *image = plan_path(plan, "opencl.cl");
     job *preprocessing = jobs_add(&plan->jobs, "preprocessing for opencl");
-    add_compiler_and_source(plan, &preprocessing->command, weft_recipe_for_opencl(plan->options->fast_math));
+    plan_add_compiler_and_source(plan, &preprocessing->command,
+                                 weft_recipe_for_opencl(plan->options->fast_math));
     words_add(&preprocessing->command, "-isystem",
               text_format("%s/" WEFT_RECIPE_OPENCL_HEADERS, plan->tools->include_folder));
     plan_add_outputs(plan, preprocessing, image);
@@ -114,8 +115,8 @@ static void plan_opencl(build_plan *plan) {
 static void plan_descriptor(build_plan *plan) {
     job *compilation = jobs_add(&plan->jobs, "compiling the kernels' descriptors");
     compilation->needs = plan->image_jobs;
-    add_compiler_and_source(plan, &compilation->command,
-                            weft_recipe_for_descriptor(plan->options->fast_math));
+    plan_add_compiler_and_source(plan, &compilation->command,
+                                 weft_recipe_for_descriptor(plan->options->fast_math));
     words_add(&compilation->command,
               text_format("-DWEFT_DETAIL_CPU_VARIANTS(X,name)=%s", plan->cpu_variants));
     words_add_list(&compilation->command, &plan->image_definitions);
@@ -139,6 +140,8 @@ bool plan_make(build_plan *plan) {
     plan->cpu_variants = "";
     for (size_t i = 0; i < sizeof cpu_devices / sizeof *cpu_devices; i++)
         plan_cpu_device(plan, &cpu_devices[i]);
+    if (options_select(devices, "check"))
+        plan_watched_forms(plan);
     if (plan->tools->nvcc && !plan_cuda(plan))
         return false;
     if (options_select(devices, "opencl"))

@@ -23,6 +23,8 @@ bool plan_make(build_plan *plan);
 
 /* For the files that plan one target each. */
 bool plan_cuda(build_plan *plan);
+void plan_watched_forms(build_plan *plan);
+void plan_add_compiler_and_source(const build_plan *plan, word_list *command, weft_recipe recipe);
 const char *plan_path(const build_plan *plan, const char *name);
 void plan_add_outputs(build_plan *plan, job *compilation, const char *path);
 void plan_embed(build_plan *plan, const job *maker, const char *macro, const char *path);

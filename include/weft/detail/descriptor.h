@@ -39,8 +39,9 @@ WEFT_DETAIL_EMBED(weft_opencl_image, WEFT_OPENCL_IMAGE);
 #define WEFT_DETAIL_OPENCL_IMAGE
 #endif
 
+/* Weak, because a file that the check device cannot watch defines no watched entries. */
 #define WEFT_DETAIL_CPU_ENTRY(name, variant, target, isa) \
-    __attribute__((visibility("hidden"))) weft_cpu_entry weft_entry_##name##_##variant;
+    __attribute__((visibility("hidden"), weak)) weft_cpu_entry weft_entry_##name##_##variant;
 #define WEFT_DETAIL_CPU_IMAGE(name, variant, target, isa) \
     {target, isa, weft_entry_##name##_##variant, NULL, NULL},
 

@@ -54,6 +54,9 @@ enum weft_image_target {
     WEFT_IMAGE_CHECK = 3,
     WEFT_IMAGE_CUDA = 4,
     WEFT_IMAGE_OPENCL = 5,
+    /* Optional, beside WEFT_IMAGE_CHECK. These announce every load and store; an entry may be NULL. */
+    WEFT_IMAGE_CHECK_WATCHED = 6,
+    WEFT_IMAGE_CHECK_REHEARSAL = 7, /* with the GPU's WEFT_TUNE values */
 };
 
 enum weft_isa { WEFT_ISA_BASELINE = 0, WEFT_ISA_AVX2 = 1, WEFT_ISA_AVX512 = 2 };

@@ -42,12 +42,23 @@ static weft_status read_seed(uint64_t *seed) {
     return WEFT_OK;
 }
 
+static weft_status read_switch(bool *watches_accesses) {
+    const char *text = getenv("WEFT_CHECK_ACCESSES");
+    if (!text || !*text)
+        return WEFT_OK;
+    if (strcmp(text, "0") != 0 && strcmp(text, "1") != 0)
+        return weft_fail(WEFT_ERROR_ARGUMENT, "WEFT_CHECK_ACCESSES is '%s', not 0 or 1", text);
+    *watches_accesses = *text == '1';
+    return WEFT_OK;
+}
+
 static weft_status open_device(weft_device *device) {
-    uint64_t seed = 1;
-    WEFT_TRY(read_seed(&seed));
+    weft_check_settings settings = {.seed = 1, .watches_accesses = true};
+    WEFT_TRY(read_seed(&settings.seed));
+    WEFT_TRY(read_switch(&settings.watches_accesses));
     device->max_extent[0] = MOST_BLOCKS_IN_X;
     device->max_extent[1] = device->max_extent[2] = MOST_BLOCKS_IN_Y_OR_Z;
-    return weft_check_engine_start(device, seed);
+    return weft_check_engine_start(device, settings);
 }
 
 static weft_status allocate(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer) {
@@ -112,6 +123,36 @@ static weft_status queue_wait_for_signal(weft_queue *queue, weft_signal *signal)
     return weft_check_queue_submit(queue, &(weft_command){WEFT_COMMAND_WAIT, .event.signal = signal});
 }
 
+/* A graph is read anew at each launch, so there is nothing to build. The slots let the device see its edges.
+ */
+static weft_status build_graph(weft_native_graph *graph) {
+    (void)graph;
+    return WEFT_OK;
+}
+
+static weft_status update_graph(weft_native_graph *graph, weft_node node) {
+    (void)node;
+    return build_graph(graph);
+}
+
+static bool is_graph_stale(const weft_native_graph *graph) {
+    (void)graph;
+    return false;
+}
+
+static void destroy_graph(weft_device *device, void *state) {
+    (void)device;
+    (void)state;
+}
+
+static weft_status launch_graph(weft_queue *queue, weft_native_graph *graph) {
+    for (const weft_graph_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+        if (node->command.kind == WEFT_COMMAND_LAUNCH && !weft_command_is_empty(&node->command))
+            WEFT_TRY(refuse_host_pointers(queue->device, &node->command.launch));
+    }
+    return weft_check_queue_submit_graph(queue, graph);
+}
+
 const weft_backend weft_check_backend = {
     .name = "check",
     .image_target = WEFT_IMAGE_CHECK,
@@ -138,4 +179,11 @@ const weft_backend weft_check_backend = {
     .signal_query = weft_check_signal_query,
     .signal_wait = weft_check_signal_wait,
     .wait_signal = queue_wait_for_signal,
+    .graph_build = build_graph,
+    .graph_update = update_graph,
+    .graph_is_stale = is_graph_stale,
+    .graph_launch = launch_graph,
+    .graph_destroy = destroy_graph,
+    .note_allocation = weft_check_note_allocation,
+    .begin_independent = weft_check_queue_begin_independent,
 };

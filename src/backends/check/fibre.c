@@ -3,8 +3,11 @@
 #include <stdint.h>
 #include <sys/mman.h>
 
-/* As much as a CUDA thread can have. The guard is a whole page at every page size in use. */
-enum { STACK_BYTES = 512 * 1024, GUARD_BYTES = 64 * 1024, STAGGER_BYTES = 320, STAGGERS = 128 };
+/* The extra is for the stagger, and for the library's functions that a kernel calls. */
+enum { STACK_BYTES = WEFT_FIBRE_STACK_BYTES + 128 * 1024, STAGGER_BYTES = 320, STAGGERS = 128 };
+
+/* Wide, because a kernel of 0.1.0 does not probe the pages of a large frame, and so may leap a narrow one. */
+enum { GUARD_BYTES = 4 * 1024 * 1024 };
 
 /* AddressSanitizer must be told of each switch. These are weak, because it may come with the program alone.
  */
@@ -103,6 +106,10 @@ bool weft_fibre_init(weft_fibre *fibre, unsigned stagger) {
     fibre->stack = mapping + GUARD_BYTES;
     fibre->stack_bytes = STACK_BYTES - stagger % STAGGERS * STAGGER_BYTES;
     return true;
+}
+
+bool weft_fibre_guards(const weft_fibre *fibre, uintptr_t address) {
+    return (uintptr_t)fibre->stack - 1 - address < GUARD_BYTES;
 }
 
 static void drop_paused_call(weft_fibre *fibre) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* swapcontext makes a system call, and a kernel switches once for each lane at each barrier. */
 #if defined(__x86_64__) && !defined(WEFT_PORTABLE_FIBRES)
@@ -14,6 +15,9 @@ typedef void *weft_fibre_context;
 #include <ucontext.h>
 typedef ucontext_t weft_fibre_context;
 #endif
+
+/* What the function may use: as much as a CUDA thread can have. */
+enum { WEFT_FIBRE_STACK_BYTES = 512 * 1024 };
 
 typedef struct weft_fibre {
     weft_fibre_context own, caller;
@@ -32,6 +36,18 @@ typedef struct weft_fibre {
 /* Gives a zeroed fibre its stack. `stagger` shifts the top, so that many stacks do not share a cache set. */
 bool weft_fibre_init(weft_fibre *fibre, unsigned stagger);
 void weft_fibre_release(weft_fibre *fibre);
+
+/* Whether the address lies in the fibre's stack, and whether in the guard zone below it. */
+static inline bool weft_fibre_owns(const weft_fibre *fibre, const void *address) {
+    return (uintptr_t)address - (uintptr_t)fibre->stack < fibre->stack_bytes;
+}
+bool weft_fibre_guards(const weft_fibre *fibre, uintptr_t address);
+
+/* Whether the function, which has called the library from the frame at `frame`, has used more than it may. */
+static inline bool weft_fibre_is_overdrawn(const weft_fibre *fibre, const void *frame) {
+    return weft_fibre_owns(fibre, frame) &&
+           fibre->stack + fibre->stack_bytes - (const char *)frame > WEFT_FIBRE_STACK_BYTES;
+}
 
 /* The next resume calls `function` afresh. A call still paused is dropped. */
 void weft_fibre_start(weft_fibre *fibre, void (*function)(void *), void *argument);

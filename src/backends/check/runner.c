@@ -1,57 +1,27 @@
-#include "runner.h"
-
-#include "core/error.h"
 #include "core/heap.h"
-#include "fibre.h"
+#include "lanes.h"
 #include "poison.h"
 #include "trap_report.h"
-#include <weft/detail/check/hooks.h>
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    MOST_LANES = 1024,
-    MOST_SHARED_BYTES = 48 * 1024,
-    SHARED_ALIGNMENT = 64,
-    MARGIN_BYTES = 256,    /* of poison on each side of block-shared memory, to show a write outside it */
-    ATOMICS_PER_PAUSE = 4, /* on average */
-};
+/* Poison on each side of block-shared memory shows a write outside it by a kernel that is not watched. */
+enum { MARGIN_BYTES = 256, SHARED_SPACE_BYTES = WEFT_CHECK_MOST_SHARED_BYTES + 64 * 1024 };
 
-typedef struct lane {
-    weft_check_lane seen; /* by the kernel */
-    weft_fibre fibre;
-    const char *barrier; /* the one it waits at, or NULL */
-} lane;
+_Thread_local weft_runner *weft_running_runner;
 
-struct weft_runner {
-    uint64_t seed, random;
-    weft_scope_watch watch;
-    const weft_check_launch *launch;
-    uint64_t block;
-    lane *current;
-    bool is_in_lane;
-    weft_status verdict;
-    weft_trap trap;
-    unsigned stack_count;
-    lane lanes[MOST_LANES];
-    uint16_t turns[MOST_LANES];
-    uint64_t scratch[MOST_LANES];
-    char *shared;
-    uint32_t shared_space[(MOST_SHARED_BYTES + 2 * MARGIN_BYTES + SHARED_ALIGNMENT) / 4];
-};
-
-/* The hooks have no other way to find their block: atomics and views carry no handle. */
-static _Thread_local weft_runner *running;
-
-weft_status weft_runner_create(uint64_t seed, weft_runner **runner) {
+weft_status weft_runner_create(weft_check_settings settings, weft_watch *watch, weft_runner **runner) {
     weft_runner *made = weft_heap_allocate_array(1, sizeof *made);
-    if (!made)
+    char *space = made ? weft_check_map_guarded(SHARED_SPACE_BYTES) : NULL;
+    if (!space) {
+        weft_heap_free(made);
         return weft_fail(WEFT_ERROR_MEMORY, "no memory for the lanes of the check device");
-    char *space = (char *)made->shared_space + MARGIN_BYTES;
-    made->shared = space + -(uintptr_t)space % SHARED_ALIGNMENT;
-    made->seed = seed;
+    }
+    made->shared = space + MARGIN_BYTES;
+    made->settings = settings;
+    made->watch = watch;
     *runner = made;
     return WEFT_OK;
 }
@@ -61,18 +31,20 @@ void weft_runner_destroy(weft_runner *runner) {
         return;
     for (unsigned i = 0; i < runner->stack_count; i++)
         weft_fibre_release(&runner->lanes[i].fibre);
-    weft_scope_watch_reset(&runner->watch);
+    weft_scope_watch_reset(&runner->scopes);
+    weft_check_unmap_guarded(runner->shared - MARGIN_BYTES, SHARED_SPACE_BYTES);
     weft_heap_free(runner);
 }
 
 void weft_runner_settle(weft_runner *runner) {
-    weft_scope_watch_reset(&runner->watch);
+    weft_scope_watch_reset(&runner->scopes);
 }
 
-/* The upper half of a linear congruential generator, scaled to below `limit`. */
-static uint32_t random_below(weft_runner *runner, uint32_t limit) {
-    runner->random = runner->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)((runner->random >> 32) * limit >> 32);
+/* Each block has random numbers of its own, so that they are the same whichever blocks ran before it. */
+static void restart_random(weft_runner *runner, uint64_t part) {
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t mixed = ((runner->settings.seed << 32 ^ runner->work->number) * odd + part) * odd;
+    runner->random = mixed ^ mixed >> 29;
 }
 
 static void swap_turns(uint16_t *turns, uint32_t first, uint32_t second) {
@@ -86,16 +58,29 @@ static void shuffle_turns(weft_runner *runner, uint32_t count) {
     uint16_t *turns = runner->turns;
     for (uint32_t i = 0; i < count; i++) {
         turns[i] = (uint16_t)i;
-        swap_turns(turns, i, random_below(runner, i + 1));
+        swap_turns(turns, i, weft_runner_random_below(runner, i + 1));
     }
     if (turns[0] == 0 || turns[count - 1] == 0)
         swap_turns(turns, turns[0] == 0 ? 0 : count - 1, count / 2);
+    for (uint32_t i = 0; runner->pass.is_rehearsal && i < count / 2; i++)
+        swap_turns(turns, i, count - 1 - i);
 }
 
 static void run_lane(void *argument) {
     const weft_runner *runner = argument;
-    const weft_check_launch *launch = runner->launch;
-    launch->entry(launch->arguments, &launch->shape, runner->block, runner->block + 1);
+    runner->pass.entry(runner->work->arguments, &runner->pass.shape, runner->block, runner->block + 1);
+}
+
+static weft_status give_turn(weft_runner *runner, check_lane *lane) {
+    runner->current = lane;
+    lane->barrier = NULL;
+    runner->is_in_lane = true;
+    weft_fibre_resume(&lane->fibre);
+    runner->is_in_lane = false;
+    WEFT_TRY(runner->verdict);
+    if (runner->trap.kind != WEFT_TRAP_NONE)
+        return weft_trap_report(runner->work, lane->seen.loop, runner->trap);
+    return runner->pass.is_watched ? weft_watch_judge_stores(runner->watch) : WEFT_OK;
 }
 
 /* Runs every lane up to its next barrier or its end. One that pauses at an atomic goes again later. */
@@ -104,24 +89,22 @@ static weft_status run_phase(weft_runner *runner, uint32_t count) {
     while (count > 0) {
         uint32_t paused = 0;
         for (uint32_t turn = 0; turn < count; turn++) {
-            lane *next = runner->current = &runner->lanes[runner->turns[turn]];
-            next->barrier = NULL;
-            runner->is_in_lane = true;
-            weft_fibre_resume(&next->fibre);
-            runner->is_in_lane = false;
-            WEFT_TRY(runner->verdict);
-            if (runner->trap.kind != WEFT_TRAP_NONE)
-                return weft_trap_report(runner->launch, next->seen.loop, runner->trap);
-            if (next->fibre.is_running && !next->barrier)
+            check_lane *lane = &runner->lanes[runner->turns[turn]];
+            WEFT_TRY(give_turn(runner, lane));
+            if (lane->fibre.is_running && !lane->barrier)
                 runner->turns[paused++] = runner->turns[turn];
+            else
+                lane->has_met_atomic = false;
         }
         count = paused;
     }
     runner->current = NULL;
+    if (runner->pass.is_watched)
+        weft_watch_pass_barrier(runner->watch);
     return WEFT_OK;
 }
 
-static weft_status require_one_barrier(const lane *lanes, uint32_t count) {
+static weft_status require_one_barrier(const check_lane *lanes, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
         const char *first = lanes[0].barrier, *own = lanes[i].barrier;
         if (first == own || (first && own && strcmp(first, own) == 0))
@@ -136,7 +119,7 @@ static weft_status require_one_barrier(const lane *lanes, uint32_t count) {
 }
 
 static size_t shared_bytes_of(const weft_runner *runner) {
-    return ((size_t)runner->launch->kernel->shared_bytes + 3) / 4 * 4;
+    return ((size_t)runner->pass.shared_bytes + 3) / 4 * 4;
 }
 
 static weft_status require_clean_margins(const weft_runner *runner) {
@@ -145,19 +128,24 @@ static weft_status require_clean_margins(const weft_runner *runner) {
     if (memcmp(runner->shared - MARGIN_BYTES, margin, sizeof margin) == 0 &&
         memcmp(runner->shared + shared_bytes_of(runner), margin, sizeof margin) == 0)
         return WEFT_OK;
-    const weft_kernel *kernel = runner->launch->kernel;
+    const weft_kernel *kernel = runner->work->kernel;
     return weft_fail(WEFT_ERROR_DEVICE, "%s:%u: a lane wrote outside the block's %u bytes of shared memory",
-                     kernel->file, kernel->line, kernel->shared_bytes);
+                     kernel->file, kernel->line, runner->pass.shared_bytes);
 }
 
 static weft_status run_block(weft_runner *runner) {
-    const uint32_t count = runner->launch->kernel->lanes;
+    const uint32_t count = runner->pass.lane_count;
+    restart_random(runner, runner->block + 1);
     weft_poison(runner->shared - MARGIN_BYTES, MARGIN_BYTES + shared_bytes_of(runner) + MARGIN_BYTES);
-    weft_scope_watch_begin_block(&runner->watch);
+    weft_scope_watch_begin_block(runner->pass.scopes);
+    if (runner->pass.is_watched)
+        WEFT_TRY(
+            weft_watch_begin_block(runner->watch, runner->block, runner->shared, runner->pass.shared_bytes));
     for (uint32_t i = 0; i < count; i++) {
-        runner->lanes[i].seen =
-            (weft_check_lane){.shared = runner->shared, .scratch = runner->scratch, .index = (int)i};
-        weft_fibre_start(&runner->lanes[i].fibre, run_lane, runner);
+        check_lane *lane = &runner->lanes[i];
+        lane->seen = (weft_check_lane){.shared = runner->shared, .scratch = runner->scratch, .index = (int)i};
+        lane->has_met_atomic = false;
+        weft_fibre_start(&lane->fibre, run_lane, runner);
     }
     do {
         WEFT_TRY(run_phase(runner, count));
@@ -177,11 +165,16 @@ static uint64_t greatest_common_divisor(uint64_t left, uint64_t right) {
 
 /* A stride with no factor in common with the count visits every block once. */
 static weft_status run_blocks(weft_runner *runner) {
-    const uint64_t count = runner->launch->shape.block_count;
-    uint64_t stride = random_below(runner, UINT32_MAX) % count;
+    const uint64_t count = runner->pass.shape.block_count;
+    restart_random(runner, 0);
+    uint64_t stride = weft_runner_random_below(runner, UINT32_MAX) % count;
     while (greatest_common_divisor(stride, count) != 1)
         stride++;
-    runner->block = random_below(runner, UINT32_MAX) % count;
+    runner->block = weft_runner_random_below(runner, UINT32_MAX) % count;
+    if (runner->pass.is_rehearsal) {
+        stride = count - stride % count;
+        runner->block = (runner->block + stride) % count;
+    }
     for (uint64_t done = 0; done < count; done++) {
         WEFT_TRY(run_block(runner));
         runner->block = (runner->block + stride) % count;
@@ -189,106 +182,131 @@ static weft_status run_blocks(weft_runner *runner) {
     return WEFT_OK;
 }
 
-static weft_status make_stacks(weft_runner *runner, uint32_t count) {
-    for (; runner->stack_count < count; runner->stack_count++) {
+static weft_status prepare_lanes(weft_runner *runner) {
+    const check_pass *pass = &runner->pass;
+    if (pass->lane_count < 32 || pass->lane_count > WEFT_CHECK_MOST_LANES ||
+        pass->shared_bytes > WEFT_CHECK_MOST_SHARED_BYTES)
+        return weft_fail(WEFT_ERROR_RANGE,
+                         "kernel '%s' asks for %u lanes and %u bytes of shared memory, which no block has",
+                         runner->work->kernel->name, pass->lane_count, pass->shared_bytes);
+    for (; runner->stack_count < pass->lane_count; runner->stack_count++) {
         if (!weft_fibre_init(&runner->lanes[runner->stack_count].fibre, runner->stack_count))
-            return weft_fail(WEFT_ERROR_MEMORY, "no memory for the stacks of %u lanes", count);
+            return weft_fail(WEFT_ERROR_MEMORY, "no memory for the stacks of %u lanes", pass->lane_count);
     }
     return WEFT_OK;
 }
 
-static weft_status add_whereabouts(const weft_runner *runner, weft_status status) {
+static weft_status add_whereabouts(const weft_runner *runner, const char *report, uint64_t block, int lane) {
     char lane_text[32] = "";
-    if (runner->current)
-        (void)snprintf(lane_text, sizeof lane_text, ", lane %d", runner->current->seen.index);
-    return weft_fail(status, "%s (kernel '%s', block %" PRIu64 "%s, WEFT_CHECK_SEED=%" PRIu64 ")",
-                     weft_error_message(), runner->launch->kernel->name, runner->block, lane_text,
-                     runner->seed);
-}
-
-/* After a failure the lane is never resumed. */
-static void pause_lane(weft_status verdict) {
-    if (!running)
-        return;
-    running->verdict = verdict;
-    weft_fibre_pause(&running->current->fibre);
+    if (lane >= 0)
+        (void)snprintf(lane_text, sizeof lane_text, ", lane %d", lane);
+    return weft_fail(WEFT_ERROR_DEVICE,
+                     "%s (kernel '%s', block %" PRIu64 "%s, WEFT_CHECK_SEED=%" PRIu64 "%s)", report,
+                     runner->work->kernel->name, block, lane_text, runner->settings.seed,
+                     runner->pass.is_rehearsal ? ", in the rehearsal with the GPU's WEFT_TUNE values" : "");
 }
 
 static void stop_faulting_lane(weft_trap_kind kind, uintptr_t address) {
-    if (!running || !running->is_in_lane)
+    weft_runner *runner = weft_running_runner;
+    if (!runner || !runner->is_in_lane)
         return;
-    running->trap.kind = kind;
-    running->trap.address = address;
-    pause_lane(WEFT_OK);
+    const bool is_overflow = kind == WEFT_TRAP_ADDRESS && weft_fibre_guards(&runner->current->fibre, address);
+    runner->trap = (weft_trap){is_overflow ? WEFT_TRAP_STACK : kind, address};
+    weft_runner_pause_lane(runner, WEFT_OK);
 }
 
-weft_status weft_runner_run(weft_runner *runner, const weft_check_launch *launch) {
-    const weft_kernel *kernel = launch->kernel;
-    if (kernel->lanes < 32 || kernel->lanes > MOST_LANES || kernel->shared_bytes > MOST_SHARED_BYTES)
-        return weft_fail(WEFT_ERROR_RANGE,
-                         "kernel '%s' asks for %u lanes and %u bytes of shared memory, which no block has",
-                         kernel->name, kernel->lanes, kernel->shared_bytes);
-    WEFT_TRY(make_stacks(runner, kernel->lanes));
-    weft_scope_watch_begin_launch(&runner->watch, kernel->name, launch->stamp, launch->past);
-    runner->launch = launch;
+/* A read of what was never written is the likely cause of whatever went wrong after it. */
+static weft_status run_pass(weft_runner *runner, uint64_t time, bool *may_be_race) {
+    const check_pass *pass = &runner->pass;
+    WEFT_TRY(prepare_lanes(runner));
+    weft_scope_watch_begin_launch(pass->scopes, runner->work->kernel->name,
+                                  (weft_check_stamp){time, runner->work->chain}, &runner->work->past);
     runner->verdict = WEFT_OK;
     runner->trap.kind = WEFT_TRAP_NONE;
-    runner->random = (runner->seed << 32 ^ launch->stamp.number) * UINT64_C(0x9e3779b97f4a7c15);
-    running = runner;
-    weft_traps_begin(stop_faulting_lane);
-    const weft_status status = run_blocks(runner);
-    weft_traps_end();
-    running = NULL;
-    return status == WEFT_OK ? WEFT_OK : add_whereabouts(runner, status);
+    runner->current = NULL;
+    weft_status status =
+        pass->is_watched ? weft_watch_begin_launch(runner->watch, pass->is_rehearsal) : WEFT_OK;
+    if (status == WEFT_OK)
+        status = run_blocks(runner);
+    if (pass->is_watched)
+        weft_watch_end_launch(runner->watch);
+    const weft_watch_finding *read = pass->is_watched ? weft_watch_empty_read(runner->watch) : NULL;
+    *may_be_race = read != NULL;
+    if (read)
+        return add_whereabouts(runner, read->text, read->block, read->lane);
+    if (status == WEFT_OK || status == WEFT_ERROR_UNAVAILABLE)
+        return WEFT_OK;
+    return add_whereabouts(runner, weft_error_message(), runner->block,
+                           runner->current ? runner->current->seen.index : -1);
 }
 
-/* The hooks. They run on a lane's fibre. */
-
-weft_check_lane *weft_detail_check_this_lane(void) {
-    return running ? &running->current->seen : NULL;
+/* NULL for a kernel of 0.1.0, and for one that `weft cc` could not make watchable. */
+static weft_cpu_entry *entry_for(const weft_runner *runner, uint32_t target) {
+    const weft_kernel *kernel = runner->work->kernel;
+    for (uint64_t i = 0; runner->settings.watches_accesses && i < kernel->image_count; i++) {
+        if (kernel->images[i].target == target)
+            return kernel->images[i].entry;
+    }
+    return NULL;
 }
 
-void weft_detail_check_barrier(const char *where) {
-    if (!running)
-        return;
-    lane *own = running->current;
-    own->barrier = where;
-    if (own->seen.loop)
-        pause_lane(weft_fail(WEFT_ERROR_DEVICE,
-                             "%s: not all lanes reach this barrier: it is inside the lane loop at %s", where,
-                             own->seen.loop));
-    weft_fibre_pause(&own->fibre);
-}
-
-static bool lies_in(const void *address, const void *start, size_t bytes) {
-    return (uintptr_t)address - (uintptr_t)start < bytes;
-}
-
-void *weft_detail_check_atomic(const void *address, unsigned access, const char *where) {
-    weft_runner *runner = running;
-    if (!runner)
-        return (void *)address;
-    if (random_below(runner, ATOMICS_PER_PAUSE) == 0)
-        pause_lane(WEFT_OK);
-    const bool is_shared = lies_in(address, runner->shared_space, sizeof runner->shared_space);
-    const weft_status status =
-        weft_scope_watch_note(&runner->watch, is_shared ? NULL : address, access, where);
+/* Leaves the report of a mistake in `report`. */
+static void rehearse(weft_runner *runner, weft_cpu_entry *entry, uint64_t time,
+                     char report[WEFT_MESSAGE_BYTES]) {
+    weft_scope_watch scopes = {0};
+    const weft_fault *fault = &runner->rehearsal_fault;
+    bool may_be_race = false;
+    runner->pass = (check_pass){.entry = entry,
+                                .shape = runner->work->shape,
+                                .is_watched = true,
+                                .is_rehearsal = true,
+                                .scopes = &scopes};
+    runner->rehearsal_fault = (weft_fault){0};
+    runner->pass.shape.fault = &runner->rehearsal_fault;
+    entry(NULL, NULL, 0, 0); /* with no block to run, it tells the size of its blocks */
+    weft_status status = run_pass(runner, time, &may_be_race);
+    if (status == WEFT_OK && fault->text_length)
+        status =
+            weft_fail(WEFT_ERROR_DEVICE,
+                      "%s: this assertion failed in the rehearsal with the GPU's WEFT_TUNE values (kernel "
+                      "'%s', WEFT_CHECK_SEED=%" PRIu64 ")",
+                      fault->text, runner->work->kernel->name, runner->settings.seed);
     if (status != WEFT_OK)
-        pause_lane(status);
-    return (void *)address;
+        (void)snprintf(report, WEFT_MESSAGE_BYTES, "%s", weft_error_message());
+    weft_scope_watch_reset(&scopes);
 }
 
-void weft_detail_check_report_index(uint64_t index, uint64_t limit, const char *where) {
-    pause_lane(weft_fail(WEFT_ERROR_DEVICE, "%s: index %" PRId64 " is outside a view of %" PRIu64, where,
-                         (int64_t)index, limit));
+/* The rehearsal's finding counts only if the real run has none, so that it is known to be the rehearsal's
+ * own. */
+static weft_status run_passes(weft_runner *runner, uint64_t time, bool *may_be_race) {
+    const weft_check_work *work = runner->work;
+    weft_cpu_entry *watched = entry_for(runner, WEFT_IMAGE_CHECK_WATCHED);
+    weft_cpu_entry *rehearsed = entry_for(runner, WEFT_IMAGE_CHECK_REHEARSAL);
+    char rehearsal_report[WEFT_MESSAGE_BYTES];
+    *rehearsal_report = 0;
+    if (watched && rehearsed)
+        rehearse(runner, rehearsed, time, rehearsal_report);
+    if (!watched)
+        weft_watch_miss_launch(runner->watch);
+    runner->pass = (check_pass){.entry = watched ? watched : work->entry,
+                                .shape = work->shape,
+                                .lane_count = work->kernel->lanes,
+                                .shared_bytes = work->kernel->shared_bytes,
+                                .is_watched = watched != NULL,
+                                .scopes = &runner->scopes};
+    WEFT_TRY(run_pass(runner, time, may_be_race));
+    if (*rehearsal_report && !work->shape.fault->text_length)
+        return weft_fail(WEFT_ERROR_DEVICE, "%s", rehearsal_report);
+    return WEFT_OK;
 }
 
-void weft_detail_check_report_exit(const char *loop) {
-    pause_lane(weft_fail(WEFT_ERROR_DEVICE, "%s: this lane loop was left by break, return or goto", loop));
-}
-
-void weft_detail_check_report_nesting(const char *where) {
-    if (running)
-        pause_lane(weft_fail(WEFT_ERROR_DEVICE, "%s: this lane loop is inside the one at %s", where,
-                             running->current->seen.loop));
+weft_status weft_runner_run(weft_runner *runner, const weft_check_work *work, uint64_t time,
+                            bool *may_be_race) {
+    runner->work = work;
+    weft_running_runner = runner;
+    weft_traps_begin(stop_faulting_lane);
+    const weft_status status = run_passes(runner, time, may_be_race);
+    weft_traps_end();
+    weft_running_runner = NULL;
+    return status;
 }

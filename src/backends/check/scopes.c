@@ -38,7 +38,7 @@ void weft_scope_watch_reset(weft_scope_watch *watch) {
 }
 
 void weft_scope_watch_begin_launch(weft_scope_watch *watch, const char *kernel, weft_check_stamp stamp,
-                                   weft_check_past past) {
+                                   const weft_check_clock *past) {
     watch->kernel = kernel;
     watch->stamp = stamp;
     watch->past = past;
@@ -121,12 +121,11 @@ static weft_status compare_launches(const weft_scope_watch *watch, const history
                                     const char *where) {
     const conflict found = find_conflict(&earlier->of_launch, access & WEFT_CHECK_WRITES,
                                          !(access & WEFT_CHECK_REACHES_DEVICE), where);
-    if (!found.narrow || weft_check_is_past(&watch->past, &earlier->stamp))
+    if (!found.narrow || weft_check_is_past(watch->past, earlier->stamp))
         return WEFT_OK;
     return weft_fail(WEFT_ERROR_DEVICE,
                      "%s: the scope of this atomic is too narrow: launches of '%s' and '%s' that may run at "
-                     "once both touch "
-                     "its address (the other at %s), which needs WEFT_DEVICE",
+                     "once both touch its address (the other at %s), which needs WEFT_DEVICE",
                      found.narrow, earlier->kernel, watch->kernel, found.other);
 }
 
@@ -147,7 +146,7 @@ static weft_status note_touch(weft_scope_watch *watch, const void *address, unsi
     WEFT_TRY(make_room(watch));
     history *known = slot_of(watch->histories, watch->history_capacity, address);
     watch->history_count += !known->address;
-    if (known->stamp.number != watch->stamp.number) {
+    if (known->stamp.time != watch->stamp.time) {
         WEFT_TRY(compare_launches(watch, known, access, where));
         *known = (history){.address = address, .kernel = watch->kernel, .stamp = watch->stamp};
     } else if (known->block != watch->block_count) {

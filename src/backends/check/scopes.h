@@ -17,14 +17,14 @@ typedef struct weft_scope_watch {
     bool has_acquired; /* this block has */
     const char *kernel;
     weft_check_stamp stamp;
-    weft_check_past past;
+    const weft_check_clock *past;
 } weft_scope_watch;
 
 /* Forgets everything, and frees its memory. */
 void weft_scope_watch_reset(weft_scope_watch *watch);
 
 void weft_scope_watch_begin_launch(weft_scope_watch *watch, const char *kernel, weft_check_stamp stamp,
-                                   weft_check_past past);
+                                   const weft_check_clock *past);
 void weft_scope_watch_begin_block(weft_scope_watch *watch);
 
 /* Notes an atomic, or with a NULL address only its order. Fails with the report if a scope is too narrow. */

@@ -1,4 +1,4 @@
-/* What engine.c and queue.c share. All of it is under the engine's lock. */
+/* What engine.c, queue.c and clocks.c share. All of it is under the engine's lock. */
 #ifndef WEFT_BACKENDS_CHECK_TASKS_H
 #define WEFT_BACKENDS_CHECK_TASKS_H
 
@@ -6,14 +6,25 @@
 
 #include <stdalign.h>
 
+/* One launch of a graph. It is freed with its last task. */
+typedef struct graph_run {
+    weft_check_clock start;
+    weft_node node_count;
+    weft_check_clock after_node[];
+} graph_run;
+
 typedef struct task {
     struct task *next;
     weft_command command;
-    weft_check_stamp stamp;
-    weft_check_clock clock;
-    uint64_t turns_when_queued;
-    bool is_speculable; /* may run before it is wanted, since the host cannot tell */
-    alignas(max_align_t) char arguments[];
+    weft_check_work work; /* until the task starts, its past is only the host's clock when it was queued */
+    bool is_speculable;   /* may run before it is wanted, since the host cannot tell */
+    bool is_independent; /* of the queue's earlier commands, though not of the signals that they waited for */
+
+    graph_run *graph; /* or NULL */
+    weft_node node;
+    uint32_t dependency_count;
+    weft_node *dependencies;
+    alignas(max_align_t) char arguments[]; /* and after them, the dependencies */
 } task;
 
 typedef struct weft_check_queue {
@@ -22,9 +33,11 @@ typedef struct weft_check_queue {
     task *first, *last;
     size_t pending;
     uint64_t wanted; /* the commands up to this number may run */
-    weft_check_clock clock;
-    unsigned slot;
-    bool is_calling_host;
+    bool is_next_independent;
+    /* Of the finished commands: all, those that the next one follows, and the signals that were waited for.
+     */
+    weft_check_clock all, followed, awaited;
+    bool is_running;      /* its first command, with the lock released */
     bool has_host_thread; /* one that is still to be joined */
     pthread_t host_thread;
 } check_queue;
@@ -32,8 +45,12 @@ typedef struct weft_check_queue {
 typedef struct check_signal {
     check_queue *queue; /* NULL once complete */
     uint64_t number;
-    weft_check_clock clock;
+    weft_check_clock clock; /* once complete */
 } check_signal;
+
+/* Give the queue's first task its past as it starts, and pass that on once it has finished. */
+void weft_check_clocks_start(check_queue *queue);
+void weft_check_clocks_finish(check_queue *queue);
 
 static inline void want(check_queue *queue, uint64_t number) {
     if (queue->wanted < number) {
@@ -43,7 +60,7 @@ static inline void want(check_queue *queue, uint64_t number) {
 }
 
 static inline bool has_passed(const check_queue *queue, uint64_t number) {
-    return !queue->first || queue->first->stamp.number > number;
+    return !queue->first || queue->first->work.number > number;
 }
 
 static inline void join_host_thread(check_queue *queue) {

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE};
-enum { SIGNAL_COUNT = sizeof signals / sizeof *signals };
+enum { SIGNAL_COUNT = sizeof signals / sizeof *signals, SIGNAL_STACK_BYTES = 128 * 1024 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned user_count;
@@ -92,4 +92,15 @@ void weft_traps_end(void) {
     if (--user_count == 0)
         restore_programs_actions();
     pthread_mutex_unlock(&lock);
+}
+
+/* A sanitizer gives each thread such a stack itself, and expects to find it there when the thread ends. */
+void weft_traps_call_with_signal_stack(void (*function)(void *), void *argument) {
+    char space[SIGNAL_STACK_BYTES];
+    stack_t before = {0};
+    const bool is_ours = sigaltstack(NULL, &before) == 0 && before.ss_flags & SS_DISABLE &&
+                         sigaltstack(&(stack_t){.ss_sp = space, .ss_size = sizeof space}, NULL) == 0;
+    function(argument);
+    if (is_ours)
+        (void)sigaltstack(&before, NULL);
 }

@@ -9,6 +9,7 @@ typedef enum weft_trap_kind {
     WEFT_TRAP_ADDRESS,
     WEFT_TRAP_IMPOSSIBLE_ADDRESS, /* for which the processor does not say what it was */
     WEFT_TRAP_DIVISION,
+    WEFT_TRAP_STACK, /* an address that whoever takes the fault knows to lie just below a stack */
 } weft_trap_kind;
 
 typedef struct weft_trap {
@@ -25,5 +26,8 @@ typedef void weft_trap_function(weft_trap_kind kind, uintptr_t address);
  */
 void weft_traps_begin(weft_trap_function *function);
 void weft_traps_end(void);
+
+/* Calls `function` with a stack set aside for signal handlers, since a lane that faults may have no more. */
+void weft_traps_call_with_signal_stack(void (*function)(void *), void *argument);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "core/error.h"
+#include "fibre.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@ enum { PLACE_BYTES = 512, NAMES_BYTES = 128 };
 /* An index on a NULL pointer seldom leads further, and the device's memory lies far above. */
 static const uintptr_t NEAR_NULL = UINT32_MAX;
 
-static void list_null_arguments(const weft_check_launch *launch, char names[NAMES_BYTES]) {
+static void list_null_arguments(const weft_check_work *launch, char names[NAMES_BYTES]) {
     const weft_parameter *parameters = launch->kernel->parameters();
     size_t length = 0;
     for (uint32_t i = 0; i < launch->kernel->parameter_count && length < NAMES_BYTES; i++) {
@@ -22,10 +23,16 @@ static void list_null_arguments(const weft_check_launch *launch, char names[NAME
     }
 }
 
-weft_status weft_trap_report(const weft_check_launch *launch, const char *loop, weft_trap trap) {
+weft_status weft_trap_report(const weft_check_work *launch, const char *loop, weft_trap trap) {
     char kernel_place[PLACE_BYTES], names[NAMES_BYTES] = "";
     (void)snprintf(kernel_place, sizeof kernel_place, "%s:%u", launch->kernel->file, launch->kernel->line);
     const char *place = loop ? loop : kernel_place, *code = loop ? "this lane loop" : "this kernel";
+    if (trap.kind == WEFT_TRAP_STACK)
+        return weft_fail(
+            WEFT_ERROR_DEVICE,
+            "%s: %s overflowed a lane's stack, which has %d KiB, as a CUDA thread's has at most; "
+            "keep large arrays in block-shared or global memory",
+            place, code, WEFT_FIBRE_STACK_BYTES / 1024);
     if (trap.kind == WEFT_TRAP_DIVISION)
         return weft_fail(WEFT_ERROR_DEVICE, "%s: %s divided an integer by 0, or the lowest one by -1", place,
                          code);

@@ -32,9 +32,9 @@ WEFT_FUNCTION void weft_detail_require_closed(const char *const *guard) {
 
 /* The handler of a fault reads `loop`, so the body must stay between the two stores. */
 WEFT_FUNCTION const char *weft_detail_note_loop(weft_block block, const char *where) {
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    __asm__ volatile("" ::: "memory");
     block.lane->loop = where;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    __asm__ volatile("" ::: "memory");
     return where;
 }
 

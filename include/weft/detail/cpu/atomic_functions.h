@@ -5,7 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifndef WEFT_DETAIL_ATOMIC_FUNCTION
 #define WEFT_DETAIL_ATOMIC_FUNCTION static inline __attribute__((always_inline, unused))
+#endif
 
 #ifdef WEFT_TARGET_SERIAL
 #define WEFT_DETAIL_ONE_THREAD_COVERS(scope) ((scope) <= WEFT_GRID)

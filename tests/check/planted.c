@@ -1,6 +1,9 @@
-/* One planted mistake for each thing that the check device finds, and silence on its correct twin. */
+/*
+ * What the check device finds without seeing loads and stores, as in a kernel of 0.1.0: a planted mistake for
+ * each thing, and silence on its correct twin. The reports must be the same when it does see them.
+ */
 #include "planted.h"
-#include "transfer.h"
+#include "scopes/transfer.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -88,11 +91,11 @@ TEST(a_barrier_that_not_all_lanes_reach_is_reported) {
     expect_only_the_mistake_reported(&barrier_in_loop_kernel, "it is inside the lane loop at");
 }
 
-TEST(a_write_past_shared_memory_is_reported) {
+TEST(a_write_past_shared_memory_shows_in_its_margin) {
     expect_only_the_mistake_reported(&write_past_shared_kernel, "outside the block's 256 bytes");
 }
 
-TEST(a_pointer_that_was_left_out_is_named) {
+TEST(a_pointer_that_was_left_out_is_reported) {
     for (int32_t back = 0; back <= 1000; back += 1000) {
         open_check(1);
         launch(test_queue, &write_through_words_kernel, BLOCKS);
@@ -355,8 +358,8 @@ TEST_MAIN_NO_DEVICE(cmocka_unit_test(an_index_outside_a_view_is_reported),
                     cmocka_unit_test(leaving_a_lane_loop_is_reported),
                     cmocka_unit_test(nested_lane_loops_are_reported),
                     cmocka_unit_test(a_barrier_that_not_all_lanes_reach_is_reported),
-                    cmocka_unit_test(a_write_past_shared_memory_is_reported),
-                    cmocka_unit_test(a_pointer_that_was_left_out_is_named),
+                    cmocka_unit_test(a_write_past_shared_memory_shows_in_its_margin),
+                    cmocka_unit_test(a_pointer_that_was_left_out_is_reported),
                     cmocka_unit_test(other_faults_of_the_processor_are_reported),
                     cmocka_unit_test(the_programs_own_faults_reach_its_handler),
                     cmocka_unit_test(block_scope_on_an_address_of_several_blocks_is_reported),
