@@ -87,6 +87,7 @@ typedef struct weft_no_shared {
 #include "kernel/matrix.h"
 #include "kernel/random.h"
 #include "kernel/ranges.h"
+#include "kernel/reduce.h"
 #include "kernel/row_groups.h"
 #include "kernel/state.h"
 

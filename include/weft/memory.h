@@ -27,6 +27,39 @@ enum {
 /** Allocates from the default pool of the queue's device. Zero bytes give NULL, and succeed. */
 WEFT_API weft_status weft_allocate(weft_queue *queue, weft_memory_kind kind, size_t bytes, void **pointer);
 
+/** weft_allocate for `count` elements. Refuses a size that would overflow. */
+WEFT_API weft_status weft_allocate_array(weft_queue *queue, weft_memory_kind kind, uint64_t count,
+                                         size_t element_bytes, void **pointer);
+
+/**
+ * Allocates device memory for `count` elements, and queues their copy from the host. Keep `source` alive
+ * until the queue has passed it. Give the block to weft_free.
+ */
+WEFT_API weft_status weft_upload(weft_queue *queue, void **target, const void *source, uint64_t count,
+                                 size_t element_bytes);
+
+/** Queues a copy of `count` elements to the host, as weft_copy does, and waits for the queue. */
+WEFT_API weft_status weft_download(weft_queue *queue, void *target, const void *source, uint64_t count,
+                                   size_t element_bytes);
+
+/**
+ * The same three, for the type that the pointers have. The compiler complains if two types differ.
+ *
+ *     float *sums, *values;
+ *     WEFT_ALLOCATE(queue, WEFT_MEMORY_DEVICE, &sums, 100);
+ *     WEFT_UPLOAD(queue, &values, host_values, 100);
+ *     WEFT_DOWNLOAD(queue, host_sums, sums, 100);
+ */
+#define WEFT_ALLOCATE(queue, kind, pointer, count) \
+    weft_allocate_array(queue, kind, count, sizeof **(pointer), (void **)(pointer))
+#define WEFT_UPLOAD(queue, target, source, count) \
+    weft_upload(queue, (void **)(target), source, count, WEFT_DETAIL_ELEMENT_BYTES(*(target), source))
+#define WEFT_DOWNLOAD(queue, target, source, count) \
+    weft_download(queue, target, source, count, WEFT_DETAIL_ELEMENT_BYTES(target, source))
+
+/* Only pointers to the same type can be subtracted. */
+#define WEFT_DETAIL_ELEMENT_BYTES(target, source) (sizeof *(target) + 0 * sizeof((target) - (source)))
+
 /** Frees a block of any default pool of the queue's device. Takes a NULL pointer. */
 WEFT_API weft_status weft_free(weft_queue *queue, void *pointer);
 

@@ -9,6 +9,7 @@
 #define WEFT_TABLE_H
 
 #include "detail/table/format.h"
+#include "device.h"
 #include "status.h"
 
 #include <stdio.h>
@@ -100,6 +101,13 @@ WEFT_API weft_status weft_table_copy(weft_queue *queue, weft_table *target, cons
  */
 WEFT_API weft_status weft_table_copy_bulk(weft_queue *queue, weft_table *target, const weft_table *source);
 
+/**
+ * Makes a table with the schema and the capacities of `source`, in `memory` of the queue's device, and queues
+ * weft_table_copy into it. Wait for the queue before the host reads it.
+ */
+WEFT_API weft_status weft_table_mirror(weft_queue *queue, const weft_table *source, weft_memory_kind memory,
+                                       weft_table **mirror);
+
 /** Queues making the table as new: no rows, no overflow, scalars of zero. A graph can record it. */
 WEFT_API weft_status weft_table_clear(weft_queue *queue, weft_table *table);
 
@@ -157,6 +165,15 @@ WEFT_API weft_status weft_table_set_rooms(weft_queue *queue, weft_table *table, 
  */
 WEFT_API weft_status weft_table_set_rooms_from(weft_queue *queue, weft_table *table, const char *jagged,
                                                const weft_table *source, const char *column);
+
+/**
+ * Replaces a jagged column: the table gets `rows` rows, and row i holds the values from offsets[i] up to
+ * offsets[i + 1], of `value_bytes` bytes each. Both arrays are host memory, and are read before this returns.
+ * The table grows if need be. New rows, and the use of `queue`, are as for weft_table_set_rooms.
+ */
+WEFT_API weft_status weft_table_set_jagged(weft_queue *queue, weft_table *table, const char *jagged,
+                                           const uint32_t *offsets, uint64_t rows, const void *values,
+                                           size_t value_bytes);
 
 /** weft_table_clear, at once. It keeps the memory. */
 WEFT_API weft_status weft_table_clear_now(weft_table *table);

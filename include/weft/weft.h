@@ -31,6 +31,7 @@
 #include "module.h"
 #include "native.h"
 #include "queue.h"
+#include "reduction.h"
 #include "schema.h"
 #include "status.h"
 #include "table.h"

@@ -96,8 +96,9 @@ uint64_t weft_job_stealable_strips(const weft_job *job, uint64_t count) {
 void *weft_job_result(weft_job *job, void *wanted, size_t bytes, const void *avoided) {
     if (!wanted || !weft_job_is_well(job))
         return NULL;
+    const size_t alignment = bytes & -bytes; /* the most that a type of this size can need */
     const bool is_usable =
-        wanted != avoided && (uintptr_t)wanted % bytes == 0 && weft_job_reaches(job, wanted);
+        wanted != avoided && (uintptr_t)wanted % alignment == 0 && weft_job_reaches(job, wanted);
     return is_usable ? wanted : weft_job_allocate(job, 1, bytes);
 }
 

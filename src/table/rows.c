@@ -36,7 +36,7 @@ static weft_status require_row(const weft_table *table, const weft_schema *schem
     return WEFT_OK;
 }
 
-static weft_status require_size(const weft_table *table, const weft_field *field, size_t size) {
+weft_status weft_table_require_size(const weft_table *table, const weft_field *field, size_t size) {
     if (size == field->size)
         return WEFT_OK;
     return weft_fail(WEFT_ERROR_ARGUMENT, "'%s' of table '%s' is a %s of %u bytes, not of %zu", field->name,
@@ -170,7 +170,7 @@ weft_status weft_table_append_values(weft_table *table, const char *jagged, cons
     uint32_t field = 0;
     WEFT_TRY(weft_table_require_host(table));
     WEFT_TRY(weft_table_find(table, jagged, WEFT_FIELD_JAGGED, &field));
-    WEFT_TRY(require_size(table, &table->schema.fields[field], value_bytes));
+    WEFT_TRY(weft_table_require_size(table, &table->schema.fields[field], value_bytes));
     if (count == 0)
         return WEFT_OK;
     if (!values)
@@ -205,7 +205,7 @@ weft_status weft_table_fill(weft_table *table, const char *column, const void *v
     weft_column found;
     WEFT_TRY(weft_table_require_host(table));
     WEFT_TRY(weft_table_column(table, column, &found));
-    WEFT_TRY(require_size(table, found.field, value_bytes));
+    WEFT_TRY(weft_table_require_size(table, found.field, value_bytes));
     if (!value)
         return weft_fail(WEFT_ERROR_ARGUMENT, "the value for '%s' of table '%s' is NULL", column,
                          table->schema.name);

@@ -68,6 +68,9 @@ weft_status weft_table_require_queue(const weft_queue *queue, const weft_table *
 /* On an unordered queue, keeps later commands behind earlier ones. Takes NULL. */
 weft_status weft_table_keep_order(weft_queue *queue);
 
+/* rows.c. Fails unless the elements of `field` have `size` bytes. */
+weft_status weft_table_require_size(const weft_table *table, const weft_field *field, size_t size);
+
 /* copy.c */
 /* True of a CPU's device memory too. */
 bool weft_table_is_in_host_memory(const weft_table *table);

@@ -1,5 +1,6 @@
 weft_add_test(tables_host LABEL tables SOURCES host.c fixture.c INTERNAL)
 weft_add_test(tables_copy LABEL tables SOURCES copy.c fixture.c)
+weft_add_test(tables_conveniences LABEL tables SOURCES conveniences.c fixture.c)
 weft_add_test(tables_random LABEL tables SOURCES random.c fixture.c)
 
 # The same kernels in each layout, chosen as a user's build would choose it.

@@ -18,4 +18,8 @@ WEFT_FUNCTION auto weft_detail_choose(Wide if_wide, Narrow if_narrow) {
 #define WEFT_DETAIL_CHOOSE(wide, if_wide, if_narrow) \
     (weft_detail_choose<(wide)>([&] { return if_wide; }, [&] { return if_narrow; }))
 
+/* The type of an expression, without its qualifiers. */
+template <typename Type> __device__ Type weft_detail_value_of(Type value);
+#define WEFT_DETAIL_TYPE_OF_VALUE(value) decltype(weft_detail_value_of(value))
+
 #endif

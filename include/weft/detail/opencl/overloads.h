@@ -10,4 +10,7 @@
 /* One of two expressions, which may differ in type, by a constant. */
 #define WEFT_DETAIL_CHOOSE __builtin_choose_expr
 
+/* The type of an expression, without its qualifiers and its address space. */
+#define WEFT_DETAIL_TYPE_OF_VALUE(value) __typeof__(((void)0, (value)))
+
 #endif

@@ -1,0 +1,17 @@
+/* Reductions on a CPU. The slots are laid out as states are, a word of all of them side by side, to
+ * vectorise. */
+#ifndef WEFT_DETAIL_CPU_REDUCE_H
+#define WEFT_DETAIL_CPU_REDUCE_H
+
+#include "../reduce_in_loops.h"
+#include "state.h"
+
+#define WEFT_DETAIL_SLOTS(type, slots)                                            \
+    _Alignas(64) unsigned char slots[sizeof(type) / WEFT_DETAIL_WORD_BYTES(type)] \
+                                    [WEFT_DETAIL_REDUCTION_SLOTS][WEFT_DETAIL_WORD_BYTES(type)]
+#define WEFT_DETAIL_GET_SLOT WEFT_DETAIL_LOAD_STATE
+#define WEFT_DETAIL_SET_SLOT WEFT_DETAIL_STORE_STATE
+
+#define WEFT_DETAIL_REDUCE WEFT_DETAIL_REDUCE_IN_LOOPS
+
+#endif
