@@ -83,12 +83,14 @@
 #endif
 /* clang-format on */
 
-#define WEFT_DETAIL_INDEX(view, axis, index) \
-    ((int64_t)WEFT_DETAIL_BOUNDED((int64_t)(index), (view).shape[axis]))
-#define WEFT_DETAIL_ALONG(view, axis, index) (WEFT_DETAIL_INDEX(view, axis, index) * (view).strides[axis])
+/* The sum is unsigned, as the loops' indices are: a conversion of each index would hide its step from the
+ * vectoriser. */
+#define WEFT_DETAIL_INDEX(view, axis, index) WEFT_DETAIL_BOUNDED((weft_index)(index), (view).shape[axis])
+#define WEFT_DETAIL_ALONG(view, axis, index) \
+    (WEFT_DETAIL_INDEX(view, axis, index) * (weft_index)(view).strides[axis])
 #define WEFT_DETAIL_ALONG_LAST(view, rank, index) \
     (WEFT_DETAIL_INDEX(view, rank - 1, index) *   \
-     (sizeof((view).weft_rank_is_##rank) == 1 ? 1 : (view).strides[rank - 1]))
+     (sizeof((view).weft_rank_is_##rank) == 1 ? 1 : (weft_index)(view).strides[rank - 1]))
 
 #define WEFT_DETAIL_OFFSET_1(view, i) WEFT_DETAIL_ALONG_LAST(view, 1, i)
 #define WEFT_DETAIL_OFFSET_2(view, i, j) WEFT_DETAIL_ALONG(view, 0, i) + WEFT_DETAIL_ALONG_LAST(view, 2, j)
@@ -98,8 +100,8 @@
     WEFT_DETAIL_ALONG(view, 0, i) + WEFT_DETAIL_ALONG(view, 1, j) + WEFT_DETAIL_ALONG(view, 2, k) + \
         WEFT_DETAIL_ALONG_LAST(view, 4, l)
 
-#define WEFT_DETAIL_ELEMENT_OF(view, ...)              \
-    ((view).data[WEFT_DETAIL_JOIN(WEFT_DETAIL_OFFSET_, \
-                                  WEFT_DETAIL_LENGTH_OF_REST(view, __VA_ARGS__))(view, __VA_ARGS__)])
+#define WEFT_DETAIL_ELEMENT_OF(view, ...)    \
+    ((view).data[(int64_t)(WEFT_DETAIL_JOIN( \
+        WEFT_DETAIL_OFFSET_, WEFT_DETAIL_LENGTH_OF_REST(view, __VA_ARGS__))(view, __VA_ARGS__))])
 
 #endif

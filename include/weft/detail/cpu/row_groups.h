@@ -36,14 +36,17 @@ WEFT_FUNCTION bool weft_detail_begin_step(int32_t *stepping, const int32_t *ends
     return any;
 }
 
-/* The last slot whose row takes part, or -1. */
-WEFT_FUNCTION int32_t weft_detail_last_stepping(const int32_t *stepping) {
+/* Gives each slot its own number if its row takes part, and else that of one that does. Says whether any
+ * does. */
+WEFT_FUNCTION bool weft_detail_find_sources(uint32_t *sources, const int32_t *stepping) {
     int32_t last = -1;
     WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS) {
         const int32_t own = slot | ~stepping[slot];
         last = own > last ? own : last;
     }
-    return last;
+    WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS)
+        sources[slot] = (uint32_t)(stepping[slot] ? slot : last);
+    return last >= 0;
 }
 
 /* weft_depth_ counts the WEFT_ROW_STEPS around a statement, and is a constant to the optimiser. */
@@ -95,18 +98,33 @@ WEFT_FUNCTION int32_t weft_detail_last_stepping(const int32_t *stepping) {
  * A branch for each row would be mispredicted whenever one ends. So a row that takes no part fetches what
  * another does, and nothing uses that.
  */
+#define WEFT_DETAIL_EACH_SOURCE(i, ...)                                                   \
+    WEFT_UNROLL_BY(4)                                                                     \
+    for (weft_index weft_slot_ = 0; weft_slot_ < WEFT_DETAIL_ROW_SLOTS; weft_slot_++)     \
+        WEFT_DETAIL_LET(const weft_index, i, weft_first_row_ + weft_sources_[weft_slot_]) \
+    WEFT_DETAIL_WITH_STATES(weft_row_state_, weft_sources_[weft_slot_], __VA_ARGS__)
+
+/* Values of two or four words are moved whole, and then transposed by shuffles. Others are moved word by
+ * word. */
 #define WEFT_DETAIL_ROW_FETCH(block, i, type, name, ...)                                               \
     WEFT_ROW_STATE(type, name);                                                                        \
-    WEFT_DETAIL_LET(const int32_t, weft_stand_in_,                                                     \
-                    ((void)(block), weft_detail_last_stepping(weft_stepping_)))                        \
-    WEFT_DETAIL_WHEN(weft_has_rows_, weft_stand_in_ >= 0)                                              \
-    WEFT_UNROLL_BY(4)                                                                                  \
-    for (int32_t weft_slot_ = 0; weft_slot_ < WEFT_DETAIL_ROW_SLOTS; weft_slot_++)                     \
-        WEFT_DETAIL_LET(const uint32_t, weft_source_,                                                  \
-                        weft_stand_in_ ^ ((weft_stand_in_ ^ weft_slot_) & weft_stepping_[weft_slot_])) \
-    WEFT_DETAIL_LET(const weft_index, i, weft_first_row_ + weft_source_)                               \
-    WEFT_DETAIL_WITH_STATES(weft_row_state_, weft_source_, __VA_ARGS__)                                \
-    WEFT_DETAIL_BIND(weft_row_state_##name, weft_slot_, name)                                          \
-    name = (WEFT_DETAIL_HEAD(__VA_ARGS__))
+    do {                                                                                               \
+        enum { weft_words_ = sizeof(type) / WEFT_DETAIL_WORD_BYTES(type) };                            \
+        uint32_t weft_sources_[WEFT_DETAIL_ROW_SLOTS];                                                 \
+        (void)(block);                                                                                 \
+        if (!weft_detail_find_sources(weft_sources_, weft_stepping_))                                  \
+            break;                                                                                     \
+        if (weft_words_ == 2 || weft_words_ == 4) {                                                    \
+            _Alignas(64) type weft_fetched_[WEFT_DETAIL_ROW_SLOTS];                                    \
+            WEFT_DETAIL_EACH_SOURCE(i, __VA_ARGS__)                                                    \
+            weft_fetched_[weft_slot_] = (WEFT_DETAIL_HEAD(__VA_ARGS__));                               \
+            WEFT_DETAIL_EACH_SLOT(weft_slot_, WEFT_DETAIL_ROW_SLOTS)                                   \
+                WEFT_DETAIL_STORE_STATE(weft_row_state_##name, weft_slot_, weft_fetched_[weft_slot_]); \
+        } else {                                                                                       \
+            WEFT_DETAIL_EACH_SOURCE(i, __VA_ARGS__)                                                    \
+            WEFT_DETAIL_BIND(weft_row_state_##name, weft_slot_, name)                                  \
+            name = (WEFT_DETAIL_HEAD(__VA_ARGS__));                                                    \
+        }                                                                                              \
+    } while (0)
 
 #endif
