@@ -60,7 +60,19 @@ TEST(unrolled_loops_read_a_constant_table_through_a_pointer) {
     }
 }
 
+/* A fault stays with its device, so this comes last. */
+TEST(the_check_device_reports_a_wide_move_that_is_not_aligned) {
+    if (!test_device_is("check"))
+        skip_test("only the check device tests addresses");
+    float *target = device_zeros(8 * sizeof *target);
+    assert_ok(WEFT_LAUNCH(test_queue, store_four, weft_blocks(1), .target = target + 2));
+    assert_fails(weft_queue_wait(test_queue), WEFT_ERROR_DEVICE, "small.kernel.c");
+    assert_contains(weft_error_message(), "16");
+    (void)weft_free(test_queue, target);
+}
+
 TEST_MAIN(cmocka_unit_test(a_kernel_in_one_place_describes_its_arguments),
           cmocka_unit_test(a_barrier_tells_every_lane_of_a_flag_that_one_raised),
           cmocka_unit_test(wide_and_read_only_loads_move_the_right_bytes),
-          cmocka_unit_test(unrolled_loops_read_a_constant_table_through_a_pointer))
+          cmocka_unit_test(unrolled_loops_read_a_constant_table_through_a_pointer),
+          cmocka_unit_test(the_check_device_reports_a_wide_move_that_is_not_aligned))

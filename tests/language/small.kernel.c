@@ -73,6 +73,12 @@ WEFT_DEFINE_KERNEL_WITH(move_records, block, arg, 32, records, shared, POINTER(c
     }
 }
 
+WEFT_DEFINE_KERNEL(store_four, block, arg, POINTER(float, target)) {
+    const float four[4] = {1, 2, 3, 4};
+    WEFT_ONCE(block)
+        weft_store_16(arg.target, four);
+}
+
 WEFT_CONSTANT int32_t polynomials[2][3] = {{1, 2, 3}, {-4, 0, 5}};
 
 WEFT_FUNCTION int32_t evaluate(WEFT_IN_CONSTANT int32_t *coefficients, int32_t x) {
