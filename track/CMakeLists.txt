@@ -22,6 +22,24 @@ endfunction()
 add_library(track_internal STATIC)
 track_add_sources(track_internal)
 
+# The shared library is the whole of that archive. CMake wants a source for it all the same.
+file(CONFIGURE OUTPUT empty.c CONTENT "typedef int weft_track_has_no_source_of_its_own;\n")
+add_library(weft_track SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+add_library(weft::track ALIAS weft_track)
+set_target_properties(weft_track PROPERTIES OUTPUT_NAME weft-track EXPORT_NAME track
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_libraries(weft_track PUBLIC weft
+                      PRIVATE -Wl,--whole-archive track_internal -Wl,--no-whole-archive)
+# Tables that it makes refer to its schemas, and may outlive a dlclose.
+target_link_options(weft_track PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+if(WEFT_INSTALL)
+    install(TARGETS weft_track EXPORT weft-targets)
+    configure_file(weft-track.pc.in weft-track.pc @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/weft-track.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
 # Plain loops that the tests and the benchmark compare with. They are no part of the library.
 add_library(track_oracle STATIC EXCLUDE_FROM_ALL oracle/clusters.c oracle/search.c)
 target_link_libraries(track_oracle PUBLIC track_internal)

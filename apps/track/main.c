@@ -1,7 +1,7 @@
 #include "commands/commands.h"
+#include "failure.h"
 #include "ranks/ranks.h"
 #include "track/base/array.h"
-#include "track/base/error.h"
 
 #include <signal.h>
 #include <string.h>
@@ -13,7 +13,8 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"run", "INPUT...", "Finds track seeds in TrackML events.", TRACK_RUN, track_command_run},
+    {"run", "INPUT...", "Finds seeds, or tracks and vertices, in collider events.", TRACK_RUN,
+     track_command_run},
     {"bench", "INPUT...", "Times the reconstruction of events that wait in memory.", TRACK_BENCH,
      track_command_bench},
     {"simulate", "--out DIR", "Writes a detector and simulated events.", TRACK_SIMULATE,
@@ -40,21 +41,30 @@ static int show_help(const command *command) {
     return TRACK_EXIT_OK;
 }
 
-static int run_command(const command *command, int count, char **words) {
+static int run_on_ranks(const command *command, const track_options *options, bool is_parsed) {
+    track_first_error parse_error = {0};
+    if (!is_parsed)
+        track_keep_first_error(&parse_error);
     if (!track_ranks_start()) {
         track_print_error();
+        track_ranks_stop();
         return TRACK_EXIT_FAILED;
     }
-    track_options options;
-    int status = TRACK_EXIT_USAGE;
-    if (track_ranks_agree(track_options_parse(&options, command->id, count, words)))
-        status = options.help      ? show_help(command)
-                 : options.version ? show_version()
-                                   : command->function(&options);
-    track_options_free(&options);
+    const int status = track_ranks_agree(track_check_first_error(&parse_error)) ? command->function(options)
+                                                                                : TRACK_EXIT_USAGE;
     /* Once one rank has left with a failure, the launcher ends the rest. */
     (void)fflush(stdout);
     track_ranks_stop();
+    return status;
+}
+
+static int run_command(const command *command, int count, char **words) {
+    track_options options;
+    const bool is_parsed = track_options_parse(&options, command->id, count, words);
+    const int status = is_parsed && options.help      ? show_help(command)
+                       : is_parsed && options.version ? show_version()
+                                                      : run_on_ranks(command, &options, is_parsed);
+    track_options_free(&options);
     return status;
 }
 
@@ -68,7 +78,7 @@ static int dispatch(int count, char **words) {
         return show_version();
     for (size_t i = 0; i < TRACK_COUNT_OF(commands); i++)
         if (strcmp(name, commands[i].name) == 0)
-            return run_command(&commands[i], count - 2, words + 2);
+            return run_command(&commands[i], count - 1, words + 1);
     track_set_error("unknown command '%s'", name);
     track_print_error();
     return show_overview(stderr, TRACK_EXIT_USAGE);

@@ -8,7 +8,7 @@
 /* It is given the points, so it is spared the clustering and the parameters that our time includes. */
 static void search_plainly(void *context) {
     workload *work = context;
-    track_result result = work->first;
+    oracle_result result = work->first;
     oracle_search(&work->settings.cuts, &result);
     work->plain_seed_count = result.seed_count;
     free(result.seeds);

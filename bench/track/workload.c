@@ -1,28 +1,23 @@
 #include "workload.h"
 
 #include "bench.h"
-#include "track/base/error.h"
 #include "track/io/paths.h"
+#include "track/io/read.h"
 
 #include <stdlib.h>
 
-static void require(bool succeeded) {
-    if (!succeeded)
-        bench_fail("%s", track_error_message());
-}
-
 void workload_simulate(workload *work, double pileup) {
     const track_simulation simulation = {.seed = 1, .pileup = pileup, .field = work->settings.cuts.field};
-    require(track_simulate_detector(&work->geometry, &work->settings) &&
-            track_simulate_event(&work->record, &work->geometry.detector, simulation, 0) &&
-            track_record_select(&work->record, &work->geometry.detector, &work->settings));
+    BENCH_OK(track_simulate_detector(&work->detector, &work->settings));
+    BENCH_OK(track_simulate_event(&work->record, &work->detector, simulation, 0));
 }
 
 static void workload_read(workload *work, const char *prefix) {
-    char detector[PATH_MAX];
-    require(track_find_detector_file(prefix, detector) && track_geometry_read(&work->geometry, detector) &&
-            track_geometry_apply(&work->geometry, &work->settings) &&
-            track_record_read(&work->record, prefix, &work->geometry, &work->settings, false));
+    char path[PATH_MAX];
+    BENCH_OK(track_find_detector_file(prefix, path));
+    BENCH_OK(track_detector_read(&work->detector, path));
+    BENCH_OK(track_detector_apply(&work->detector, &work->settings));
+    BENCH_OK(track_record_read(&work->record, prefix, &work->detector, &work->settings, false));
 }
 
 void workload_choose(workload *work) {
@@ -34,28 +29,36 @@ void workload_choose(workload *work) {
 }
 
 void workload_start(workload *work) {
-    BENCH_OK(track_engine_create(bench_device, &work->geometry.detector, &work->settings.cuts,
-                                 (track_engine_options){0}, &work->engine));
-    BENCH_OK(track_input_create(work->engine, &work->input));
-    BENCH_OK(track_input_set(work->input, &work->record.event));
-    BENCH_OK(track_stream_create(work->engine, &work->stream));
-    BENCH_OK(track_stream_submit(work->stream, work->input, true));
-    BENCH_OK(track_stream_finish(work->stream, &work->seed_count));
-    BENCH_OK(track_stream_result(work->stream, &work->first));
+    const weft_track_event event = track_record_event(&work->record);
+    weft_track_result *result = NULL;
+    BENCH_OK(weft_tracker_open(bench_device, &work->detector, &work->settings, NULL, &work->tracker));
+    BENCH_OK(weft_track_stream_create(work->tracker, &work->stream));
+    BENCH_OK(weft_track_stream_submit(work->stream, &event));
+    BENCH_OK(weft_track_stream_take(work->stream, &result));
+    BENCH_OK(weft_track_stream_copy_input(work->stream, &work->rows));
+    work->first = oracle_result_from(result);
+    weft_track_result_destroy(result);
 }
 
 void workload_stop(workload *work) {
-    track_stream_destroy(work->stream);
-    track_input_destroy(work->input);
-    track_engine_destroy(work->engine);
+    weft_track_stream_destroy(work->stream);
+    weft_table_destroy(NULL, work->rows);
+    weft_tracker_close(work->tracker);
+    oracle_free(&work->first);
     track_record_free(&work->record);
-    track_geometry_free(&work->geometry);
+    track_detector_free(&work->detector);
 }
 
 void workload_reconstruct(void *context) {
     workload *work = context;
-    BENCH_OK(track_stream_submit(work->stream, work->input, false));
-    BENCH_OK(track_stream_finish(work->stream, &work->seed_count));
+    const weft_track_event event = {.size = sizeof event,
+                                    .cells = work->record.cells ? work->rows : NULL,
+                                    .hits = work->record.cells ? NULL : work->rows,
+                                    .is_sorted = true,
+                                    .is_count_only = true};
+    BENCH_OK(weft_track_stream_submit(work->stream, &event));
+    BENCH_OK(weft_track_stream_wait(work->stream));
+    BENCH_OK(weft_track_stream_count(work->stream, "seeds", &work->seed_count));
 }
 
 bool workload_seeds_repeat(void *context) {

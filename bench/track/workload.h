@@ -2,18 +2,18 @@
 #ifndef WEFT_BENCH_TRACK_WORKLOAD_H
 #define WEFT_BENCH_TRACK_WORKLOAD_H
 
-#include "track/engine/pipeline.h"
+#include "track/oracle/oracle.h"
 #include "track/simulate/simulate.h"
 
 typedef struct workload {
     track_settings settings;
-    track_geometry geometry;
+    track_detector detector;
     track_record record;
-    track_engine *engine;
-    track_input *input;
-    track_stream *stream;
-    track_result first; /* the stream keeps it, since no later run asks for a result */
-    size_t seed_count, plain_seed_count;
+    weft_tracker *tracker;
+    weft_table *rows; /* its cells or hits, sorted */
+    weft_track_stream *stream;
+    oracle_result first;
+    uint64_t seed_count, plain_seed_count;
 } workload;
 
 void workload_simulate(workload *work, double pileup);

@@ -144,6 +144,7 @@ WEFT_API size_t weft_track_stream_device_bytes(const weft_track_stream *stream);
  *     "hit_spacepoints"    weft_track_links: each hit's. From cells it needs `hits` and `cell_hits`, and is
  * the cluster that holds most of the hit's charge "seeds"              weft_track_seeds, with `to` = seeds
  *     "tracks", "vertices" with `to` = tracks
+ *     "spacepoint_tracks"  weft_track_track_ids, with `to` = tracks
  *     "assignment"         weft_track_assignment, with `to` = tracks wherever there is "hit_spacepoints"
  */
 typedef struct weft_track_result weft_track_result;

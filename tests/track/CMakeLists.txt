@@ -31,7 +31,7 @@ add_program_test(soak DEVICES serial threads cuda)
 function(add_program_with_other_layouts)
     set(CMAKE_EXPORT_COMPILE_COMMANDS OFF) # or the linter would read each file twice
     set(array_of_structs cells points binned partners crowded triplets)
-    set(tiled modules hits labels bins zones middles scratch seeds)
+    set(tiled modules hits labels places cell_order bins zones middles scratch seeds)
     list(TRANSFORM array_of_structs REPLACE .+ WEFT_LAYOUT_\\0=WEFT_AOS)
     list(TRANSFORM tiled REPLACE .+ WEFT_LAYOUT_\\0=WEFT_TILED)
     add_executable(track_other_layouts ${PROJECT_SOURCE_DIR}/apps/track/main.c)
@@ -54,5 +54,6 @@ add_program_test(ranks DEVICES serial cuda ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1 
 
 # The fuzzer brings its own sanitizers.
 if(NOT WEFT_SANITIZE)
-    weft_add_command_test(track_fuzz LABEL track NO_DEVICE COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh -seed=1 -runs=10000 -verbosity=0)
+    weft_add_command_test(track_fuzz LABEL track NO_DEVICE COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh $<TARGET_FILE_DIR:track_internal>
+                          -seed=1 -runs=10000 -verbosity=0)
 endif()

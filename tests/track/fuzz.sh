@@ -1,7 +1,10 @@
 #!/bin/sh
-# fuzz.sh [LIBFUZZER_OPTION...]: builds the readers with clang and fuzzes them in ./track-fuzz.
+# fuzz.sh LIBRARY_FOLDER [LIBFUZZER_OPTION...]: builds the readers with clang and fuzzes them in ./track-fuzz.
+# The rest of the tracker, and Weft, come from the build's LIBRARY_FOLDER.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
+libraries=$(cd "$1" && pwd)
+shift
 mkdir -p track-fuzz
 cd track-fuzz
 rm -rf corpus
@@ -15,8 +18,9 @@ if ! echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | build -x c - -o pro
     exit 77
 fi
 build -I"$root/include" -I"$root" -o fuzz-readers "$root/tests/track/fuzz_readers.c" \
-    "$root"/track/base/*.c "$root"/track/io/csv/*.c "$root"/track/io/*.c "$root"/track/seeds/cuts.c \
-    "$root"/track/detector/detector.c "$root"/track/detector/settings.c "$root"/support/*file.c -lz -lm
+    "$root"/track/base/*.c "$root"/track/io/csv/*.c "$root"/track/io/*.c "$root"/track/settings/*.c \
+    "$root"/track/detector/detector.c "$root"/track/detector/rows.c \
+    -L"$libraries" -Wl,-rpath,"$libraries" -ltrack_internal -lweft_support -lweft -lz -ljansson -lm
 # The sanitizers of older clangs can fail to start where addresses are widely randomised.
 if setarch -R true 2>/dev/null; then
     exec setarch -R ./fuzz-readers -max_len=600 "$@" corpus

@@ -7,7 +7,7 @@
 #include "support/file.h"
 #include "track/base/array.h"
 #include "track/base/error.h"
-#include "track/io/record.h"
+#include "track/io/read.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -65,32 +65,43 @@ int LLVMFuzzerInitialize(int *count, char ***words) {
 }
 
 /* What the pipeline relies on. */
-static void check_event(const track_event *event, const track_detector *detector) {
-    for (size_t i = 0; i < event->cell_count; i++) {
-        uint64_t key = event->cell_keys[i];
-        require(i == 0 || key > event->cell_keys[i - 1]);
-        require(key >> 32 < detector->module_count && (uint16_t)key <= TRACK_MAX_CHANNEL &&
-                (uint16_t)(key >> 16) <= TRACK_MAX_CHANNEL);
-        require(event->cell_values[i] > 0 && isfinite(event->cell_values[i]));
+static void check_event(const track_record *record, const track_detector *detector) {
+    const weft_track_hits_view hits = weft_track_hits_view_of(record->hits);
+    for (size_t i = 0; i < weft_rows(hits); i++)
+        require(weft_at(hits, module, i) < detector->module_count &&
+                isfinite(weft_at(hits, x, i) + weft_at(hits, y, i) + weft_at(hits, z, i)));
+    if (!record->cells)
+        return;
+    const weft_track_cells_view cells = weft_track_cells_view_of(record->cells);
+    for (size_t i = 0; i < weft_rows(cells); i++) {
+        const uint32_t channel = weft_at(cells, channel, i);
+        require(weft_at(cells, module, i) < detector->module_count &&
+                (uint16_t)channel <= TRACK_MAX_CHANNEL && channel >> 16 <= TRACK_MAX_CHANNEL);
+        require(weft_at(cells, value, i) > 0 && isfinite(weft_at(cells, value, i)));
+        require(track_table_words(record->cell_hits)[i] < weft_rows(hits));
     }
-    for (size_t i = 0; i < event->hit_count; i++) {
-        const track_hit *hit = &event->hits[i];
-        require((i == 0 || hit->id > hit[-1].id) && hit->module < detector->module_count &&
-                isfinite(hit->x + hit->y + hit->z));
-    }
+}
+
+/* Settings that name what the detector lacks are no fault of either file. */
+static bool apply(track_detector *detector, const track_settings *settings) {
+    track_settings defaults = track_default_settings();
+    defaults.volumes = (track_volumes){.is_named = true, .is_all = true};
+    return track_detector_apply(detector, settings) == WEFT_OK ||
+           track_detector_apply(detector, &defaults) == WEFT_OK;
 }
 
 static bool read_everything(void) {
     track_settings settings = track_default_settings();
-    track_geometry geometry = {0};
+    track_detector detector = {0};
     track_record record = {0};
-    bool succeeded = track_settings_read(&settings, "settings.txt") &&
-                     track_geometry_read(&geometry, "detectors.csv") &&
-                     track_record_read(&record, "e", &geometry, &settings, true);
+    bool succeeded = weft_track_settings_read(&settings, "settings.txt") == WEFT_OK &&
+                     track_detector_read(&detector, "detectors.csv") == WEFT_OK &&
+                     apply(&detector, &settings) &&
+                     track_record_read(&record, "e", &detector, &settings, true) == WEFT_OK;
     if (succeeded)
-        check_event(&record.event, &geometry.detector);
+        check_event(&record, &detector);
     track_record_free(&record);
-    track_geometry_free(&geometry);
+    track_detector_free(&detector);
     return succeeded;
 }
 
@@ -102,8 +113,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     size_t file = bytes[0] % TRACK_COUNT_OF(files);
     fill(file, bytes + 1, size - 1);
     track_set_error("none");
-    require(read_everything() || strstr(track_error_message(), ".csv:") ||
-            strstr(track_error_message(), "settings.txt:"));
+    require(read_everything() || strstr(weft_error_message(), ".csv:") ||
+            strstr(weft_error_message(), "settings.txt:"));
     fill(file, files[file].text, strlen(files[file].text));
     return 0;
 }

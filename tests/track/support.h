@@ -11,9 +11,15 @@
 const char *track_program(void);
 #define run_track(status, ...) scratch_run(status, track_program(), __VA_ARGS__)
 
-/* Fails the test with the error message unless `call` succeeds. */
-#define assert_succeeds(call) assert_string_equal((call) ? "" : track_error_message(), "")
-#define assert_refused(call, words) assert_contains((call) ? "(it succeeded)" : track_error_message(), words)
+/* These take a weft_status. */
+#define assert_succeeds(call) assert_string_equal((call) == WEFT_OK ? "" : weft_error_message(), "")
+#define assert_refused(call, words) \
+    assert_contains((call) == WEFT_OK ? "(it succeeded)" : weft_error_message(), words)
+
+/* For the command's own functions, which say only whether they succeeded. */
+static inline weft_status status_of(bool succeeded) {
+    return succeeded ? WEFT_OK : WEFT_ERROR_STATE;
+}
 
 /* Writes a detector and events, from event000000000, that have a few hundred seeds each. */
 void simulate_small_events(const char *folder, const char *count);

@@ -7,25 +7,25 @@
 #include <string.h>
 #include <zlib.h>
 
-static const track_column columns[] = {{"hit_id", TRACK_WHOLE}, {"x", TRACK_REAL}};
+static const track_column columns[] = {TRACK_WHOLE_COLUMN("hit_id"), TRACK_REAL_COLUMN("x")};
 
 typedef struct rows {
     size_t count;
     track_value first[2][2];
 } rows;
 
-static bool take_row(void *context, const track_csv *csv, const track_value *values) {
+static weft_status take_row(void *context, const track_csv *csv, const track_value *values) {
     (void)csv;
     rows *rows = context;
     if (rows->count < 2)
         memcpy(rows->first[rows->count], values, sizeof rows->first[0]);
     rows->count++;
-    return true;
+    return WEFT_OK;
 }
 
 static rows found;
 
-static bool read_file(void) {
+static weft_status read_file(void) {
     found = (rows){0};
     return track_csv_read("f.csv", columns, TRACK_COUNT_OF(columns), take_row, &found);
 }
@@ -153,7 +153,7 @@ TEST(gzip_that_is_cut_off_anywhere_or_damaged_is_refused) {
         assert_true(write_whole_file("f.csv", bytes, kept));
         assert_refused(read_file(), "the gzip data is cut off");
     }
-    assert_contains(track_error_message(), "f.csv:4:");
+    assert_contains(weft_error_message(), "f.csv:4:");
     bytes[size - 6] ^= 1;
     assert_true(write_whole_file("f.csv", bytes, size));
     assert_refused(read_file(), "the gzip data is damaged");

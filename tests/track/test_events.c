@@ -3,11 +3,11 @@
 
 #include "support/file.h"
 #include "track/io/paths.h"
-#include "track/io/record.h"
+#include "track/io/read.h"
 
 #include <stdio.h>
 
-static track_geometry geometry;
+static track_detector detector;
 static track_record record;
 
 static void write_sample(void) {
@@ -21,42 +21,51 @@ static void write_sample(void) {
     scratch_write("e-truth.csv", TRUTH "5,72057594037927938\n0,0\n");
 }
 
-static bool read_event_with(const char *name, const char *value) {
+static weft_status read_event_with(const char *name, const char *value) {
     track_settings settings = track_default_settings();
-    track_geometry_free(&geometry);
+    track_detector_free(&detector);
     track_record_free(&record);
-    return track_settings_set(&settings, name, value) && track_geometry_read(&geometry, "detectors.csv") &&
-           track_geometry_apply(&geometry, &settings) &&
-           track_record_read(&record, "e", &geometry, &settings, true);
+    WEFT_TRY(weft_track_settings_set(&settings, name, value));
+    WEFT_TRY(track_detector_read(&detector, "detectors.csv"));
+    WEFT_TRY(track_detector_apply(&detector, &settings));
+    return track_record_read(&record, "e", &detector, &settings, true);
 }
 
-static bool read_event(void) {
+static weft_status read_event(void) {
     return read_event_with("from", "auto");
 }
 
-TEST(cells_of_the_selected_volumes_are_merged_and_sorted) {
+TEST(cells_of_the_selected_volumes_get_the_modules_of_their_hits) {
     write_sample();
     assert_succeeds(read_event());
-    const uint64_t keys[] = {track_cell_key(0, 4, 1), track_cell_key(0, 3, 2), track_cell_key(1, 199, 199)};
-    const float values[] = {1, 2.25F, 0.5F};
-    assert_int_equal(record.event.cell_count, 3);
-    assert_memory_equal(record.event.cell_keys, keys, sizeof keys);
-    assert_memory_equal(record.event.cell_values, values, sizeof values);
-    assert_true(geometry.detector.modules[0].drift_angle == 0.12 &&
-                geometry.detector.modules[2].drift_angle == -0.12);
+    const weft_track_cells_row expected[] = {{1, weft_track_channel(199, 199), 0.5F},
+                                             {0, weft_track_channel(3, 2), 0.25F},
+                                             {0, weft_track_channel(3, 2), 2},
+                                             {0, weft_track_channel(4, 1), 1}};
+    assert_int_equal(track_table_rows(record.cells), 4);
+    for (size_t i = 0; i < 4; i++) {
+        weft_track_cells_row cell;
+        assert_succeeds(weft_track_cells_get(record.cells, i, &cell));
+        assert_memory_equal(&cell, &expected[i], sizeof cell);
+    }
+    assert_memory_equal(track_table_words(record.cell_hits), ((uint32_t[]){1, 2, 0, 2}),
+                        4 * sizeof(uint32_t));
+    assert_true(detector.modules[0].drift_angle == 0.12 && detector.modules[2].drift_angle == -0.12);
     assert_succeeds(read_event_with("volumes", "all"));
-    assert_int_equal(record.event.cell_count, 4);
+    assert_int_equal(track_table_rows(record.cells), 5);
+    assert_succeeds(read_event_with("masked_modules", "8:2:9"));
+    assert_int_equal(track_table_rows(record.cells), 1);
 }
 
-TEST(hits_come_in_order_of_id_and_stand_in_for_missing_cells) {
+TEST(hits_stand_in_for_missing_cells) {
     write_sample();
     assert_int_equal(remove("e-cells.csv"), 0);
     assert_succeeds(read_event());
-    assert_true(record.event.from_hits);
-    assert_int_equal(record.event.hit_count, 3);
-    assert_int_equal(record.event.hits[1].id, 5);
-    assert_int_equal(record.event.hits[2].id, UINT64_MAX);
-    assert_true(record.event.hits[2].z == 2);
+    assert_null(record.cells);
+    const weft_track_hits_view hits = weft_track_hits_view_of(record.hits);
+    assert_int_equal(weft_rows(hits), 4);
+    assert_true(weft_at(hits, hit_id, 0) == UINT64_MAX && weft_at(hits, z, 0) == 2 &&
+                weft_at(hits, module, 3) == 2);
     assert_refused(read_event_with("from", "cells"), "e-cells.csv[.gz]: the file is missing");
 }
 
@@ -74,26 +83,29 @@ TEST(ids_are_found_whether_they_count_up_or_not) {
     track_id_map_free(&map);
 }
 
+static uint32_t particle_of(uint32_t hit, size_t index) {
+    return track_particle_of(hit_truth_const_view_of(record.truth),
+                             shared_truth_const_view_of(record.shared_truth), hit, index);
+}
+
 TEST(particle_ids_keep_all_their_bits) {
     write_sample();
     assert_succeeds(read_event());
-    const uint32_t particles[] = {TRACK_NO_ROW, 1, TRACK_NO_ROW, TRACK_NO_ROW};
-    assert_memory_equal(record.hit_particles, particles, sizeof particles);
+    for (uint32_t hit = 0; hit < 4; hit++)
+        assert_int_equal(particle_of(hit, 0), hit == 1 ? 1 : TRACK_NO_ROW);
 }
 
-/* The small values lift the sum past a tie between two floats only if they are added together first. */
-TEST(the_sum_of_a_repeated_cell_does_not_depend_on_the_order_of_rows) {
-    const char *const rows[] = {"0,1,1,1\n", "0,1,1,5.9604644775390625e-8\n", "0,1,1,1e-16\n",
-                                "0,1,1,1e-16\n"};
+TEST(a_listed_particle_0_counts_and_a_hit_may_have_several) {
     write_sample();
-    for (size_t first = 0; first < 4; first++) {
-        char text[256];
-        snprintf(text, sizeof text, CELLS "%s%s%s%s", rows[first], rows[(first + 1) % 4],
-                 rows[(first + 2) % 4], rows[(first + 3) % 4]);
-        scratch_write("e-cells.csv", text);
-        assert_succeeds(read_event());
-        assert_true(record.event.cell_values[0] == 1.0000001F);
-    }
+    scratch_write("e-particles.csv", PARTICLES "9,0,0,0,1,1,1\n0,0,0,0,2,2,2\n4,0,0,0,2,2,2\n");
+    scratch_write("e-truth.csv", TRUTH "6,9\n6,4\n5,9\n0,4\n5,0\n");
+    assert_succeeds(read_event());
+    const uint32_t expected[][3] = {{TRACK_NO_ROW, TRACK_NO_ROW, TRACK_NO_ROW},
+                                    {1, 0, TRACK_NO_ROW},
+                                    {2, TRACK_NO_ROW, TRACK_NO_ROW},
+                                    {2, 0, TRACK_NO_ROW}};
+    for (uint32_t i = 0; i < 12; i++)
+        assert_int_equal(particle_of(i / 3, i % 3), expected[i / 3][i % 3]);
 }
 
 TEST(rows_that_make_no_sense_are_refused_with_their_place) {
@@ -130,6 +142,7 @@ TEST(rows_that_make_no_sense_are_refused_with_their_place) {
          "column 7 (rot_xu): the module's axis has length 2"},
         {"detectors.csv", MODULES "256,2,9,0,0,0,0,0,1,0,0,1,1,1,1,1,1\n",
          "column 1 (volume_id): 256 is over the limit"},
+        {"e-hits.csv", "PK\3\4 and so on", "e-hits.csv: this is a zip archive"},
         {"e-hits.csv.gz", HITS, "e-hits.csv and e-hits.csv.gz differ"},
     };
     for (size_t i = 0; i < TRACK_COUNT_OF(cases); i++) {
@@ -143,7 +156,7 @@ TEST(a_file_beside_its_gzipped_copy_is_no_conflict) {
     write_sample();
     scratch_run(0, "gzip", "--keep", "e-cells.csv");
     assert_succeeds(read_event());
-    assert_int_equal(record.event.cell_count, 3);
+    assert_int_equal(track_table_rows(record.cells), 4);
 }
 
 TEST(settings_may_not_name_a_volume_that_is_not_there) {
@@ -164,8 +177,10 @@ TEST(an_event_is_named_by_folder_prefix_or_file_and_listed_once) {
     for (size_t i = 0; i < TRACK_COUNT_OF(files); i++)
         scratch_write(files[i], "");
     track_event_list list = {0};
-    assert_succeeds(track_event_list_add(&list, "a/") && track_event_list_add(&list, "b/../a/event1") &&
-                    track_event_list_add(&list, files[1]) && track_event_list_finish(&list));
+    assert_succeeds(track_event_list_add(&list, "a/"));
+    assert_succeeds(track_event_list_add(&list, "b/../a/event1"));
+    assert_succeeds(track_event_list_add(&list, files[1]));
+    assert_succeeds(track_event_list_finish(&list));
     assert_int_equal(list.count, 2);
     assert_string_equal(list.prefixes[0], "a/event1");
     assert_string_equal(list.prefixes[1], "a/event2");
@@ -174,17 +189,17 @@ TEST(an_event_is_named_by_folder_prefix_or_file_and_listed_once) {
     assert_refused(track_event_list_add(&list, files[3]), "an event's files are named like");
     assert_refused(track_event_list_add(&list, "."), "the folder has no events");
     track_event_list_free(&list);
-    assert_refused(track_event_list_add(&list, "a") && track_event_list_add(&list, "b") &&
-                       track_event_list_finish(&list),
-                   "two events of one name");
+    assert_succeeds(track_event_list_add(&list, "a"));
+    assert_succeeds(track_event_list_add(&list, "b"));
+    assert_refused(track_event_list_finish(&list), "two events of one name");
     track_event_list_free(&list);
 }
 
-TEST_MAIN_NO_DEVICE(scratch_test(cells_of_the_selected_volumes_are_merged_and_sorted),
-                    scratch_test(hits_come_in_order_of_id_and_stand_in_for_missing_cells),
+TEST_MAIN_NO_DEVICE(scratch_test(cells_of_the_selected_volumes_get_the_modules_of_their_hits),
+                    scratch_test(hits_stand_in_for_missing_cells),
                     cmocka_unit_test(ids_are_found_whether_they_count_up_or_not),
                     scratch_test(particle_ids_keep_all_their_bits),
-                    scratch_test(the_sum_of_a_repeated_cell_does_not_depend_on_the_order_of_rows),
+                    scratch_test(a_listed_particle_0_counts_and_a_hit_may_have_several),
                     scratch_test(rows_that_make_no_sense_are_refused_with_their_place),
                     scratch_test(a_file_beside_its_gzipped_copy_is_no_conflict),
                     scratch_test(settings_may_not_name_a_volume_that_is_not_there),

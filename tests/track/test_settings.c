@@ -1,43 +1,84 @@
 #include "support.h"
 
-#include "track/detector/settings.h"
-#include "track/seeds/cuts.h"
+#include "track/settings/settings.h"
+
+#include <string.h>
+#include <weft/track.h>
 
 TEST(every_field_of_the_cuts_is_a_setting) {
     size_t end = 0;
-    for (size_t i = 0; i < track_cut_count; i++) {
-        assert_int_equal(track_cut_list[i].offset, end);
-        assert_true(track_is_setting(track_cut_list[i].name));
+    for (const track_setting *cut = track_cut_list; cut->name; cut++) {
+        assert_int_equal(cut->offset, end);
+        assert_string_equal(weft_track_setting_name(track_find_setting(cut->name), NULL), cut->name);
         end += sizeof(double);
     }
     assert_int_equal(end, sizeof(track_cuts));
 }
 
+TEST(no_two_settings_have_one_name) {
+    const char *name = NULL;
+    for (size_t index = 0; (name = weft_track_setting_name(index, NULL)); index++)
+        assert_int_equal(track_find_setting(name), index);
+}
+
+static const char *saved_text(const track_settings *settings) {
+    FILE *file = fopen("saved.txt", "w");
+    track_settings_write(file, settings);
+    assert_int_equal(fclose(file), 0);
+    return scratch_read("saved.txt");
+}
+
+static void set(track_settings *settings, const char *name, const char *value) {
+    assert_succeeds(weft_track_settings_set(settings, name, value));
+}
+
+TEST(settings_for_tracks_take_all_volumes_and_the_detectors_field) {
+    track_settings settings = track_default_settings(), read = settings;
+    assert_null(strstr(saved_text(&settings), "\nto ="));
+    set(&settings, "to", "tracks");
+    assert_contains(saved_text(&settings), "to = tracks\nfrom = auto\nvolumes = all\n");
+    assert_succeeds(weft_track_settings_read(&read, "saved.txt"));
+    assert_true(read.to == TRACK_TO_TRACKS && !read.names_field && track_selects_volume(&read, 17));
+    set(&settings, "field", "-2");
+    set(&settings, "volumes", "8");
+    set(&settings, "masked_modules", "8:4:3, 8:2:17,8:4:3");
+    assert_contains(saved_text(&settings), "masked_modules = 8:2:17,8:4:3\nfield = -2\n");
+    assert_false(track_selects_volume(&settings, 17));
+}
+
+TEST(a_refused_value_changes_nothing) {
+    track_settings settings = track_default_settings();
+    assert_refused(weft_track_settings_set(&settings, "min_pt", "-1"), "min_pt must be from");
+    assert_refused(weft_track_settings_set(&settings, "volumes", "13,x"), "'x' is not");
+    assert_true(settings.cuts.min_pt == 0.5 && track_selects_volume(&settings, 8) &&
+                !track_selects_volume(&settings, 13));
+}
+
 TEST(saved_settings_read_back_exactly) {
     track_settings changed = track_default_settings(), read = changed;
-    for (size_t i = 0; i < track_cut_count; i++)
-        track_cut_set(&changed.cuts, &track_cut_list[i], track_cut_list[i].standard / 3);
-    assert_succeeds(track_settings_set(&changed, "volumes", "8, 13") &&
-                    track_settings_set(&changed, "from", "hits") &&
-                    track_settings_set(&changed, "phi_bins", "26") &&
-                    track_settings_set(&changed, "drift-angles", "8:0,7:-0.3"));
-    FILE *file = fopen("saved.txt", "w");
-    track_settings_write(file, &changed);
-    assert_int_equal(fclose(file), 0);
-    assert_succeeds(track_settings_read(&read, "saved.txt"));
-    for (size_t i = 0; i < track_cut_count; i++)
-        assert_true(track_cut_get(&read.cuts, &track_cut_list[i]) ==
-                    track_cut_get(&changed.cuts, &track_cut_list[i]));
+    for (const track_setting *cut = track_cut_list; cut->name; cut++)
+        if (cut->kind == TRACK_REAL_SETTING)
+            *(double *)((char *)&changed.cuts + cut->offset) = cut->standard / 3;
+    set(&changed, "volumes", "8, 13");
+    set(&changed, "from", "hits");
+    set(&changed, "phi_bins", "26");
+    set(&changed, "seeds_per_middle", "2");
+    set(&changed, "drift-angles", "8:0,7:-0.3");
+    saved_text(&changed);
+    assert_succeeds(weft_track_settings_read(&read, "saved.txt"));
+    for (const track_setting *cut = track_cut_list; cut->name; cut++)
+        assert_memory_equal((char *)&read.cuts + cut->offset, (char *)&changed.cuts + cut->offset,
+                            cut->kind == TRACK_REAL_SETTING ? sizeof(double) : sizeof(int));
     assert_int_equal(read.from, TRACK_FROM_HITS);
-    assert_memory_equal(read.volumes, changed.volumes, sizeof read.volumes);
+    assert_memory_equal(&read.volumes, &changed.volumes, sizeof read.volumes);
     assert_true(read.drift_angles[7] == -0.3 && read.drift_angles[8] == 0 && read.drift_angles[13] == -0.12);
 }
 
 TEST(a_file_may_be_written_loosely) {
     track_settings settings = track_default_settings();
     scratch_write("s.txt", "\xEF\xBB\xBF# mine\r\n\r\n  Min-Pt=0.9  # GeV\r\nvolumes = \"all\"");
-    assert_succeeds(track_settings_read(&settings, "s.txt"));
-    assert_true(settings.cuts.min_pt == 0.9 && settings.all_volumes && settings.cuts.max_impact == 10);
+    assert_succeeds(weft_track_settings_read(&settings, "s.txt"));
+    assert_true(settings.cuts.min_pt == 0.9 && settings.volumes.is_all && settings.cuts.max_impact == 10);
     assert_int_equal(settings.cuts.phi_bins, 105);
 }
 
@@ -55,6 +96,8 @@ TEST(unknown_and_senseless_settings_are_refused) {
         {"phi_bins = 7.5", "phi_bins must be a whole number"},
         {"seeds_per_middle = 17", "seeds_per_middle must be from 1 to 16"},
         {"from = strips", "from must be cells, hits or auto"},
+        {"to = vertices", "to must be seeds or tracks"},
+        {"masked_modules = 8:2", "VOLUME:LAYER:MODULE"},
         {"volumes = 7,,9", "volumes: '' is empty"},
         {"drift_angles = 0.12", "VOLUME:ANGLE"},
         {"drift_angles = 8:2", "an angle must be from"},
@@ -65,15 +108,15 @@ TEST(unknown_and_senseless_settings_are_refused) {
     for (size_t i = 0; i < TRACK_COUNT_OF(cases); i++) {
         track_settings settings = track_default_settings();
         scratch_write("s.txt", cases[i][0]);
-        assert_refused(track_settings_read(&settings, "s.txt") && track_settings_check(&settings),
-                       cases[i][1]);
+        const weft_status read = weft_track_settings_read(&settings, "s.txt");
+        assert_refused(read == WEFT_OK ? track_settings_check(&settings) : read, cases[i][1]);
     }
 }
 
 static int bins_with(const char *lines) {
     track_settings settings = track_default_settings();
     scratch_write("s.txt", lines);
-    assert_succeeds(track_settings_read(&settings, "s.txt"));
+    assert_succeeds(weft_track_settings_read(&settings, "s.txt"));
     return settings.cuts.phi_bins;
 }
 
@@ -95,6 +138,9 @@ TEST(phi_bins_stays_in_range_at_the_ends_of_the_other_cuts) {
 }
 
 TEST_MAIN_NO_DEVICE(cmocka_unit_test(every_field_of_the_cuts_is_a_setting),
+                    cmocka_unit_test(no_two_settings_have_one_name),
+                    scratch_test(settings_for_tracks_take_all_volumes_and_the_detectors_field),
+                    cmocka_unit_test(a_refused_value_changes_nothing),
                     scratch_test(saved_settings_read_back_exactly),
                     scratch_test(a_file_may_be_written_loosely),
                     scratch_test(unknown_and_senseless_settings_are_refused),

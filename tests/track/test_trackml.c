@@ -20,14 +20,15 @@ enum {
 };
 
 static const track_column point_columns[POINT_COLUMNS] = {
-    {"id", TRACK_WHOLE},        {"volume_id", TRACK_WHOLE}, {"layer_id", TRACK_WHOLE},
-    {"module_id", TRACK_WHOLE}, {"n_cells", TRACK_WHOLE},   {"u", TRACK_REAL},
-    {"v", TRACK_REAL},          {"x", TRACK_REAL},          {"y", TRACK_REAL},
-    {"z", TRACK_REAL}};
+    TRACK_WHOLE_COLUMN("id"),        TRACK_WHOLE_COLUMN("volume_id"), TRACK_WHOLE_COLUMN("layer_id"),
+    TRACK_WHOLE_COLUMN("module_id"), TRACK_WHOLE_COLUMN("n_cells"),   TRACK_REAL_COLUMN("u"),
+    TRACK_REAL_COLUMN("v"),          TRACK_REAL_COLUMN("x"),          TRACK_REAL_COLUMN("y"),
+    TRACK_REAL_COLUMN("z")};
 static const track_column seed_columns[WIDTH] = {
-    {"bottom", TRACK_WHOLE},  {"middle", TRACK_WHOLE}, {"top", TRACK_WHOLE},   {"weight", TRACK_REAL},
-    {"z_vertex", TRACK_REAL}, {"loc0", TRACK_REAL},    {"loc1", TRACK_REAL},   {"phi", TRACK_REAL},
-    {"theta", TRACK_REAL},    {"qop", TRACK_REAL},     {"var_qop", TRACK_REAL}};
+    TRACK_WHOLE_COLUMN("bottom"), TRACK_WHOLE_COLUMN("middle"),  TRACK_WHOLE_COLUMN("top"),
+    TRACK_REAL_COLUMN("weight"),  TRACK_REAL_COLUMN("z_vertex"), TRACK_REAL_COLUMN("loc0"),
+    TRACK_REAL_COLUMN("loc1"),    TRACK_REAL_COLUMN("phi"),      TRACK_REAL_COLUMN("theta"),
+    TRACK_REAL_COLUMN("qop"),     TRACK_REAL_COLUMN("var_qop")};
 
 /* What single precision and another order of operations may change, for the columns from the weight on. */
 static const double seed_slack[WIDTH - SEED_VALUES] = {0.02, 0.05, 0.002, 0.002, 0.001, 0.001, 0.001, 1e-6};
@@ -43,7 +44,7 @@ typedef struct table {
     size_t count, width;
 } table;
 
-static bool take_row(void *context, const track_csv *csv, const track_value *values) {
+static weft_status take_row(void *context, const track_csv *csv, const track_value *values) {
     (void)csv;
     table *table = context;
     row row = {0};
@@ -55,8 +56,8 @@ static bool take_row(void *context, const track_csv *csv, const track_value *val
 static table read_table(const char *prefix, const char *ending, const track_column *columns, size_t width) {
     table table = {.width = width};
     char path[PATH_MAX];
-    assert_succeeds(track_format_path(path, "%s-%s", prefix, ending) &&
-                    track_csv_read(path, columns, width, take_row, &table));
+    assert_succeeds(track_format_path(path, "%s-%s", prefix, ending));
+    assert_succeeds(track_csv_read(path, columns, width, take_row, &table));
     return table;
 }
 

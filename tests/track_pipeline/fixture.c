@@ -1,12 +1,12 @@
 #include "fixture.h"
-#include "track/engine/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 void fixture_begin(fixture *test) {
-    *test =
-        (fixture){.cuts = track_default_cuts(), .detector = {test->modules, FIXTURE_MODULES}, .random = 1};
+    *test = (fixture){.cuts = track_default_settings().cuts,
+                      .detector = {.modules = test->modules, .module_count = FIXTURE_MODULES},
+                      .random = 1};
     for (uint32_t index = 0; index < FIXTURE_MODULES; index++) {
         test->modules[index] = (track_module){.volume_id = 8,
                                               .layer_id = 2 * index + 2,
@@ -21,18 +21,20 @@ void fixture_begin(fixture *test) {
                                               .pitch_v = 0.05625,
                                               .drift_angle = 0.12};
     }
-    test->event.cell_keys = oracle_allocate(FIXTURE_ROWS, sizeof(uint64_t));
-    test->event.cell_values = oracle_allocate(FIXTURE_ROWS, sizeof(float));
-    test->event.hits = oracle_allocate(FIXTURE_ROWS, sizeof(track_hit));
+    test->cells.keys = oracle_allocate(FIXTURE_ROWS, sizeof(uint64_t));
+    test->cells.values = oracle_allocate(FIXTURE_ROWS, sizeof(float));
+    test->hits = oracle_allocate(FIXTURE_ROWS, sizeof *test->hits);
 }
 
 void fixture_end(fixture *test) {
-    track_stream_destroy(test->stream);
-    track_input_destroy(test->input);
-    track_engine_destroy(test->engine);
-    free(test->event.cell_keys);
-    free(test->event.cell_values);
-    free(test->event.hits);
+    weft_track_stream_destroy(test->stream);
+    weft_table_destroy(NULL, test->cell_table);
+    weft_table_destroy(NULL, test->hit_table);
+    weft_tracker_close(test->tracker);
+    oracle_free(&test->result);
+    free(test->cells.keys);
+    free(test->cells.values);
+    free(test->hits);
 }
 
 double fixture_random(fixture *test, double low, double high) {
@@ -41,16 +43,16 @@ double fixture_random(fixture *test, double low, double high) {
 }
 
 void fixture_add_cell(fixture *test, uint32_t module, uint32_t ch0, uint32_t ch1) {
-    assert_true(test->event.cell_count < FIXTURE_ROWS);
-    test->event.from_hits = false;
-    test->event.cell_keys[test->event.cell_count++] = track_cell_key(module, ch0, ch1);
+    assert_true(test->cells.count < FIXTURE_ROWS);
+    test->from_hits = false;
+    test->cells.keys[test->cells.count++] = oracle_cell_key(module, ch0, ch1);
 }
 
 uint32_t fixture_add_hit(fixture *test, double x, double y, double z) {
-    const uint32_t id = (uint32_t)test->event.hit_count++;
+    const uint32_t id = (uint32_t)test->hit_count++;
     assert_true(id < FIXTURE_ROWS);
-    test->event.from_hits = true;
-    test->event.hits[id] = (track_hit){id, 0, (float)x, (float)y, (float)z};
+    test->from_hits = true;
+    test->hits[id] = (weft_track_hits_row){id, 0, (float)x, (float)y, (float)z};
     return id;
 }
 
@@ -84,64 +86,89 @@ void fixture_add_particles(fixture *test, int count, double phi, double width) {
 }
 
 static void merge_cells(fixture *test) {
-    track_event *event = &test->event;
-    qsort(event->cell_keys, event->cell_count, sizeof(uint64_t), oracle_compare_keys);
+    oracle_cells *cells = &test->cells;
+    qsort(cells->keys, cells->count, sizeof(uint64_t), oracle_compare_keys);
     size_t count = 0;
-    for (size_t cell = 0; cell < event->cell_count; cell++) {
-        if (count > 0 && event->cell_keys[cell] == event->cell_keys[count - 1])
+    for (size_t cell = 0; cell < cells->count; cell++) {
+        if (count > 0 && cells->keys[cell] == cells->keys[count - 1])
             continue;
-        event->cell_keys[count] = event->cell_keys[cell];
-        event->cell_values[count++] = (float)fixture_random(test, 0.01, 1);
+        cells->keys[count] = cells->keys[cell];
+        cells->values[count++] = (float)fixture_random(test, 0.01, 1);
     }
-    event->cell_count = count;
+    cells->count = count;
 }
 
-track_result fixture_run(fixture *test) {
-    if (!test->engine) {
-        assert_ok(track_engine_create(test_device, &test->detector, &test->cuts, (track_engine_options){0},
-                                      &test->engine));
-        assert_ok(track_input_create(test->engine, &test->input));
-        assert_ok(track_stream_create(test->engine, &test->stream));
-    }
+static void open_tracker(fixture *test) {
+    track_settings settings = track_default_settings();
+    settings.cuts = test->cuts;
+    assert_ok(weft_tracker_open(test_device, &test->detector, &settings, NULL, &test->tracker));
+    assert_ok(weft_track_stream_create(test->tracker, &test->stream));
+    assert_ok(weft_tracker_create_table(test->tracker, &weft_track_cells_schema, 0, &test->cell_table));
+    assert_ok(weft_tracker_create_table(test->tracker, &weft_track_hits_schema, 0, &test->hit_table));
+}
+
+weft_track_event fixture_event(fixture *test) {
+    if (!test->tracker)
+        open_tracker(test);
     merge_cells(test);
-    size_t seed_count = 0;
-    track_result result = {0};
-    assert_ok(track_input_set(test->input, &test->event));
-    assert_ok(track_stream_submit(test->stream, test->input, true));
-    assert_ok(track_stream_finish(test->stream, &seed_count));
-    assert_ok(track_stream_result(test->stream, &result));
-    assert_int_equal(result.seed_count, seed_count);
-    return result;
+    assert_ok(weft_table_clear_now(test->cell_table));
+    assert_ok(weft_table_clear_now(test->hit_table));
+    for (size_t cell = 0; cell < test->cells.count; cell++) {
+        const uint64_t key = test->cells.keys[cell];
+        assert_ok(weft_track_cells_append(
+            test->cell_table,
+            &(weft_track_cells_row){(uint32_t)(key >> 32), (uint32_t)key, test->cells.values[cell]}));
+    }
+    for (size_t hit = 0; hit < test->hit_count; hit++)
+        assert_ok(weft_track_hits_append(test->hit_table, &test->hits[hit]));
+    return (weft_track_event){.size = sizeof(weft_track_event),
+                              .cells = test->from_hits ? NULL : test->cell_table,
+                              .hits = test->hit_table,
+                              .is_sorted = true};
 }
 
-static void expect_oracle_points(const fixture *test, const track_result *result) {
-    track_result expected = {0};
-    oracle_cluster(&test->detector, &test->event, &expected);
+oracle_result fixture_run(fixture *test) {
+    const weft_track_event event = fixture_event(test);
+    weft_track_result *result = NULL;
+    uint64_t seed_count = 0;
+    assert_ok(weft_track_stream_submit(test->stream, &event));
+    assert_ok(weft_track_stream_take(test->stream, &result));
+    assert_ok(weft_track_stream_count(test->stream, "seeds", &seed_count));
+    oracle_free(&test->result);
+    test->result = oracle_result_from(result);
+    weft_track_result_destroy(result);
+    assert_int_equal(test->result.seed_count, seed_count);
+    return test->result;
+}
+
+static void expect_oracle_points(const fixture *test, const oracle_result *result) {
+    oracle_result expected = {0};
+    oracle_cluster(&test->detector, &test->cells, &expected);
     assert_int_equal(result->point_count, expected.point_count);
-    assert_memory_equal(result->cell_points, expected.cell_points, test->event.cell_count * sizeof(uint32_t));
+    assert_memory_equal(result->cell_points, expected.cell_points, test->cells.count * sizeof(uint32_t));
     for (size_t row = 0; row < expected.point_count; row++) {
-        const track_point ours = result->points[row], right = expected.points[row];
+        const oracle_point ours = result->points[row], right = expected.points[row];
         assert_int_equal(ours.id, right.id);
-        assert_int_equal(ours.module, right.module);
-        assert_int_equal(ours.cell_count, right.cell_count);
+        assert_int_equal(ours.layer_id, right.layer_id);
+        assert_int_equal(ours.n_cells, right.n_cells);
         assert_true(fabsf(ours.u - right.u) + fabsf(ours.v - right.v) < 2e-5F);
         assert_true(fabsf(ours.x - right.x) + fabsf(ours.y - right.y) + fabsf(ours.z - right.z) < 5e-5F);
     }
     oracle_free(&expected);
 }
 
-track_result fixture_expect_oracle(fixture *test) {
-    const track_result result = fixture_run(test);
-    if (test->event.from_hits)
-        assert_int_equal(result.point_count, test->event.hit_count);
+oracle_result fixture_expect_oracle(fixture *test) {
+    const oracle_result result = fixture_run(test);
+    if (test->from_hits)
+        assert_int_equal(result.point_count, test->hit_count);
     else
         expect_oracle_points(test, &result);
 
-    track_result expected = result;
+    oracle_result expected = result;
     oracle_search(&test->cuts, &expected);
     assert_int_equal(result.seed_count, expected.seed_count);
     for (size_t row = 0; row < expected.seed_count; row++) {
-        assert_int_equal(track_compare_seeds(&result.seeds[row], &expected.seeds[row]), 0);
+        assert_int_equal(oracle_compare_seeds(&result.seeds[row], &expected.seeds[row]), 0);
         assert_true(result.seeds[row].weight == expected.seeds[row].weight);
     }
     free(expected.seeds);

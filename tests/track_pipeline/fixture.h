@@ -3,9 +3,9 @@
 #define TRACK_FIXTURE_H
 
 #include "harness/test.h"
-#include "track/detector/settings.h"
-#include "track/engine/pipeline.h"
+
 #include "track/oracle/oracle.h"
+#include <weft/track.h>
 
 enum { FIXTURE_MODULES = 3, FIXTURE_ROWS = 1 << 18 };
 
@@ -13,10 +13,14 @@ typedef struct fixture {
     track_cuts cuts;
     track_module modules[FIXTURE_MODULES];
     track_detector detector;
-    track_event event; /* with room for FIXTURE_ROWS cells or hits */
-    track_engine *engine;
-    track_input *input;
-    track_stream *stream;
+    bool from_hits;
+    oracle_cells cells; /* with room for FIXTURE_ROWS, as have the hits */
+    weft_track_hits_row *hits;
+    size_t hit_count;
+    weft_tracker *tracker;
+    weft_track_stream *stream;
+    weft_table *cell_table, *hit_table;
+    oracle_result result;
     uint64_t random;
 } fixture;
 
@@ -35,9 +39,11 @@ uint32_t fixture_add_hit(fixture *test, double x, double y, double z);
  */
 void fixture_add_particles(fixture *test, int count, double phi, double width);
 
+/** Opens the tracker if need be, and gives the event as sorted tables, which last until the next call. */
+weft_track_event fixture_event(fixture *test);
 /** The result is borrowed until the next run. */
-track_result fixture_run(fixture *test);
+oracle_result fixture_run(fixture *test);
 /** Runs the event, and fails the test unless its points and seeds are the oracle's. */
-track_result fixture_expect_oracle(fixture *test);
+oracle_result fixture_expect_oracle(fixture *test);
 
 #endif

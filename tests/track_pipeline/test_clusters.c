@@ -4,7 +4,7 @@
 TEST(an_event_with_no_cells_has_no_points) {
     fixture test;
     fixture_begin(&test);
-    const track_result result = fixture_expect_oracle(&test);
+    const oracle_result result = fixture_expect_oracle(&test);
     assert_int_equal(result.point_count, 0);
     assert_int_equal(result.seed_count, 0);
     fixture_end(&test);
@@ -15,9 +15,9 @@ TEST(a_fully_fired_patch_is_one_cluster) {
     fixture_begin(&test);
     for (uint32_t cell = 0; cell < 300 * 300; cell++)
         fixture_add_cell(&test, 1, 20 + cell % 300, 500 + cell / 300);
-    const track_result result = fixture_expect_oracle(&test);
+    const oracle_result result = fixture_expect_oracle(&test);
     assert_int_equal(result.point_count, 1);
-    assert_int_equal(result.points[0].cell_count, 300 * 300);
+    assert_int_equal(result.points[0].n_cells, 300 * 300);
     fixture_end(&test);
 }
 
@@ -60,7 +60,7 @@ TEST(random_cells_of_any_density_give_the_oracles_clusters) {
     fixture test;
     fixture_begin(&test);
     for (size_t shape = 0; shape < sizeof shapes / sizeof *shapes; shape++) {
-        test.event.cell_count = 0;
+        test.cells.count = 0;
         for (uint32_t cell = 0; cell < shapes[shape].cells; cell++) {
             const uint32_t ch0 = (uint32_t)fixture_random(&test, 0, shapes[shape].width);
             fixture_add_cell(&test, cell % FIXTURE_MODULES, ch0,

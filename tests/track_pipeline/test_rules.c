@@ -22,11 +22,11 @@ static void add_hit_on(fixture *test, helix path, double radius) {
 
 /* The number of seeds from the points of a helix at three radii, and the first seed's weight. */
 static size_t seeds_on(fixture *test, helix path, double bottom, double middle, double top, double *weight) {
-    test->event.hit_count = 0;
+    test->hit_count = 0;
     add_hit_on(test, path, bottom);
     add_hit_on(test, path, middle);
     add_hit_on(test, path, top);
-    const track_result result = fixture_run(test);
+    const oracle_result result = fixture_run(test);
     *weight = result.seed_count ? result.seeds[0].weight : NAN;
     return result.seed_count;
 }
@@ -43,14 +43,14 @@ TEST(the_parameters_are_the_helixs_at_the_bottom) {
     for (const helix *path = paths; path < paths + 3; path++) {
         double weight = 0;
         assert_int_equal(seeds_on(&test, *path, 32, 72, 116, &weight), 1);
-        const track_seed seed = fixture_run(&test).seeds[0];
+        const oracle_seed seed = fixture_run(&test).seeds[0];
         const double theta = atan2(1, path->cot_theta), qop = sin(theta) / path->pt;
         assert_near(weight, 200, 0.01);
         assert_near(seed.phi, path->phi - 2 * half_turn(*path, 32), 1e-5);
         assert_near(seed.theta, theta, 1e-5);
         assert_near(seed.qop, qop, 1e-4);
         assert_near(seed.z_vertex, path->z, 0.1);
-        assert_near(seed.loc1, test.event.hits[0].z - test.modules[0].centre[2], 1e-4);
+        assert_near(seed.loc1, test.hits[0].z - test.modules[0].centre[2], 1e-4);
         assert_near(seed.var_qop,
                     0.01 * (pow(sin(theta), 2) + qop * qop) + pow(M_PI / 180 * qop * path->cot_theta, 2),
                     1e-5);
@@ -67,7 +67,7 @@ TEST(theta_follows_an_arc_of_more_than_half_a_turn) {
     for (int k = 0; k < 3; k++)
         fixture_add_hit(&test, radius * sin(turns[k]), radius * (1 - cos(turns[k])),
                         cot_theta * radius * turns[k]);
-    const track_result result = fixture_run(&test);
+    const oracle_result result = fixture_run(&test);
     assert_int_equal(result.seed_count, 1);
     assert_near(result.seeds[0].theta, atan2(1, cot_theta), 1e-5);
     fixture_end(&test);
@@ -109,8 +109,8 @@ TEST(a_doublet_steeper_than_the_largest_cot_theta_is_refused) {
 }
 
 /* The points of a straight track that passes the beam at `impact`, with a kink in z at the middle point. */
-static track_result run_line(fixture *test, double impact, double kink, const double *xs, int count) {
-    test->event.hit_count = 0;
+static oracle_result run_line(fixture *test, double impact, double kink, const double *xs, int count) {
+    test->hit_count = 0;
     for (int k = 0; k < count; k++)
         fixture_add_hit(test, xs[k], impact, k >= 2 ? kink * (xs[k] - xs[1]) : 0);
     return fixture_run(test);
@@ -121,7 +121,7 @@ TEST(a_straight_track_is_judged_by_its_impact_and_kink) {
     const double widest_kink = 3 * 2.6948659e-3 / 10;
     fixture test;
     fixture_begin(&test);
-    const track_result straight = run_line(&test, 0, 0, xs, 3);
+    const oracle_result straight = run_line(&test, 0, 0, xs, 3);
     assert_int_equal(straight.seed_count, 1);
     assert_true(straight.seeds[0].qop == 0 && straight.seeds[0].weight == 0);
     assert_near(straight.seeds[0].theta, M_PI / 2, 1e-6);
@@ -155,7 +155,7 @@ TEST(other_tops_confirm_a_triplet) {
     fixture_begin(&test);
     assert_near(run_line(&test, 0, 0, xs, 4).seeds[0].weight, 200, 1e-3);
     assert_near(run_line(&test, 0, 0, xs, 5).seeds[0].weight, 400, 1e-3);
-    const track_result unconfirmed = run_line(&test, 0, 0, too_close, 4);
+    const oracle_result unconfirmed = run_line(&test, 0, 0, too_close, 4);
     assert_int_equal(unconfirmed.seed_count, 2);
     assert_near(unconfirmed.seeds[0].weight, 0, 1e-3);
     assert_int_equal(run_line(&test, 0, 0, inner_bottom, 4).seed_count, 1);

@@ -33,7 +33,7 @@ TEST(lists_of_any_length_give_the_oracles_seeds) {
     fixture test;
     fixture_begin(&test);
     for (size_t k = 0; k < sizeof counts / sizeof *counts; k++) {
-        test.event.hit_count = 0;
+        test.hit_count = 0;
         fixture_add_hit(&test, 90, 0, 0);
         for (int bottom = 0; bottom < counts[k][0]; bottom++)
             fixture_add_hit(&test, fixture_random(&test, 45, 55), fixture_random(&test, -0.1, 0.1), 0);
@@ -52,7 +52,7 @@ TEST(equal_weights_go_to_the_lowest_ids) {
         fixture_add_hit(&test, 140, 0, 0);
     }
     fixture_add_hit(&test, 90, 0, 0);
-    const track_result result = fixture_expect_oracle(&test);
+    const oracle_result result = fixture_expect_oracle(&test);
     assert_int_equal(result.seed_count, 5);
     for (uint32_t rank = 0; rank < 5; rank++) {
         assert_int_equal(result.seeds[rank].bottom, 0);

@@ -1,7 +1,7 @@
 /** Comparisons that are one instruction everywhere, because they make no promise about NaN or the sign of
  * zero. */
-#ifndef TRACK_KERNELS_ARITHMETIC_H
-#define TRACK_KERNELS_ARITHMETIC_H
+#ifndef TRACK_ARITHMETIC_H
+#define TRACK_ARITHMETIC_H
 
 #include <weft/kernel.h>
 

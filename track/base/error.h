@@ -1,38 +1,28 @@
-/** weft-track's own functions return false on failure, and leave the cause for the calling thread. */
+/** Failures are reported as in the rest of Weft: a status, and a message in weft_error_message(). */
 #ifndef TRACK_ERROR_H
 #define TRACK_ERROR_H
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
 #include <weft/status.h>
 
-enum { TRACK_MESSAGE_BYTES = 2048 };
+enum { TRACK_MESSAGE_BYTES = 1024 };
 
-/** The arguments may include the current message, to add to it. */
+/** Sets the message, with control characters replaced. The arguments may include weft_error_message(). */
 __attribute__((format(printf, 1, 2))) void track_set_error(const char *format, ...);
-#define TRACK_FAIL(...) (track_set_error(__VA_ARGS__), false)
 
-const char *track_error_message(void);
-void track_print_error(void);
+/** Sets the message and gives `status`. A macro, so that compilers see which status comes back. */
+#define track_fail(status, ...) track_pass_status((track_set_error(__VA_ARGS__), (status)))
+/** The usual failure: a file, a table or a setting makes no sense. */
+#define track_refuse(...) track_fail(WEFT_ERROR_ARGUMENT, __VA_ARGS__)
 
-/** Takes over the library's message if `status` is a failure. */
-static inline bool track_check(weft_status status) {
-    return status == WEFT_OK ||
-           TRACK_FAIL("%s", *weft_error_message() ? weft_error_message() : weft_status_name(status));
+static inline weft_status track_pass_status(weft_status status) {
+    return status;
 }
 
-/** Carries the first failure among some threads to the one that waits for them. Starts zeroed. */
-typedef struct track_first_error {
-    atomic_bool is_set;
-    char message[TRACK_MESSAGE_BYTES];
-} track_first_error;
-
-void track_keep_first_error(track_first_error *error);
-
-/** Call it once the threads have ended. */
-static inline bool track_check_first_error(const track_first_error *error) {
-    return !error->is_set || TRACK_FAIL("%s", error->message);
-}
+/** Returns from a public function with an error that names it and the parameter, if `pointer` is NULL. */
+#define TRACK_REQUIRE(pointer)                                         \
+    do {                                                               \
+        if (!(pointer))                                                \
+            return track_refuse("%s: %s is NULL", __func__, #pointer); \
+    } while (0)
 
 #endif

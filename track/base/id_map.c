@@ -26,13 +26,13 @@ static void insert(track_id_map *map, uint64_t id, size_t row) {
     *slot_for(map, id) = (struct track_id_slot){.id = id, .row_plus_one = (uint32_t)row + 1};
 }
 
-static bool grow(track_id_map *map) {
+static weft_status grow(track_id_map *map) {
     track_id_map larger = {.capacity = FIRST_CAPACITY, .count = map->count};
     while (larger.capacity < 4 * map->count)
         larger.capacity *= 2;
     larger.slots = track_allocate(larger.capacity, sizeof *larger.slots);
     if (!larger.slots)
-        return false;
+        return WEFT_ERROR_MEMORY;
     for (size_t row = 0; !map->slots && row < map->count; row++)
         insert(&larger, map->first_id + row, row);
     for (size_t i = 0; i < map->capacity; i++)
@@ -40,7 +40,7 @@ static bool grow(track_id_map *map) {
             *slot_for(&larger, map->slots[i].id) = map->slots[i];
     free(map->slots);
     *map = larger;
-    return true;
+    return WEFT_OK;
 }
 
 uint32_t track_id_map_find(const track_id_map *map, uint64_t id) {
@@ -49,16 +49,16 @@ uint32_t track_id_map_find(const track_id_map *map, uint64_t id) {
     return id - map->first_id < map->count ? (uint32_t)(id - map->first_id) : TRACK_NO_ROW;
 }
 
-bool track_id_map_add(track_id_map *map, uint64_t id, size_t row) {
+weft_status track_id_map_add(track_id_map *map, uint64_t id, size_t row) {
     if (map->count == 0)
         map->first_id = id;
     if (map->slots || row != map->count || id - map->first_id != row) {
-        if (2 * map->count >= map->capacity && !grow(map))
-            return false;
+        if (2 * map->count >= map->capacity)
+            WEFT_TRY(grow(map));
         insert(map, id, row);
     }
     map->count++;
-    return true;
+    return WEFT_OK;
 }
 
 void track_id_map_free(track_id_map *map) {

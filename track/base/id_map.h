@@ -2,9 +2,9 @@
 #ifndef TRACK_ID_MAP_H
 #define TRACK_ID_MAP_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <weft/status.h>
 
 #define TRACK_NO_ROW UINT32_MAX
 
@@ -17,7 +17,7 @@ typedef struct track_id_map {
 /** The id's row, or TRACK_NO_ROW. */
 uint32_t track_id_map_find(const track_id_map *map, uint64_t id);
 /** Adds an id that the map does not hold yet. */
-bool track_id_map_add(track_id_map *map, uint64_t id, size_t row);
+weft_status track_id_map_add(track_id_map *map, uint64_t id, size_t row);
 void track_id_map_free(track_id_map *map);
 
 #endif

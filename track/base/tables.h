@@ -25,7 +25,13 @@ static inline void *track_column_at(weft_column column, uint64_t row) {
  */
 void track_table_gather(weft_table *target, const weft_table *source, const uint32_t *order);
 
-/** Whether two tables of one schema have the same rows, bit for bit. */
+/** The rows of a table in order of a column of uint64_t, for free(); NULL if memory is short. */
+uint32_t *track_table_order(const weft_table *table, const char *column);
+
+/** The elements of a table whose only column is a uint32_t: in every layout they are a plain array. */
+uint32_t *track_table_words(const weft_table *table);
+
+/** Whether two tables of one schema have the same plain columns, bit for bit. */
 bool track_tables_are_equal(const weft_table *first, const weft_table *second);
 
 #endif

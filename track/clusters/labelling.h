@@ -2,10 +2,10 @@
  * Finds the cells that touch, as a forest in which every cell points to an earlier one. A block labels a
  * stretch of cells that begins and ends at a gap, so its atomics need only the block's scope.
  */
-#ifndef TRACK_KERNELS_LABELLING_H
-#define TRACK_KERNELS_LABELLING_H
+#ifndef TRACK_CLUSTERS_LABELLING_H
+#define TRACK_CLUSTERS_LABELLING_H
 
-#include "track/seeds/stages.h"
+#include "kernels.h"
 
 #include <weft/kernel.h>
 

@@ -26,6 +26,30 @@
     COLUMN(uint16_t, v_channels)
 WEFT_TABLE(modules, TRACK_MODULES, WEFT_AOS);
 
+/* A cell's key is its number among all channels of the selected modules. Here is each module's first. */
+#define TRACK_MODULE_KEYS(SCALAR, COLUMN, JAGGED) COLUMN(uint64_t, first)
+WEFT_TABLE(module_keys, TRACK_MODULE_KEYS, WEFT_SOA);
+
+/* Cells as they were submitted, if they are not said to be sorted. */
+WEFT_TABLE(loose_cells, WEFT_TRACK_CELLS, WEFT_SOA);
+
+/* The rows of `loose_cells` in order of key, and whether each is the first with its key. */
+#define TRACK_CELL_ORDER(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint64_t, key)                        \
+    COLUMN(uint32_t, row)                        \
+    COLUMN(float, value)                         \
+    COLUMN(uint32_t, is_first)
+WEFT_TABLE(cell_order, TRACK_CELL_ORDER, WEFT_SOA);
+
+/* For each distinct key, its first row in `cell_order`. */
+WEFT_TABLE(cell_firsts, WEFT_TRACK_LINKS, WEFT_SOA);
+
+/* For each of `loose_cells`, its row in `cells`, unless its module is not selected. */
+WEFT_TABLE(cell_places, WEFT_TRACK_LINKS, WEFT_SOA);
+
+/* On the host: for each of `hits`, its row in the event's table, if that is not said to be sorted. */
+WEFT_TABLE(hit_origins, WEFT_TRACK_LINKS, WEFT_SOA);
+
 /* The event's selected cells, strictly rising in (module, channel), or else its hits, rising in id. */
 WEFT_TABLE(cells, WEFT_TRACK_CELLS, WEFT_SOA);
 WEFT_TABLE(hits, WEFT_TRACK_HITS, WEFT_SOA);
@@ -58,6 +82,9 @@ WEFT_TABLE(labels, TRACK_LABELS, WEFT_SOA);
     COLUMN(uint16_t, last_v_channel)
 WEFT_TABLE(points, TRACK_POINTS, WEFT_SOA);
 
+/* On the host: for each of `points`, its row among the result's spacepoints. */
+WEFT_TABLE(spacepoint_rows, WEFT_TRACK_LINKS, WEFT_SOA);
+
 /* In pinned memory, and written only if something is amiss, so that a good event costs no copy. */
 #define TRACK_CLUSTER_ALARMS(SCALAR, COLUMN, JAGGED) \
     SCALAR(uint32_t, has_bad_row)                    \
@@ -68,7 +95,6 @@ WEFT_TABLE(cluster_alarms, TRACK_CLUSTER_ALARMS, WEFT_SOA);
  * For each row of `points`, its track's id, or 0. The stage that settles the tracks reserves and fills it,
  * and the assignment stage brings it to the host.
  */
-#define TRACK_POINT_TRACKS(SCALAR, COLUMN, JAGGED) COLUMN(uint32_t, track_id)
-WEFT_TABLE(point_tracks, TRACK_POINT_TRACKS, WEFT_SOA);
+WEFT_TABLE(point_tracks, WEFT_TRACK_TRACK_IDS, WEFT_SOA);
 
 #endif

@@ -185,8 +185,8 @@ static void order_layers(track_layers *layers) {
     }
 }
 
-static bool survey_layers(track_layers *layers, track_sensor *sensors, const track_detector *detector,
-                          const bool *volumes, const track_conditions *conditions) {
+static weft_status survey_layers(track_layers *layers, track_sensor *sensors, const track_detector *detector,
+                                 const bool *volumes, const track_conditions *conditions) {
     surveyed_layer found[TRACK_MAX_LAYERS];
     int count = 0;
     for (size_t first = 0; first < detector->module_count;) {
@@ -199,7 +199,7 @@ static bool survey_layers(track_layers *layers, track_sensor *sensors, const tra
         count++;
     }
     if (count > TRACK_MAX_LAYERS)
-        return TRACK_FAIL(
+        return track_refuse(
             "the selected volumes have %d layers, but tracks can be found in at most %d; name fewer "
             "volumes, or give the rings of one disc the same layer_id",
             count, TRACK_MAX_LAYERS);
@@ -219,7 +219,7 @@ static bool survey_layers(track_layers *layers, track_sensor *sensors, const tra
     }
     add_pixel_support(layers, conditions);
     order_layers(layers);
-    return true;
+    return WEFT_OK;
 }
 
 /* The greatest |z| of any layer. */
@@ -231,21 +231,21 @@ static double reach_of(const track_layers *layers) {
     return reach;
 }
 
-bool track_survey(track_apparatus *apparatus, track_sensor *sensors, const track_detector *detector,
-                  const bool *volumes, const track_conditions *conditions) {
+weft_status track_survey(track_apparatus *apparatus, track_sensor *sensors, const track_detector *detector,
+                         const bool *volumes, const track_conditions *conditions) {
     const track_solenoid *solenoid = &conditions->solenoid;
     if (!(fabs(solenoid->field) >= MIN_FIELD))
-        return TRACK_FAIL("finding tracks needs a field of at least %g T, of either sign, not %g T",
-                          MIN_FIELD, solenoid->field);
+        return track_refuse("finding tracks needs a field of at least %g T, of either sign, not %g T",
+                            MIN_FIELD, solenoid->field);
     if (solenoid->half_length > 0 && !(solenoid->radius > 0))
-        return TRACK_FAIL("a solenoid with a half length of %g mm needs a radius too", solenoid->half_length);
-    if (!track_check(track_parse_tubes(&apparatus->tubes, conditions->tubes)) ||
-        !survey_layers(&apparatus->layers, sensors, detector, volumes, conditions))
-        return false;
+        return track_refuse("a solenoid with a half length of %g mm needs a radius too",
+                            solenoid->half_length);
+    WEFT_TRY(track_parse_tubes(&apparatus->tubes, conditions->tubes));
+    WEFT_TRY(survey_layers(&apparatus->layers, sensors, detector, volumes, conditions));
     apparatus->beam = (track_beam){(float)conditions->beam_x, (float)conditions->beam_y,
                                    (float)conditions->beam_z, (float)conditions->beam_length};
     apparatus->central_bending = (float)(fabs(solenoid->field) * TRACK_GEV_PER_MM_AND_TESLA);
     track_field_tabulate(&apparatus->field, solenoid, conditions->beam_x, conditions->beam_y,
                          reach_of(&apparatus->layers));
-    return true;
+    return WEFT_OK;
 }

@@ -3,8 +3,9 @@
 #define TRACK_DETECTOR_SURVEY_H
 
 #include "../base/setting.h"
-#include "../model.h"
+
 #include "apparatus.h"
+#include "detector.h"
 
 /** A solenoid with its axis along z. With a `half_length` of 0 it is endless, and its field uniform. */
 typedef struct track_solenoid {
@@ -47,8 +48,8 @@ void track_describe_field(char *text, size_t capacity, const track_conditions *c
  * true in `volumes` get layers; NULL takes all. Fails if there are more than TRACK_MAX_LAYERS, or if the
  * field is too weak.
  */
-bool track_survey(track_apparatus *apparatus, track_sensor *sensors, const track_detector *detector,
-                  const bool *volumes, const track_conditions *conditions);
+weft_status track_survey(track_apparatus *apparatus, track_sensor *sensors, const track_detector *detector,
+                         const bool *volumes, const track_conditions *conditions);
 
 /** Reads "none", or a list of RADIUS:HALF_LENGTH:RADIATION_LENGTHS:ENERGY_LOSS with commas between. */
 weft_status track_parse_tubes(track_tubes *tubes, const char *text);

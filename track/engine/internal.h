@@ -1,82 +1,68 @@
-/** What the pipeline's files share. */
-#ifndef TRACK_PIPELINE_INTERNAL_H
-#define TRACK_PIPELINE_INTERNAL_H
+/** What the engine's files share. */
+#ifndef TRACK_ENGINE_INTERNAL_H
+#define TRACK_ENGINE_INTERNAL_H
 
-#include "pipeline.h"
-#include "selection.h"
-#include "track/seeds/stages.h"
+#include "stage.h"
 
-struct track_engine {
-    weft_device *device;
-    weft_queue *queue; /* for the detector and the inputs */
-    weft_table *modules;
-    track_selection selection;
-    track_engine_options options;
-};
+enum { TRACK_MAX_STAGES = 16, TRACK_MAX_TABLES = 96, TRACK_NOTE_BYTES = 256 };
 
-struct track_input {
-    track_engine *engine;
-    weft_table *cells, *hits;
-    bool from_hits;
-    uint64_t row_count;
-};
+/** The device's table of one schema, and the host's. Either may be NULL. */
+typedef struct track_slot {
+    const weft_schema *schema;
+    weft_table *on_device, *on_host;
+    uint64_t device_values, host_values; /* the capacity of each jagged column */
+    bool is_new, is_downloaded;
+} track_slot;
 
-/** Capacities, from which those of all tables follow. They only grow, until an event fails. */
-typedef struct track_sizes {
-    uint64_t cells, hits, points, seeds;
-    uint64_t crowded_room; /* 0 until a middle has been set aside */
-    bool with_points;      /* whether the host gets labels and points too */
-} track_sizes;
-
-typedef enum track_table {
-    TABLE_CELLS,
-    TABLE_HITS,
-    TABLE_LABELS,
-    TABLE_POINTS,
-    TABLE_BINS,
-    TABLE_BINNED,
-    TABLE_PARTNERS,
-    TABLE_ZONES,
-    TABLE_MIDDLES,
-    TABLE_CROWDED,
-    TABLE_SCRATCH,
-    TABLE_TRIPLETS,
-    TABLE_SEEDS,
-    TABLE_HOST_LABELS, /* pinned, from here on */
-    TABLE_HOST_POINTS,
-    TABLE_HOST_SEEDS,
-    TABLE_COUNT
-} track_table;
-
-/** The tables of one event in flight. */
 typedef struct track_workspace {
-    weft_table *tables[TABLE_COUNT];
-    track_sizes sizes;
+    track_slot slots[TRACK_MAX_TABLES];
+    size_t count;
 } track_workspace;
 
-struct track_stream {
-    track_engine *engine;
+typedef struct track_note {
+    const char *label;
+    char text[TRACK_NOTE_BYTES];
+} track_note;
+
+struct weft_tracker {
+    weft_device *device;
+    weft_queue *queue; /* for the constants, and for making tables */
+    weft_tracker_options options;
+    track_detector detector;
+    track_settings settings;
+    const track_stage *const *stages;
+    void *shared[TRACK_MAX_STAGES];
+    track_workspace constants;
+    void **constant_blocks;
+    size_t constant_block_count;
+    track_note *notes;
+    size_t note_count;
+};
+
+typedef enum track_phase { TRACK_IDLE, TRACK_IN_FLIGHT, TRACK_FINISHED } track_phase;
+
+struct weft_track_stream {
+    weft_tracker *tracker;
     weft_queue *queue;
     weft_graph *graph; /* NULL until the first recording */
     track_workspace workspace;
-    const track_input *input;
-    bool with_points;
-    track_result result;
-    size_t point_room, seed_room, cell_room; /* the lengths of `result`'s arrays */
+    void *states[TRACK_MAX_STAGES];
+    weft_track_event event;
+    track_phase phase;
 };
 
-/** How many blocks of search_crowded the scratch table serves. */
-uint64_t track_crowded_blocks(track_sizes sizes);
-/** Replaces the tables that are too small for the workspace's sizes. Their contents are not kept. */
-weft_status track_workspace_fit(track_workspace *workspace, const track_engine *engine, weft_queue *queue);
-/** Frees the tables and forgets the sizes. */
+/** weft_tracker_open with any chain of stages, which ends with NULL. */
+weft_status track_tracker_open(weft_device *device, const track_detector *detector,
+                               const track_settings *settings, const weft_tracker_options *options,
+                               const track_stage *const *stages, weft_tracker **tracker);
+
+/** Copies a struct that leads with its size into `full`. What a NULL or shorter one lacks is zero. */
+weft_status track_read_options(void *full, size_t full_bytes, const void *given);
+
+/** The slot of the schema with that name, or NULL. */
+const track_slot *track_workspace_find(const track_workspace *workspace, const char *name);
 void track_workspace_release(track_workspace *workspace, weft_queue *queue);
 
-/** Returns `status`. After a failure the stream is as new, so that no later event inherits the failed one's
- * sizes. */
-weft_status track_stream_reset_on_failure(track_stream *stream, weft_status status);
-
-/** Queues, or records, everything for the stream's event from the upload to the download. */
-weft_status track_queue_stages(const track_stream *stream);
+weft_status track_result_create(weft_track_result **result);
 
 #endif

@@ -74,6 +74,9 @@ weft_status track_reserve_on_host(const track_context *context, const weft_schem
 weft_status track_reserve_download(const track_context *context, const weft_schema *schema, uint64_t rows,
                                    uint64_t values);
 
+/** Whether the latest track_reserve made the table anew, so that its columns hold nothing yet. */
+bool track_table_is_new(const track_context *context, const weft_schema *schema);
+
 /** Raises `size` to a little more than `demand` if it is less, and says whether it did. */
 bool track_grow(uint64_t *size, uint64_t demand);
 
@@ -90,6 +93,10 @@ weft_table *track_table_on_host(const track_context *context, const weft_schema 
 
 /** Queues the copy of a device table to the host. weft_track_stream_count finds it by its schema's name. */
 weft_status track_queue_download(const track_context *context, const weft_schema *schema);
+
+/** For a public call that a stage provides: a context with no `shared` or `state`, once the event is waited
+ * for. */
+weft_status track_context_after_wait(weft_track_stream *stream, track_context *context);
 
 /* For `present`. */
 

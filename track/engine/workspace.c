@@ -1,73 +1,140 @@
-/* Sizes a stream's tables. */
+/* The tables of a stream, and the constant ones of a tracker. */
 #include "internal.h"
 
-typedef struct table_plan {
-    const weft_schema *schema;
-    uint64_t capacity;
-} table_plan;
+#include "track/base/error.h"
 
-uint64_t track_crowded_blocks(track_sizes sizes) {
-    enum { POINTS_PER_BLOCK = 64, MOST_BLOCKS = 4096, MOST_WORDS = 1 << 27 };
-    if (sizes.crowded_room == 0)
-        return 0;
-    const uint64_t wanted =
-        sizes.points / POINTS_PER_BLOCK < MOST_BLOCKS ? sizes.points / POINTS_PER_BLOCK : MOST_BLOCKS;
-    const uint64_t affordable = MOST_WORDS / (CROWDED_ARRAYS * sizes.crowded_room);
-    return 1 + (wanted < affordable ? wanted : affordable);
+#include <string.h>
+
+const track_slot *track_workspace_find(const track_workspace *workspace, const char *name) {
+    for (const track_slot *slot = workspace->slots; slot < workspace->slots + workspace->count; slot++)
+        if (strcmp(slot->schema->name, name) == 0)
+            return slot;
+    return NULL;
 }
 
-static weft_status fit_table(const track_engine *engine, weft_queue *queue, weft_table **table,
-                             table_plan plan, weft_memory_kind memory) {
-    const bool pooled = !engine->options.without_pools;
-    if (pooled && *table && weft_table_capacity(*table) >= plan.capacity)
+/* Each source file has its own copy of a schema. The signature spares most comparisons of names. */
+static track_slot *find_slot(track_workspace *workspace, const weft_schema *schema) {
+    for (track_slot *slot = workspace->slots; slot < workspace->slots + workspace->count; slot++)
+        if (slot->schema->signature == schema->signature && strcmp(slot->schema->name, schema->name) == 0)
+            return slot;
+    return NULL;
+}
+
+static weft_status claim_slot(track_workspace *workspace, const weft_schema *schema, track_slot **slot) {
+    *slot = find_slot(workspace, schema);
+    if (*slot)
         return WEFT_OK;
-    weft_table_destroy(queue, *table);
-    *table = NULL;
-    const weft_table_options options = {
-        .size = sizeof options,
-        .resource = (pooled ? weft_default_pool : weft_driver_resource)(engine->device, memory),
-        .capacity = plan.capacity};
-    return weft_table_create(queue, plan.schema, &options, table);
-}
-
-weft_status track_workspace_fit(track_workspace *workspace, const track_engine *engine, weft_queue *queue) {
-    const track_sizes sizes = workspace->sizes;
-    const uint64_t bin_count = (uint64_t)engine->selection.phi_bins;
-    const table_plan plans[TABLE_COUNT] = {
-        [TABLE_CELLS] = {&cells_schema, sizes.cells},
-        [TABLE_HITS] = {&hits_schema, sizes.hits},
-        [TABLE_LABELS] = {&labels_schema, sizes.cells},
-        [TABLE_POINTS] = {&points_schema, sizes.points},
-        [TABLE_BINS] = {&bins_schema, bin_count},
-        [TABLE_BINNED] = {&binned_schema, sizes.points},
-        [TABLE_PARTNERS] = {&partners_schema, 3 * sizes.points},
-        [TABLE_ZONES] = {&zones_schema, bin_count * ZONE_STRIDE},
-        [TABLE_MIDDLES] = {&middles_schema, sizes.points},
-        [TABLE_CROWDED] = {&crowded_schema, sizes.points},
-        [TABLE_SCRATCH] = {&scratch_schema,
-                           track_crowded_blocks(sizes) * CROWDED_ARRAYS * sizes.crowded_room},
-        [TABLE_TRIPLETS] = {&triplets_schema, sizes.seeds},
-        [TABLE_SEEDS] = {&seeds_schema, sizes.seeds},
-        [TABLE_HOST_LABELS] = {&labels_schema, sizes.with_points ? sizes.cells : 0},
-        [TABLE_HOST_POINTS] = {&points_schema, sizes.with_points ? sizes.points : 0},
-        [TABLE_HOST_SEEDS] = {&seeds_schema, sizes.seeds},
-    };
-    for (int index = 0; index < TABLE_COUNT; index++) {
-        const weft_memory_kind memory = index < TABLE_HOST_LABELS ? WEFT_MEMORY_DEVICE : WEFT_MEMORY_PINNED;
-        WEFT_TRY(fit_table(engine, queue, &workspace->tables[index], plans[index], memory));
-    }
+    if (workspace->count == TRACK_MAX_TABLES)
+        return track_fail(WEFT_ERROR_RANGE, "the stages have more than %d tables", TRACK_MAX_TABLES);
+    *slot = &workspace->slots[workspace->count++];
+    **slot = (track_slot){.schema = schema};
     return WEFT_OK;
 }
 
 void track_workspace_release(track_workspace *workspace, weft_queue *queue) {
-    for (int index = 0; index < TABLE_COUNT; index++)
-        weft_table_destroy(queue, workspace->tables[index]);
-    *workspace = (track_workspace){0};
+    for (size_t i = 0; i < workspace->count; i++) {
+        weft_table_destroy(queue, workspace->slots[i].on_device);
+        weft_table_destroy(queue, workspace->slots[i].on_host);
+    }
+    workspace->count = 0;
 }
 
-size_t track_stream_device_bytes(const track_stream *stream) {
+static bool can_be_kept(const track_context *context, const weft_table *table, uint64_t rows) {
+    return table && !context->tracker->options.without_pools && weft_table_capacity(table) >= rows;
+}
+
+static weft_status replace_table(const track_context *context, const weft_schema *schema,
+                                 weft_memory_kind memory, uint64_t rows, uint64_t values,
+                                 weft_table **table) {
+    const weft_tracker *tracker = context->tracker;
+    weft_table_destroy(context->queue, *table);
+    *table = NULL;
+    const weft_table_options options = {.size = sizeof options,
+                                        .resource = (tracker->options.without_pools
+                                                         ? weft_driver_resource
+                                                         : weft_default_pool)(tracker->device, memory),
+                                        .capacity = rows,
+                                        .value_capacity = values};
+    return weft_table_create(context->queue, schema, &options, table);
+}
+
+weft_status track_reserve(const track_context *context, const weft_schema *schema, uint64_t rows,
+                          uint64_t values) {
+    track_slot *slot = NULL;
+    WEFT_TRY(claim_slot(&context->stream->workspace, schema, &slot));
+    slot->is_new = !can_be_kept(context, slot->on_device, rows) || slot->device_values < values;
+    if (!slot->is_new)
+        return WEFT_OK;
+    slot->device_values = values;
+    return replace_table(context, schema, WEFT_MEMORY_DEVICE, rows, values, &slot->on_device);
+}
+
+/* Emptying it means that a launch which was left out cannot pass off the last event's rows as this one's. */
+weft_status track_reserve_on_host(const track_context *context, const weft_schema *schema, uint64_t rows,
+                                  uint64_t values) {
+    track_slot *slot = NULL;
+    WEFT_TRY(claim_slot(&context->stream->workspace, schema, &slot));
+    if (can_be_kept(context, slot->on_host, rows) && slot->host_values >= values)
+        return weft_table_clear_now(slot->on_host);
+    slot->host_values = values;
+    return replace_table(context, schema, WEFT_MEMORY_PINNED, rows, values, &slot->on_host);
+}
+
+weft_status track_reserve_download(const track_context *context, const weft_schema *schema, uint64_t rows,
+                                   uint64_t values) {
+    WEFT_TRY(track_reserve(context, schema, rows, values));
+    return track_reserve_on_host(context, schema, rows, values);
+}
+
+bool track_table_is_new(const track_context *context, const weft_schema *schema) {
+    const track_slot *slot = find_slot(&context->stream->workspace, schema);
+    return slot && slot->is_new;
+}
+
+/* The headroom spares events of about the same size from growing it again. */
+bool track_grow(uint64_t *size, uint64_t demand) {
+    if (demand <= *size)
+        return false;
+    *size = (demand + demand / 8 + 31) / 32 * 32;
+    return true;
+}
+
+weft_table *track_table(const track_context *context, const weft_schema *schema) {
+    const track_slot *slot = context->stream ? find_slot(&context->stream->workspace, schema) : NULL;
+    if (!slot)
+        slot = find_slot(&context->tracker->constants, schema);
+    return slot ? slot->on_device : NULL;
+}
+
+weft_table *track_table_on_host(const track_context *context, const weft_schema *schema) {
+    const track_slot *slot = find_slot(&context->stream->workspace, schema);
+    return slot ? slot->on_host : NULL;
+}
+
+weft_status track_queue_download(const track_context *context, const weft_schema *schema) {
+    track_slot *slot = find_slot(&context->stream->workspace, schema);
+    if (!slot)
+        return track_fail(WEFT_ERROR_STATE, "table '%s' is to be downloaded, but no stage reserved it",
+                          schema->name);
+    slot->is_downloaded = true;
+    return weft_table_copy_bulk(context->queue, slot->on_host, slot->on_device);
+}
+
+weft_status track_add_constant(const track_context *context, const weft_table *table) {
+    const weft_schema *schema = weft_table_schema(table);
+    weft_table_size size = {0};
+    track_slot *slot = NULL;
+    WEFT_TRY(weft_table_measure(NULL, table, NULL, &size));
+    WEFT_TRY(claim_slot(&context->tracker->constants, schema, &slot));
+    WEFT_TRY(replace_table(context, schema, WEFT_MEMORY_DEVICE, size.count, 0, &slot->on_device));
+    slot->schema = weft_table_schema(slot->on_device); /* the caller's copy goes with the caller's table */
+    WEFT_TRY(weft_table_copy(context->queue, slot->on_device, table));
+    return weft_queue_wait(context->queue);
+}
+
+size_t weft_track_stream_device_bytes(const weft_track_stream *stream) {
     size_t bytes = 0;
-    for (int index = 0; index < TABLE_HOST_LABELS; index++)
-        bytes += weft_table_bytes(stream->workspace.tables[index]);
+    for (size_t i = 0; stream && i < stream->workspace.count; i++)
+        bytes += weft_table_bytes(stream->workspace.slots[i].on_device);
     return bytes;
 }

@@ -16,12 +16,14 @@ const char *const track_file_kind_names[TRACK_FILE_KINDS] = {"hits", "cells", "t
 
 static const char *const endings[] = {".csv", ".csv.gz"};
 
-bool track_format_path(char path[PATH_MAX], const char *format, ...) {
+weft_status track_format_path(char path[PATH_MAX], const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     int length = vsnprintf(path, PATH_MAX, format, arguments);
     va_end(arguments);
-    return (length >= 0 && length < PATH_MAX) || TRACK_FAIL("the path '%.100s...' is too long", path);
+    return length >= 0 && length < PATH_MAX
+               ? WEFT_OK
+               : track_fail(WEFT_ERROR_RANGE, "the path '%.100s...' is too long", path);
 }
 
 const char *track_event_name(const char *prefix) {
@@ -45,30 +47,33 @@ static bool exists(const char *path) {
     return lstat(path, &status) == 0;
 }
 
-static bool choose_file(const char *stem, char path[PATH_MAX]) {
+static weft_status choose_file(const char *stem, char path[PATH_MAX]) {
     char packed[PATH_MAX];
-    if (!track_format_path(path, "%s%s", stem, endings[0]) ||
-        !track_format_path(packed, "%s%s", stem, endings[1]))
-        return false;
+    WEFT_TRY(track_format_path(path, "%s%s", stem, endings[0]));
+    WEFT_TRY(track_format_path(packed, "%s%s", stem, endings[1]));
     if (!exists(path))
         return track_format_path(path, "%s", exists(packed) ? packed : "");
     bool are_equal = true;
-    if (exists(packed) && !track_text_compare(path, packed, &are_equal))
-        return false;
-    return are_equal || TRACK_FAIL("%s and %s differ; remove one", path, packed);
+    if (exists(packed))
+        WEFT_TRY(track_text_compare(path, packed, &are_equal));
+    return are_equal ? WEFT_OK : track_refuse("%s and %s differ; remove one", path, packed);
 }
 
-bool track_find_event_file(const char *prefix, track_file_kind kind, char path[PATH_MAX]) {
+weft_status track_find_event_file(const char *prefix, track_file_kind kind, char path[PATH_MAX]) {
     char stem[PATH_MAX];
-    return track_format_path(stem, "%s-%s", prefix, track_file_kind_names[kind]) && choose_file(stem, path);
+    WEFT_TRY(track_format_path(stem, "%s-%s", prefix, track_file_kind_names[kind]));
+    return choose_file(stem, path);
 }
 
-bool track_find_detector_file(const char *prefix, char path[PATH_MAX]) {
-    char stem[PATH_MAX];
-    if (!track_format_path(stem, "%.*sdetectors", folder_length(prefix), prefix) || !choose_file(stem, path))
-        return false;
-    return path[0] || (track_format_path(stem, "%.*s../detectors", folder_length(prefix), prefix) &&
-                       choose_file(stem, path));
+weft_status track_find_detector_file(const char *prefix, char path[PATH_MAX]) {
+    static const char *const places[] = {"detectors", "../detectors"};
+    path[0] = '\0';
+    for (size_t i = 0; i < TRACK_COUNT_OF(places) && !path[0]; i++) {
+        char stem[PATH_MAX];
+        WEFT_TRY(track_format_path(stem, "%.*s%s", folder_length(prefix), prefix, places[i]));
+        WEFT_TRY(choose_file(stem, path));
+    }
+    return WEFT_OK;
 }
 
 /* The length of NAME in NAME-KIND.csv[.gz], or 0 for any other file. */
@@ -84,17 +89,17 @@ static size_t prefix_length(const char *path) {
     return 0;
 }
 
-static bool add_prefix(track_event_list *list, const char *path, size_t length) {
+static weft_status add_prefix(track_event_list *list, const char *path, size_t length) {
     char *prefix = track_duplicate(path, length + 1, 1);
-    if (prefix && TRACK_APPEND(list->prefixes, list->count, prefix)) {
+    if (prefix && TRACK_APPEND(list->prefixes, list->count, prefix) == WEFT_OK) {
         prefix[length] = '\0';
-        return true;
+        return WEFT_OK;
     }
     free(prefix);
-    return false;
+    return WEFT_ERROR_MEMORY;
 }
 
-static bool add_folder(track_event_list *list, const char *path, DIR *folder) {
+static weft_status add_folder(track_event_list *list, const char *path, DIR *folder) {
     size_t count_before = list->count;
     const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
@@ -102,40 +107,48 @@ static bool add_folder(track_event_list *list, const char *path, DIR *folder) {
         /* Hidden files include the "._" companions that macOS leaves in archives. */
         if (entry->d_name[0] == '.' || !prefix_length(entry->d_name))
             continue;
-        if (!track_format_path(file, "%s%s%s", path, slash, entry->d_name) ||
-            !add_prefix(list, file, prefix_length(file)))
-            return false;
+        WEFT_TRY(track_format_path(file, "%s%s%s", path, slash, entry->d_name));
+        WEFT_TRY(add_prefix(list, file, prefix_length(file)));
     }
-    return list->count > count_before ||
-           TRACK_FAIL("%s: the folder has no events, which are files such as event000000001-hits.csv[.gz]",
-                      path);
+    if (list->count > count_before)
+        return WEFT_OK;
+    return track_refuse("%s: the folder has no events, which are files such as event000000001-hits.csv[.gz]",
+                        path);
+}
+
+static bool is_zip_file(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".zip") == 0;
 }
 
 static bool is_event_prefix(const char *prefix) {
     char path[PATH_MAX];
     for (size_t kind = 0; kind < TRACK_FILE_KINDS; kind++)
         for (size_t i = 0; i < TRACK_COUNT_OF(endings); i++)
-            if (track_format_path(path, "%s-%s%s", prefix, track_file_kind_names[kind], endings[i]) &&
+            if (track_format_path(path, "%s-%s%s", prefix, track_file_kind_names[kind], endings[i]) ==
+                    WEFT_OK &&
                 exists(path))
                 return true;
     return false;
 }
 
-bool track_event_list_add(track_event_list *list, const char *input) {
+weft_status track_event_list_add(track_event_list *list, const char *input) {
     DIR *folder = opendir(input);
     int cause = errno;
     if (folder) {
-        bool succeeded = add_folder(list, input, folder);
+        const weft_status status = add_folder(list, input, folder);
         closedir(folder);
-        return succeeded;
+        return status;
     }
     if (is_event_prefix(input))
         return add_prefix(list, input, strlen(input));
     if (cause != ENOTDIR || !exists(input))
-        return TRACK_FAIL("%s: %s", input,
-                          cause == ENOENT ? "no such folder, event or file" : strerror(cause));
+        return track_refuse("%s: %s", input,
+                            cause == ENOENT ? "no such folder, event or file" : strerror(cause));
+    if (is_zip_file(input))
+        return track_refuse("%s: this is a zip archive; unpack it, and name the folder", input);
     if (!prefix_length(input))
-        return TRACK_FAIL("%s: an event's files are named like event000000001-hits.csv[.gz]", input);
+        return track_refuse("%s: an event's files are named like event000000001-hits.csv[.gz]", input);
     return add_prefix(list, input, prefix_length(input));
 }
 
@@ -147,7 +160,8 @@ static int compare_prefixes(const void *first, const void *second) {
 
 static bool stat_folder(const char *prefix, struct stat *status) {
     char path[PATH_MAX];
-    return track_format_path(path, "%.*s.", folder_length(prefix), prefix) && stat(path, status) == 0;
+    return track_format_path(path, "%.*s.", folder_length(prefix), prefix) == WEFT_OK &&
+           stat(path, status) == 0;
 }
 
 static bool is_same_event(const char *first, const char *second) {
@@ -158,9 +172,9 @@ static bool is_same_event(const char *first, const char *second) {
                                                  one.st_dev == other.st_dev && one.st_ino == other.st_ino);
 }
 
-bool track_event_list_finish(track_event_list *list) {
+weft_status track_event_list_finish(track_event_list *list) {
     if (list->count == 0)
-        return true;
+        return WEFT_OK;
     qsort(list->prefixes, list->count, sizeof *list->prefixes, compare_prefixes);
     size_t kept = 1;
     for (size_t i = 1; i < list->count; i++) {
@@ -172,9 +186,9 @@ bool track_event_list_finish(track_event_list *list) {
     list->count = kept;
     for (size_t i = 1; i < list->count; i++)
         if (strcmp(track_event_name(list->prefixes[i - 1]), track_event_name(list->prefixes[i])) == 0)
-            return TRACK_FAIL("%s and %s are two events of one name; run them separately",
-                              list->prefixes[i - 1], list->prefixes[i]);
-    return true;
+            return track_refuse("%s and %s are two events of one name; run them separately",
+                                list->prefixes[i - 1], list->prefixes[i]);
+    return WEFT_OK;
 }
 
 void track_event_list_free(track_event_list *list) {

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <weft/status.h>
 
 typedef enum track_file_kind {
     TRACK_HITS,
@@ -23,9 +24,9 @@ typedef struct track_event_list {
 } track_event_list;
 
 /** Adds the events of a folder, or one event given by its prefix or by one of its files. */
-bool track_event_list_add(track_event_list *list, const char *input);
+weft_status track_event_list_add(track_event_list *list, const char *input);
 /** Sorts by name and drops what was named twice. Refuses two different events of one name. */
-bool track_event_list_finish(track_event_list *list);
+weft_status track_event_list_finish(track_event_list *list);
 void track_event_list_free(track_event_list *list);
 
 /** The part of a prefix after its folder. */
@@ -35,13 +36,14 @@ const char *track_event_name(const char *prefix);
  * These set `path` to the plain or the gzipped file, or to "" if there is neither. They refuse a pair that
  * differs. A detector is looked for beside the event and one folder up.
  */
-bool track_find_event_file(const char *prefix, track_file_kind kind, char path[PATH_MAX]);
-bool track_find_detector_file(const char *prefix, char path[PATH_MAX]);
+weft_status track_find_event_file(const char *prefix, track_file_kind kind, char path[PATH_MAX]);
+weft_status track_find_detector_file(const char *prefix, char path[PATH_MAX]);
 
 /** Whether two events are in the same folder, as their prefixes spell it. */
 bool track_share_folder(const char *first_prefix, const char *second_prefix);
 
 /** Formats a path, and refuses one that is too long. */
-__attribute__((format(printf, 2, 3))) bool track_format_path(char path[PATH_MAX], const char *format, ...);
+__attribute__((format(printf, 2, 3))) weft_status track_format_path(char path[PATH_MAX], const char *format,
+                                                                    ...);
 
 #endif

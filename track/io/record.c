@@ -1,133 +1,90 @@
 #include "record.h"
 
-#include "track/base/array.h"
-
+#include <math.h>
 #include <stdlib.h>
 
-enum { DIGIT_BITS = 12, DIGITS = 1 << DIGIT_BITS };
-
-bool track_record_add_hit(track_record *record, track_hit hit) {
-    return TRACK_APPEND(record->hits, record->hit_count, hit);
+weft_status track_record_begin_hits(track_record *record) {
+    return track_table_create(&weft_track_hits_schema, 0, &record->hits);
 }
 
-bool track_record_add_deposit(track_record *record, track_deposit deposit) {
-    return TRACK_APPEND(record->deposits, record->deposit_count, deposit);
+weft_status track_record_begin_cells(track_record *record) {
+    WEFT_TRY(track_table_create(&weft_track_cells_schema, 0, &record->cells));
+    return track_table_create(&weft_track_links_schema, 0, &record->cell_hits);
 }
 
-bool track_record_add_particle(track_record *record, track_particle particle) {
-    return TRACK_APPEND(record->particles, record->particle_count, particle);
+weft_status track_record_begin_truth(track_record *record) {
+    WEFT_TRY(track_table_create(&particles_schema, 0, &record->particles));
+    WEFT_TRY(track_table_create(&shared_truth_schema, 0, &record->shared_truth));
+    WEFT_TRY(track_table_create(&hit_truth_schema, track_table_rows(record->hits), &record->truth));
+    WEFT_TRY(weft_table_fill(record->truth, "particle", &(uint32_t){TRACK_NO_ROW}, sizeof(uint32_t)));
+    return weft_table_fill(record->truth, "weight", &(float){NAN}, sizeof(float));
 }
 
-static void sort_by_digit(track_deposit *target, const track_deposit *source, size_t count, int shift) {
-    uint32_t starts[DIGITS + 1] = {0};
-    for (size_t i = 0; i < count; i++)
-        starts[(source[i].key >> shift) % DIGITS + 1]++;
-    for (size_t digit = 1; digit < DIGITS; digit++)
-        starts[digit] += starts[digit - 1];
-    for (size_t i = 0; i < count; i++)
-        target[starts[(source[i].key >> shift) % DIGITS]++] = source[i];
+weft_status track_record_add_cell(track_record *record, uint32_t hit, weft_track_cells_row cell) {
+    WEFT_TRY(weft_track_cells_append(record->cells, &cell));
+    return weft_track_links_append(record->cell_hits, &(weft_track_links_row){hit});
 }
 
-/* A radix sort over the bits in which the keys differ. It may move the array. */
-static bool sort_by_key(track_deposit **rows, size_t count) {
-    track_deposit *spare = track_allocate(count, sizeof *spare);
-    if (!spare)
-        return false;
-    uint64_t varying = 0;
-    for (size_t i = 1; i < count; i++)
-        varying |= (*rows)[i].key ^ (*rows)[0].key;
-    while (varying) {
-        int shift = __builtin_ctzll(varying);
-        sort_by_digit(spare, *rows, count, shift);
-        varying &= ~((uint64_t)(DIGITS - 1) << shift);
-        track_deposit *sorted = spare;
-        spare = *rows;
-        *rows = sorted;
-    }
-    free(spare);
-    return true;
+weft_status track_record_label(track_record *record, uint32_t hit, uint32_t particle) {
+    const hit_truth_view truth = hit_truth_view_of(record->truth);
+    const uint32_t earlier = weft_at(truth, particle, hit);
+    weft_at(truth, is_labelled, hit) = true;
+    if (earlier == TRACK_NO_ROW)
+        weft_at(truth, particle, hit) = particle;
+    if (earlier == TRACK_NO_ROW || particle == TRACK_NO_ROW || particle == earlier)
+        return WEFT_OK;
+    const particles_view particles = particles_view_of(record->particles);
+    const bool comes_first =
+        weft_at(particles, particle_id, particle) < weft_at(particles, particle_id, earlier);
+    weft_at(truth, particle, hit) = comes_first ? particle : earlier;
+    return shared_truth_append(record->shared_truth,
+                               &(shared_truth_row){hit, comes_first ? earlier : particle});
 }
 
-static int compare_values(const void *first, const void *second) {
-    return TRACK_COMPARE(((const track_deposit *)first)->value, ((const track_deposit *)second)->value);
-}
-
-/* Adding in order of size makes the sum the same for any order of the rows. */
-static float sum_values(track_deposit *deposits, size_t count) {
-    if (count > 2)
-        qsort(deposits, count, sizeof *deposits, compare_values);
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += deposits[i].value;
-    return (float)sum;
-}
-
-static bool select_cells(track_record *record, const track_detector *detector,
-                         const track_settings *settings) {
-    size_t count = 0;
-    for (size_t i = 0; i < record->deposit_count; i++)
-        if (track_selects_volume(settings, detector->modules[record->deposits[i].key >> 32].volume_id))
-            record->deposits[count++] = record->deposits[i];
-    record->deposit_count = count;
-    track_event *event = &record->event;
-    if (!sort_by_key(&record->deposits, count))
-        return false;
-    event->cell_keys = track_allocate(count, sizeof *event->cell_keys);
-    event->cell_values = track_allocate(count, sizeof *event->cell_values);
-    if (!event->cell_keys || !event->cell_values)
-        return false;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && record->deposits[end].key == record->deposits[first].key)
-            end++;
-        event->cell_keys[event->cell_count] = record->deposits[first].key;
-        event->cell_values[event->cell_count++] = sum_values(&record->deposits[first], end - first);
-    }
-    return true;
-}
-
-static bool select_hits(track_record *record, const track_detector *detector,
-                        const track_settings *settings) {
-    track_event *event = &record->event;
-    track_deposit *order = track_allocate(record->hit_count, sizeof *order);
-    if (!order)
-        return false;
-    size_t count = 0;
-    for (size_t i = 0; i < record->hit_count; i++)
-        if (track_selects_volume(settings, detector->modules[record->hits[i].module].volume_id))
-            order[count++] = (track_deposit){.key = record->hits[i].id, .hit = (uint32_t)i};
-    event->hits = track_allocate(count, sizeof *event->hits);
-    record->event_hits = track_allocate(count, sizeof *record->event_hits);
-    bool succeeded = event->hits && record->event_hits && sort_by_key(&order, count);
-    for (size_t i = 0; succeeded && i < count; i++) {
-        record->event_hits[i] = order[i].hit;
-        event->hits[event->hit_count++] = record->hits[order[i].hit];
-    }
+weft_status track_record_finish_truth(track_record *record) {
+    weft_table *sorted = NULL;
+    uint32_t *order = track_table_order(record->shared_truth, "hit");
+    const weft_status status =
+        order ? track_table_create(&shared_truth_schema, track_table_rows(record->shared_truth), &sorted)
+              : WEFT_ERROR_MEMORY;
+    if (status == WEFT_OK)
+        track_table_gather(sorted, record->shared_truth, order);
+    weft_table_destroy(NULL, record->shared_truth);
+    record->shared_truth = sorted;
     free(order);
-    return succeeded;
+    return status;
 }
 
-static void free_selection(track_record *record) {
-    free(record->event.cell_keys);
-    free(record->event.cell_values);
-    free(record->event.hits);
-    free(record->event_hits);
-    record->event = (track_event){0};
-    record->event_hits = NULL;
+uint32_t track_particle_of(hit_truth_const_view truth, shared_truth_const_view shared, uint32_t hit,
+                           size_t index) {
+    if (index == 0)
+        return weft_at(truth, particle, hit);
+    uint64_t low = 0;
+    for (uint64_t high = weft_rows(shared); low < high;) {
+        const uint64_t probe = (low + high) / 2;
+        if (weft_at(shared, hit, probe) < hit)
+            low = probe + 1;
+        else
+            high = probe;
+    }
+    const uint64_t row = low + index - 1;
+    return row < weft_rows(shared) && weft_at(shared, hit, row) == hit ? weft_at(shared, particle, row)
+                                                                       : TRACK_NO_ROW;
 }
 
-bool track_record_select(track_record *record, const track_detector *detector,
-                         const track_settings *settings) {
-    free_selection(record);
-    record->event.from_hits = settings->from == TRACK_FROM_HITS || !record->has_cells;
-    return record->event.from_hits ? select_hits(record, detector, settings)
-                                   : select_cells(record, detector, settings);
+weft_track_event track_record_event(const track_record *record) {
+    return (weft_track_event){.size = sizeof(weft_track_event),
+                              .cells = record->cells,
+                              .hits = record->hits,
+                              .cell_hits = record->cell_hits,
+                              .variances = record->variances};
 }
 
 void track_record_free(track_record *record) {
-    free_selection(record);
-    free(record->hits);
-    free(record->deposits);
-    free(record->particles);
-    free(record->hit_particles);
+    weft_table *const tables[] = {record->hits,        record->variances, record->cells,
+                                  record->cell_hits,   record->particles, record->truth,
+                                  record->shared_truth};
+    for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
+        weft_table_destroy(NULL, tables[i]);
     *record = (track_record){0};
 }

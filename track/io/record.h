@@ -1,48 +1,69 @@
-/** An event as its files or the simulation give it, and its reduction to what is reconstructed. */
+/** An event as its files or the simulation give it. */
 #ifndef TRACK_RECORD_H
 #define TRACK_RECORD_H
 
+#include "track/base/tables.h"
 #include "track/detector/detector.h"
 
-/** The charge that one hit leaves in one cell: a row of a cells file. */
-typedef struct track_deposit {
-    uint64_t key;
-    uint32_t hit; /* an index in the record */
-    float value;
-} track_deposit;
+/* Where each particle starts, and its momentum there. The charge `q` is 0 if it is not known. */
+#define TRACK_PARTICLE_COLUMNS(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint64_t, particle_id)                      \
+    COLUMN(double, vx)                                 \
+    COLUMN(double, vy)                                 \
+    COLUMN(double, vz)                                 \
+    COLUMN(double, px)                                 \
+    COLUMN(double, py)                                 \
+    COLUMN(double, pz)
+#define TRACK_PARTICLE_TABLE(SCALAR, COLUMN, JAGGED) \
+    TRACK_PARTICLE_COLUMNS(SCALAR, COLUMN, JAGGED)   \
+    COLUMN(float, q)
+WEFT_TABLE(particles, TRACK_PARTICLE_TABLE, WEFT_SOA);
 
-typedef struct track_particle {
-    uint64_t id;
-    double vertex[3], momentum[3];
-} track_particle;
+/*
+ * For each hit: the row of its particle, or TRACK_NO_ROW for noise; its weight in TrackML's score, or NaN if
+ * the file has none; and whether the truth has a row for it at all. Of several particles, this is the one of
+ * lowest id.
+ */
+#define TRACK_HIT_TRUTH(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint32_t, particle)                  \
+    COLUMN(float, weight)                       \
+    COLUMN(bool, is_labelled)
+WEFT_TABLE(hit_truth, TRACK_HIT_TRUTH, WEFT_SOA);
 
-/** Starts zeroed, and is to be freed even after a failure. */
+/* The other particles of hits that have several, as rows of the hits and of the particles, in order of hit.
+ */
+#define TRACK_SHARED_TRUTH(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint64_t, hit)                          \
+    COLUMN(uint32_t, particle)
+WEFT_TABLE(shared_truth, TRACK_SHARED_TRUTH, WEFT_SOA);
+
+/** Tables in host memory, or NULL for what the event lacks. Starts zeroed, and is to be freed even after a
+ * failure. */
 typedef struct track_record {
-    bool has_cells, has_truth;
-    size_t hit_count, deposit_count, particle_count;
-    track_hit *hits; /* of all volumes */
-    track_deposit *deposits;
-    track_particle *particles;
-    uint32_t *hit_particles; /* with truth: for each hit the index of its particle, or TRACK_NO_ROW */
-
-    track_event event;    /* set by track_record_select */
-    uint32_t *event_hits; /* from hits: for each of the event's hits, its index in the record */
+    weft_table *hits;              /* weft_track_hits, of all volumes */
+    weft_table *variances;         /* weft_track_variances */
+    weft_table *cells, *cell_hits; /* weft_track_cells and weft_track_links */
+    weft_table *particles, *truth, *shared_truth;
 } track_record;
 
-/** Reads and selects an event, and with `wants_truth` its truth and particles if both are there. */
-bool track_record_read(track_record *record, const char *prefix, const track_geometry *geometry,
-                       const track_settings *settings, bool wants_truth);
-
-bool track_record_add_hit(track_record *record, track_hit hit);
-bool track_record_add_deposit(track_record *record, track_deposit deposit);
-bool track_record_add_particle(track_record *record, track_particle particle);
-
-/**
- * Makes `record->event`, which does not depend on the order of the rows. From cells, it leaves only the
- * deposits of the selected volumes, in order of their keys.
+/** These make empty tables. The truth gets a row, which is not labelled, for each hit that is there already.
  */
-bool track_record_select(track_record *record, const track_detector *detector,
-                         const track_settings *settings);
+weft_status track_record_begin_hits(track_record *record);
+weft_status track_record_begin_cells(track_record *record);
+weft_status track_record_begin_truth(track_record *record);
+
+weft_status track_record_add_cell(track_record *record, uint32_t hit, weft_track_cells_row cell);
+/** Gives a hit a particle, or one more. TRACK_NO_ROW only marks the hit as labelled. */
+weft_status track_record_label(track_record *record, uint32_t hit, uint32_t particle);
+/** Call it after the last label. */
+weft_status track_record_finish_truth(track_record *record);
+
+/** Particle number `index` of a hit, or TRACK_NO_ROW past its last. */
+uint32_t track_particle_of(hit_truth_const_view truth, shared_truth_const_view shared, uint32_t hit,
+                           size_t index);
+
+/** Borrows the record's tables. */
+weft_track_event track_record_event(const track_record *record);
 
 void track_record_free(track_record *record);
 

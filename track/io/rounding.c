@@ -21,12 +21,13 @@ void track_rounding_note(track_rounding *rounding, const track_csv *csv, size_t 
         "export them as text",
         id);
     track_csv_locate_error(csv, column);
-    snprintf(rounding->complaint, sizeof rounding->complaint, "%s", track_error_message());
+    snprintf(rounding->complaint, sizeof rounding->complaint, "%s", weft_error_message());
 }
 
-bool track_rounding_check(const track_rounding *rounding) {
-    return rounding->has_long_exact_id || rounding->zero_count < CONVINCING_ZEROS ||
-           !rounding->complaint[0] || TRACK_FAIL("%s", rounding->complaint);
+weft_status track_rounding_check(const track_rounding *rounding) {
+    if (rounding->has_long_exact_id || rounding->zero_count < CONVINCING_ZEROS || !rounding->complaint[0])
+        return WEFT_OK;
+    return track_refuse("%s", rounding->complaint);
 }
 
 const char *track_rounding_hint(uint64_t id) {

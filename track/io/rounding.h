@@ -14,7 +14,7 @@ typedef struct track_rounding {
 
 void track_rounding_note(track_rounding *rounding, const track_csv *csv, size_t column, uint64_t id);
 /** Fails if there are too many zeros, in every long id, to be chance. */
-bool track_rounding_check(const track_rounding *rounding);
+weft_status track_rounding_check(const track_rounding *rounding);
 
 /** What to add to a complaint about an id, if it is long enough to have been rounded. */
 const char *track_rounding_hint(uint64_t id);

@@ -4,12 +4,23 @@
 
 #include "record.h"
 
-/** Writes PREFIX-spacepoints.csv and, last, PREFIX-seeds.csv. A seeds file always matches its spacepoints. */
-bool track_write_result(const char *prefix, const track_detector *detector, const track_event *event,
-                        const track_result *result);
+/** A table, and the KIND of the file PREFIX-KIND.csv that it goes to. */
+typedef struct track_named_table {
+    const char *kind;
+    const weft_table *table;
+} track_named_table;
+
+enum { TRACK_MAX_EVENT_FILES = 8 };
+
+/**
+ * Writes an event's files. The last is removed before any other is replaced, and appears last, so the others
+ * always match it. A table that begins with `hit_id` is written in order of that.
+ */
+weft_status track_write_tables(const char *prefix, const track_named_table *tables, size_t count);
 
 /** These write the input format: a detector, and the four files of an event that has cells and truth. */
-bool track_write_detector(const char *path, const track_detector *detector);
-bool track_write_record(const char *prefix, const track_detector *detector, const track_record *record);
+weft_status track_write_detector(const char *path, const track_detector *detector);
+weft_status track_write_record(const char *prefix, const track_detector *detector,
+                               const track_record *record);
 
 #endif

@@ -1,6 +1,7 @@
 #include "oracle.h"
-#include "track/engine/selection.h"
+#include "track/base/array.h"
 #include "track/seeds/rules.h"
+#include "track/seeds/seeds.h"
 
 #include <stdlib.h>
 
@@ -39,19 +40,28 @@ typedef struct brute_force {
     int best_count;
 } brute_force;
 
+int oracle_compare_seeds(const void *left, const void *right) {
+    const oracle_seed *one = left, *other = right;
+    if (one->middle != other->middle)
+        return TRACK_COMPARE(one->middle, other->middle);
+    return one->bottom != other->bottom ? TRACK_COMPARE(one->bottom, other->bottom)
+                                        : TRACK_COMPARE(one->top, other->top);
+}
+
 static int compare_bins(const void *left, const void *right) {
     return ((const binned_point *)left)->bin - ((const binned_point *)right)->bin;
 }
 
-static void bin_points(brute_force *search, const track_result *result) {
+static void bin_points(brute_force *search, const oracle_result *result) {
     const track_selection selection = search->selection;
     size_t count = 0;
-    for (const track_point *point = result->points; point < result->points + result->point_count; point++) {
+    for (const oracle_point *point = result->points; point < result->points + result->point_count; point++) {
         const float radius = weft_sqrt(point->x * point->x + point->y * point->y);
         if (radius >= selection.max_radius || weft_abs(point->z) > selection.max_z)
             continue;
         const int bin = phi_bin_of(selection, point->x, point->y);
-        search->points[count++] = (binned_point){bin, point->id, point->x, point->y, point->z, radius};
+        search->points[count++] =
+            (binned_point){bin, (uint32_t)point->id, point->x, point->y, point->z, radius};
         search->bin_first[bin + 1]++;
     }
     qsort(search->points, count, sizeof *search->points, compare_bins);
@@ -135,7 +145,7 @@ static middle_point find_doublets(brute_force *search, const binned_point *point
     return middle;
 }
 
-static void search_middle(brute_force *search, const binned_point *point, track_result *result) {
+static void search_middle(brute_force *search, const binned_point *point, oracle_result *result) {
     const middle_point middle = find_doublets(search, point);
     search->best_count = 0;
     for (size_t bottom = 0; bottom < search->bottom_count; bottom++) {
@@ -150,12 +160,12 @@ static void search_middle(brute_force *search, const binned_point *point, track_
         const candidate best = search->best[rank];
         if (rank == 0 || best.weight > search->selection.keep_weight ||
             best.bottom_radius > search->selection.keep_bottom_radius)
-            result->seeds[result->seed_count++] = (track_seed){
+            result->seeds[result->seed_count++] = (oracle_seed){
                 .bottom = best.bottom, .middle = point->id, .top = best.top, .weight = best.weight};
     }
 }
 
-static brute_force begin_search(const track_cuts *cuts, const track_result *result) {
+static brute_force begin_search(const track_cuts *cuts, const oracle_result *result) {
     const size_t count = result->point_count;
     brute_force search = {
         .selection = track_selection_from(cuts),
@@ -177,17 +187,18 @@ static void end_search(brute_force *search) {
     free(search->triplets);
 }
 
-void oracle_search(const track_cuts *cuts, track_result *result) {
+void oracle_search(const track_cuts *cuts, oracle_result *result) {
     brute_force search = begin_search(cuts, result);
-    result->seeds = oracle_allocate(result->point_count * (size_t)cuts->seeds_per_middle, sizeof(track_seed));
+    result->seeds =
+        oracle_allocate(result->point_count * (size_t)cuts->seeds_per_middle, sizeof(oracle_seed));
     result->seed_count = 0;
     for (size_t row = 0; row < search.bin_first[cuts->phi_bins]; row++)
         search_middle(&search, &search.points[row], result);
-    qsort(result->seeds, result->seed_count, sizeof(track_seed), track_compare_seeds);
+    qsort(result->seeds, result->seed_count, sizeof(oracle_seed), oracle_compare_seeds);
     end_search(&search);
 }
 
-oracle_counts oracle_estimate_counts(const track_cuts *cuts, const track_result *result, size_t sample) {
+oracle_counts oracle_estimate_counts(const track_cuts *cuts, const oracle_result *result, size_t sample) {
     brute_force search = begin_search(cuts, result);
     const size_t count = search.bin_first[cuts->phi_bins], stride = count / sample + 1;
     size_t doublets = 0, triplets = 0;

@@ -1,125 +1,117 @@
 #include "score.h"
 
+#include "origins.h"
 #include "track/base/array.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_LAYERS = 3 };
-static const double LEAST_PT = 1, MOST_ETA = 2.5, MOST_VERTEX_RADIUS = 2, MOST_VERTEX_Z = 250;
+static const track_scoring USUAL_FOR_SEEDS = {
+    .score_min_pt = 1, .score_max_eta = 2.5, .score_max_vertex_radius = 2, .score_max_vertex_z = 250};
 
 const double track_pt_edges[TRACK_PT_BINS + 1] = {0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.4, 2, 3, 4.5, 7, 10};
 
 typedef struct particle_state {
-    uint32_t layers[LEAST_LAYERS], layer_count;
+    uint32_t layers[TRACK_MAX_SCORED_LAYERS];
+    int layer_count;
     bool has_true_seed;
 } particle_state;
 
-typedef struct charge_share {
-    uint32_t point;
-    uint64_t hit_id;
-    uint32_t hit;
-    float value;
-} charge_share;
+typedef struct scorer {
+    track_score *score;
+    track_scoring cuts;
+    particles_const_view particles;
+    hit_truth_const_view truth;
+    shared_truth_const_view shared;
+    particle_state *states;
+} scorer;
 
-static int compare_shares(const void *first, const void *second) {
-    const charge_share *one = first, *other = second;
-    if (one->point != other->point)
-        return TRACK_COMPARE(one->point, other->point);
-    return one->hit_id != other->hit_id ? TRACK_COMPARE(one->hit_id, other->hit_id)
-                                        : TRACK_COMPARE(one->value, other->value);
+static double or_else(double value, double usual) {
+    return isnan(value) ? usual : value;
 }
 
-/* Of hits that give a cluster the same charge, the one with the lowest id has it. */
-static void give_to_largest_shares(charge_share *shares, size_t count, uint32_t *point_hits) {
-    qsort(shares, count, sizeof *shares, compare_shares);
-    double largest = 0;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        double sum = 0;
-        for (;
-             end < count && shares[end].point == shares[first].point && shares[end].hit == shares[first].hit;
-             end++)
-            sum += shares[end].value;
-        if (first == 0 || shares[first].point != shares[first - 1].point || sum > largest) {
-            largest = sum;
-            point_hits[shares[first].point] = shares[first].hit;
-        }
-    }
+static track_scoring cuts_for_seeds(track_scoring cuts) {
+    cuts.score_min_pt = or_else(cuts.score_min_pt, USUAL_FOR_SEEDS.score_min_pt);
+    cuts.score_max_eta = or_else(cuts.score_max_eta, USUAL_FOR_SEEDS.score_max_eta);
+    cuts.score_max_vertex_radius =
+        or_else(cuts.score_max_vertex_radius, USUAL_FOR_SEEDS.score_max_vertex_radius);
+    cuts.score_max_vertex_z = or_else(cuts.score_max_vertex_z, USUAL_FOR_SEEDS.score_max_vertex_z);
+    return cuts;
 }
 
-/* Most clusters come from one hit, so only the deposits of the others are sorted. */
-static bool match_clusters(const track_record *record, const track_result *result, uint32_t *point_hits) {
-    const uint32_t mixed = TRACK_NO_ROW;
-    for (size_t i = 0, cell = 0; i < record->deposit_count; i++) {
-        const track_deposit *deposit = &record->deposits[i];
-        bool starts_cell = i == 0 || deposit->key != deposit[-1].key;
-        cell += i > 0 && starts_cell;
-        uint32_t point = result->cell_points[cell];
-        point_hits[point] =
-            (starts_cell && point == cell) || point_hits[point] == deposit->hit ? deposit->hit : mixed;
+/* Unless others are named, these are TrackML's pixels if any of them is in use, and else the volumes in use.
+ */
+static track_volumes volumes_for_seeds(const track_detector *detector, const track_settings *settings) {
+    track_volumes pixels = {0}, selected = {0};
+    bool uses_pixels = false;
+    for (uint32_t volume = 0; volume <= TRACK_MAX_VOLUME; volume++) {
+        pixels.has[volume] = track_is_pixel_volume(volume);
+        selected.has[volume] = detector->has_volume[volume] && track_selects_volume(settings, volume);
+        uses_pixels = uses_pixels || (pixels.has[volume] && selected.has[volume]);
     }
-    charge_share *shares = NULL;
-    size_t count = 0;
-    bool succeeded = true;
-    for (size_t i = 0, cell = 0; succeeded && i < record->deposit_count; i++) {
-        const track_deposit *deposit = &record->deposits[i];
-        cell += i > 0 && deposit->key != deposit[-1].key;
-        charge_share share = {result->cell_points[cell], record->hits[deposit->hit].id, deposit->hit,
-                              deposit->value};
-        succeeded = point_hits[share.point] != mixed || TRACK_APPEND(shares, count, share);
-    }
-    if (succeeded && count)
-        give_to_largest_shares(shares, count, point_hits);
-    free(shares);
-    return succeeded;
+    return settings->score_volumes.is_named ? settings->score_volumes : uses_pixels ? pixels : selected;
 }
 
-static void count_layers(const track_detector *detector, const track_record *record, particle_state *states) {
-    for (size_t hit = 0; hit < record->hit_count; hit++) {
-        const track_module *module = &detector->modules[record->hits[hit].module];
-        if (record->hit_particles[hit] == TRACK_NO_ROW || !track_is_pixel_volume(module->volume_id))
+static void add_layer(const scorer *scorer, particle_state *state, uint32_t layer) {
+    int at = 0;
+    while (at < state->layer_count && state->layers[at] != layer)
+        at++;
+    if (at == state->layer_count && at < scorer->cuts.score_min_layers)
+        state->layers[state->layer_count++] = layer;
+}
+
+/* Bare positions name no layers, so there each hit counts as one. */
+static void count_layers(const scorer *scorer, const track_detector *detector, const track_settings *settings,
+                         const weft_table *table) {
+    const track_volumes volumes = volumes_for_seeds(detector, settings);
+    const weft_track_hits_const_view hits = weft_track_hits_const_view_of(table);
+    for (uint32_t hit = 0; hit < weft_rows(hits); hit++) {
+        const track_module *module = &detector->modules[weft_at(hits, module, hit)];
+        if (!detector->is_placeholder && !volumes.is_all && !volumes.has[module->volume_id])
             continue;
-        particle_state *state = &states[record->hit_particles[hit]];
-        uint32_t layer = module->volume_id << 16 | module->layer_id, at = 0;
-        while (at < state->layer_count && state->layers[at] != layer)
-            at++;
-        if (at == state->layer_count && at < LEAST_LAYERS)
-            state->layers[state->layer_count++] = layer;
+        uint32_t particle = 0;
+        for (size_t i = 0;
+             (particle = track_particle_of(scorer->truth, scorer->shared, hit, i)) != TRACK_NO_ROW; i++)
+            add_layer(scorer, &scorer->states[particle],
+                      detector->is_placeholder ? hit : module->volume_id << 16 | module->layer_id);
     }
 }
 
-static bool can_be_seeded(const track_particle *particle, const particle_state *state) {
-    return state->layer_count == LEAST_LAYERS && fabs(particle->vertex[2]) < MOST_VERTEX_Z &&
-           hypot(particle->vertex[0], particle->vertex[1]) < MOST_VERTEX_RADIUS;
+static bool can_be_seeded(const scorer *scorer, uint32_t particle) {
+    const particles_const_view particles = scorer->particles;
+    return scorer->states[particle].layer_count == scorer->cuts.score_min_layers &&
+           fabs(weft_at(particles, vz, particle)) < scorer->cuts.score_max_vertex_z &&
+           hypot(weft_at(particles, vx, particle), weft_at(particles, vy, particle)) <
+               scorer->cuts.score_max_vertex_radius;
 }
 
-static double pt_of(const track_particle *particle) {
-    return hypot(particle->momentum[0], particle->momentum[1]);
+static double pt_of(const scorer *scorer, uint32_t particle) {
+    return hypot(weft_at(scorer->particles, px, particle), weft_at(scorer->particles, py, particle));
 }
 
-static double eta_of(const track_particle *particle) {
-    return asinh(particle->momentum[2] / pt_of(particle));
+static double eta_of(const scorer *scorer, uint32_t particle) {
+    return asinh(weft_at(scorer->particles, pz, particle) / pt_of(scorer, particle));
 }
 
 /* The particle's bin of pT, or -1 if it is in none or too far forward. */
-static int pt_bin_of(const track_particle *particle) {
-    double pt = pt_of(particle);
+static int pt_bin_of(const scorer *scorer, uint32_t particle) {
+    double pt = pt_of(scorer, particle);
     int bin = -1;
     while (bin < TRACK_PT_BINS && pt > track_pt_edges[bin + 1])
         bin++;
-    return bin < TRACK_PT_BINS && fabs(eta_of(particle)) < MOST_ETA ? bin : -1;
+    return bin < TRACK_PT_BINS && fabs(eta_of(scorer, particle)) < scorer->cuts.score_max_eta ? bin : -1;
 }
 
 static int bin_around_zero(double value, double limit, int bins) {
     return (int)fmin(fmax((value + limit) / (2 * limit) * bins, 0), bins - 1);
 }
 
-static void add_residual(track_score *score, const track_particle *particle, const track_seed *seed) {
-    int pt_bin = pt_bin_of(particle);
+static void add_residual(const scorer *scorer, uint32_t particle, float seed_pt) {
+    int pt_bin = pt_bin_of(scorer, particle);
     if (pt_bin < 0)
         return;
-    double residual = (double)(sinf(seed->theta) / fabsf(seed->qop)) / pt_of(particle) - 1;
-    score->residuals[pt_bin][bin_around_zero(residual, TRACK_MAX_RESIDUAL, TRACK_RESIDUAL_BINS)]++;
+    double residual = (double)seed_pt / pt_of(scorer, particle) - 1;
+    scorer->score->residuals[pt_bin][bin_around_zero(residual, TRACK_MAX_RESIDUAL, TRACK_RESIDUAL_BINS)]++;
 }
 
 static void add_fraction(track_fraction *total, track_fraction part) {
@@ -127,58 +119,94 @@ static void add_fraction(track_fraction *total, track_fraction part) {
     total->counted += part.counted;
 }
 
-static void score_particle(track_score *score, const track_particle *particle, const particle_state *state) {
-    score->seeded_particles += state->has_true_seed;
-    if (!can_be_seeded(particle, state))
+static void score_particle(const scorer *scorer, uint32_t particle) {
+    track_score *score = scorer->score;
+    const track_fraction one = {scorer->states[particle].has_true_seed, 1};
+    score->seeded_particles += one.found;
+    if (!can_be_seeded(scorer, particle))
         return;
-    const track_fraction one = {state->has_true_seed, 1};
-    int pt_bin = pt_bin_of(particle);
+    int pt_bin = pt_bin_of(scorer, particle);
     if (pt_bin >= 0)
         add_fraction(&score->by_pt[pt_bin], one);
-    if (pt_of(particle) <= LEAST_PT)
+    if (pt_of(scorer, particle) <= scorer->cuts.score_min_pt)
         return;
-    double eta = eta_of(particle);
+    double eta = eta_of(scorer, particle);
     if (fabs(eta) < TRACK_MAX_BINNED_ETA)
         add_fraction(&score->by_eta[bin_around_zero(eta, TRACK_MAX_BINNED_ETA, TRACK_ETA_BINS)], one);
-    if (fabs(eta) < MOST_ETA)
+    if (fabs(eta) < scorer->cuts.score_max_eta)
         add_fraction(&score->efficiency, one);
 }
 
-static bool score_seed(track_score *score, const track_record *record, const track_seed *seed,
-                       const uint32_t *point_hits, particle_state *states) {
-    uint32_t particle = record->hit_particles[point_hits[seed->middle]];
-    if (particle == TRACK_NO_ROW || record->hit_particles[point_hits[seed->bottom]] != particle ||
-        record->hit_particles[point_hits[seed->top]] != particle)
-        return false;
-    score->true_seeds++;
-    states[particle].has_true_seed = true;
-    if (can_be_seeded(&record->particles[particle], &states[particle]))
-        add_residual(score, &record->particles[particle], seed);
-    return true;
+static bool made_hit(const scorer *scorer, uint32_t particle, uint32_t hit) {
+    uint32_t found = 0;
+    for (size_t i = 0; hit != TRACK_NO_ROW &&
+                       (found = track_particle_of(scorer->truth, scorer->shared, hit, i)) != TRACK_NO_ROW;
+         i++)
+        if (found == particle)
+            return true;
+    return false;
 }
 
-bool track_score_event(track_score *score, const track_detector *detector, const track_record *record,
-                       const track_result *result, bool *seed_is_true) {
-    particle_state *states = track_allocate(record->particle_count, sizeof *states);
-    uint32_t *cluster_hits = track_allocate(record->event.cell_count, sizeof *cluster_hits);
-    bool succeeded =
-        states && cluster_hits && (record->event.from_hits || match_clusters(record, result, cluster_hits));
-    if (succeeded) {
-        const uint32_t *point_hits = record->event.from_hits ? record->event_hits : cluster_hits;
-        count_layers(detector, record, states);
-        for (size_t i = 0; i < result->seed_count; i++) {
-            bool is_true = score_seed(score, record, &result->seeds[i], point_hits, states);
-            if (seed_is_true)
-                seed_is_true[i] = is_true;
-        }
-        for (size_t i = 0; i < record->particle_count; i++)
-            score_particle(score, &record->particles[i], &states[i]);
-        score->events++;
-        score->seeds += result->seed_count;
+/* The particle of lowest id that made all three hits, or TRACK_NO_ROW. */
+static uint32_t common_particle(const scorer *scorer, uint32_t bottom, uint32_t middle, uint32_t top) {
+    uint32_t best = TRACK_NO_ROW, particle = 0;
+    for (size_t i = 0; middle != TRACK_NO_ROW && (particle = track_particle_of(scorer->truth, scorer->shared,
+                                                                               middle, i)) != TRACK_NO_ROW;
+         i++)
+        if (made_hit(scorer, particle, bottom) && made_hit(scorer, particle, top) &&
+            (best == TRACK_NO_ROW || weft_at(scorer->particles, particle_id, particle) <
+                                         weft_at(scorer->particles, particle_id, best)))
+            best = particle;
+    return best;
+}
+
+static void score_each_seed(const scorer *scorer, const weft_track_result *result, const uint32_t *hits,
+                            uint32_t *seed_particles) {
+    const weft_track_seeds_const_view seeds =
+        weft_track_seeds_const_view_of(weft_track_result_table(result, "seeds"));
+    const weft_track_spacepoints_const_view points =
+        weft_track_spacepoints_const_view_of(weft_track_result_table(result, "spacepoints"));
+    for (uint64_t seed = 0; seed < weft_rows(seeds); seed++) {
+        const uint32_t particle =
+            common_particle(scorer, hits[track_find_spacepoint(points, weft_at(seeds, bottom, seed))],
+                            hits[track_find_spacepoint(points, weft_at(seeds, middle, seed))],
+                            hits[track_find_spacepoint(points, weft_at(seeds, top, seed))]);
+        if (seed_particles)
+            seed_particles[seed] = particle;
+        if (particle == TRACK_NO_ROW)
+            continue;
+        scorer->score->true_seeds++;
+        scorer->states[particle].has_true_seed = true;
+        if (can_be_seeded(scorer, particle))
+            add_residual(scorer, particle,
+                         sinf(weft_at(seeds, theta, seed)) / fabsf(weft_at(seeds, qop, seed)));
     }
-    free(states);
-    free(cluster_hits);
-    return succeeded;
+    scorer->score->seeds += weft_rows(seeds);
+}
+
+weft_status track_score_seeds(track_score *score, const track_detector *detector,
+                              const track_settings *settings, const track_record *record,
+                              const weft_track_result *result, uint32_t *seed_particles) {
+    const scorer scorer = {.score = score,
+                           .cuts = cuts_for_seeds(settings->scoring),
+                           .particles = particles_const_view_of(record->particles),
+                           .truth = hit_truth_const_view_of(record->truth),
+                           .shared = shared_truth_const_view_of(record->shared_truth),
+                           .states =
+                               track_allocate(track_table_rows(record->particles), sizeof(particle_state))};
+    uint32_t *hits = NULL;
+    const weft_status status =
+        scorer.states ? track_spacepoint_hits(record, result, &hits) : WEFT_ERROR_MEMORY;
+    if (status == WEFT_OK) {
+        count_layers(&scorer, detector, settings, record->hits);
+        score_each_seed(&scorer, result, hits, seed_particles);
+        for (uint32_t particle = 0; particle < weft_rows(scorer.particles); particle++)
+            score_particle(&scorer, particle);
+        score->events++;
+    }
+    free(scorer.states);
+    free(hits);
+    return status;
 }
 
 void track_score_add(track_score *total, const track_score *part) {

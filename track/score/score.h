@@ -25,9 +25,11 @@ typedef struct track_score {
     uint64_t residuals[TRACK_PT_BINS][TRACK_RESIDUAL_BINS];
 } track_score;
 
-/** Adds an event that has truth. `seed_is_true` is NULL, or gets a flag for each seed. */
-bool track_score_event(track_score *score, const track_detector *detector, const track_record *record,
-                       const track_result *result, bool *seed_is_true);
+/** Adds an event that has truth. `seed_particles` is NULL, or gets each seed's particle, or TRACK_NO_ROW for
+ * a fake. */
+weft_status track_score_seeds(track_score *score, const track_detector *detector,
+                              const track_settings *settings, const track_record *record,
+                              const weft_track_result *result, uint32_t *seed_particles);
 void track_score_add(track_score *total, const track_score *part);
 
 static inline track_fraction track_fake_rate(const track_score *score) {

@@ -1,23 +1,23 @@
 #include "cuts.h"
 
-#include "track/base/array.h"
-#include "track/detector/settings.h"
+#include "track/base/error.h"
+#include "track/base/units.h"
 
 #include <math.h>
 
-#define REAL(name, ...) \
-    { #name, offsetof(track_cuts, name), false, __VA_ARGS__ }
-#define COUNT(name, ...) \
-    { #name, offsetof(track_cuts, name), true, __VA_ARGS__ }
+#define REAL(...) TRACK_REAL(track_cuts, __VA_ARGS__)
+#define COUNT(...) TRACK_COUNT(track_cuts, __VA_ARGS__)
+
+#define PIXEL_RADIUS 200
 
 /* The ranges are far wider than any use, and keep every derived value finite in single precision. */
-const track_cut track_cut_list[] = {
-    REAL(field, 1.99724, 1e-3, 100, "the magnetic field along z, T"),
+const track_setting track_cut_list[] = {
+    REAL(field, 1.99724, -100, 100, "the magnetic field along z, of either sign, T"),
     REAL(min_pt, 0.5, 1e-3, 1e4, "least transverse momentum, GeV"),
     REAL(scattering_max_pt, 10, 1e-3, 1e6, "pT above which the scattering allowance stays the same, GeV"),
     REAL(radiation_lengths, 0.05, 1e-6, 100, "material between two points"),
     REAL(scattering_sigmas, 3, 1e-3, 1e4, "width of the scattering allowance"),
-    REAL(max_radius, 200, 1e-3, 1e5, "points lie below this radius, mm"),
+    REAL(max_radius, PIXEL_RADIUS, 1e-3, 1e5, "points lie below this radius, mm"),
     REAL(max_z, 2000, 1e-3, 1e5, "largest |z| of a point, mm"),
     COUNT(phi_bins, 78, 1, TRACK_MAX_PHI_BINS, "partners lie in adjacent bins; auto follows the other cuts"),
     REAL(min_delta_radius, 20, 0, 1e5, "least radial distance in a doublet, mm"),
@@ -39,27 +39,18 @@ const track_cut track_cut_list[] = {
     REAL(sigma_qopt, 0.1, 0, 1e3, "uncertainty of q/pT in var_qop, 1/GeV"),
     REAL(sigma_relative_pt, 0.1, 0, 1e3, "relative uncertainty of pT in var_qop"),
     REAL(sigma_theta, M_PI / 180, 0, M_PI, "uncertainty of theta in var_qop, rad"),
+    {0},
 };
-const size_t track_cut_count = TRACK_COUNT_OF(track_cut_list);
 
-double track_cut_get(const track_cuts *cuts, const track_cut *cut) {
-    const void *field = (const char *)cuts + cut->offset;
-    return cut->is_count ? *(const int *)field : *(const double *)field;
-}
-
-void track_cut_set(track_cuts *cuts, const track_cut *cut, double value) {
-    void *field = (char *)cuts + cut->offset;
-    if (cut->is_count)
-        *(int *)field = (int)value;
-    else
-        *(double *)field = value;
-}
-
-track_cuts track_default_cuts(void) {
-    track_cuts cuts = {0};
-    for (size_t i = 0; i < track_cut_count; i++)
-        track_cut_set(&cuts, &track_cut_list[i], track_cut_list[i].standard);
-    return cuts;
+weft_status track_cuts_check(const track_cuts *cuts) {
+    if (cuts->min_delta_radius >= cuts->max_delta_radius)
+        return track_refuse("min_delta_radius (%g) must be less than max_delta_radius (%g)",
+                            cuts->min_delta_radius, cuts->max_delta_radius);
+    if (2 * cuts->min_delta_radius >= cuts->max_radius)
+        return track_refuse(
+            "max_radius (%g) leaves no room for three points that are min_delta_radius (%g) apart",
+            cuts->max_radius, cuts->min_delta_radius);
+    return WEFT_OK;
 }
 
 /* asin(opposite / hypotenuse), which stays at a right angle where there is no such triangle. */
@@ -68,9 +59,9 @@ static double angle_facing(double opposite, double hypotenuse) {
 }
 
 int track_phi_bins_for(const track_cuts *cuts) {
-    const double diameter = 2 * cuts->min_pt / (cuts->field * TRACK_GEV_PER_MM_AND_TESLA);
+    const double diameter = 2 * cuts->min_pt / (fabs(cuts->field) * TRACK_GEV_PER_MM_AND_TESLA);
     /* Further out the bins would narrow, and lose doublets of the inner layers that they now hold. */
-    const double outer_radius = fmin(fmin(cuts->max_radius, track_default_cuts().max_radius), diameter);
+    const double outer_radius = fmin(fmin(cuts->max_radius, PIXEL_RADIUS), diameter);
     /* Tracks that may miss the beam by more than the outer radius can turn by any angle. */
     if (cuts->max_impact >= outer_radius)
         return 1;

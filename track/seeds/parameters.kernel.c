@@ -1,5 +1,5 @@
 /* Triplets to track parameters, at the bottom point. */
-#include "stages.h"
+#include "kernels.h"
 #include "track/base/arithmetic.h"
 
 typedef struct offset {
@@ -48,7 +48,7 @@ WEFT_FUNCTION void estimate(estimate_parameters_arguments arg, weft_index seed) 
     weft_at(arg.seeds, top, seed) = weft_at(arg.points, id, top);
     weft_at(arg.seeds, weight, seed) = weft_at(arg.triplets, weight, seed);
     weft_at(arg.seeds, z_vertex, seed) =
-        weft_at(arg.points, z, middle) - weft_at(arg.points, radius, middle) * bottom_cot;
+        weft_at(arg.points, z, middle) - weft_at(arg.places, radius, middle) * bottom_cot;
     weft_at(arg.seeds, loc0, seed) = weft_at(arg.points, u, bottom);
     weft_at(arg.seeds, loc1, seed) = weft_at(arg.points, v, bottom);
     weft_at(arg.seeds, phi, seed) = weft_atan2(tangent_y, tangent_x);
@@ -64,9 +64,13 @@ WEFT_KERNEL(estimate_parameters, block, arg) {
     WEFT_FOR(block, seed, weft_rows(arg.triplets)) {
         estimate(arg, seed);
     }
+    /* Leaving the bins empty for the next event saves that event a launch. */
+    WEFT_FOR(block, bin, weft_capacity(arg.bins)) {
+        weft_at(arg.bins, extent, bin).count = 0;
+    }
     WEFT_FOR(block, once, 1) {
         weft_set_rows(arg.seeds, weft_rows(arg.triplets));
-        weft_scalar(arg.seeds, point_demand) = (uint32_t)weft_demand(arg.points);
+
         weft_scalar(arg.seeds, seed_demand) = (uint32_t)weft_demand(arg.triplets);
         weft_scalar(arg.seeds, crowded_room) = weft_scalar(arg.crowded, room);
     }

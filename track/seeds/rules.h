@@ -1,6 +1,6 @@
 /** What makes a doublet and a triplet. The search may skip a pair only where these would refuse it. */
-#ifndef TRACK_KERNELS_RULES_H
-#define TRACK_KERNELS_RULES_H
+#ifndef TRACK_SEEDS_RULES_H
+#define TRACK_SEEDS_RULES_H
 
 #include "selection.h"
 #include "track/base/arithmetic.h"

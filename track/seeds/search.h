@@ -1,6 +1,6 @@
 /** The search for one middle's seeds, by one block. */
-#ifndef TRACK_KERNELS_SEARCH_H
-#define TRACK_KERNELS_SEARCH_H
+#ifndef TRACK_SEEDS_SEARCH_H
+#define TRACK_SEEDS_SEARCH_H
 
 #include "search_doublets.h"
 #include "search_ranking.h"

@@ -1,6 +1,6 @@
 /** A middle's doublets: its bottoms a batch at a time, and its tops ordered by slope. */
-#ifndef TRACK_KERNELS_SEARCH_DOUBLETS_H
-#define TRACK_KERNELS_SEARCH_DOUBLETS_H
+#ifndef TRACK_SEEDS_SEARCH_DOUBLETS_H
+#define TRACK_SEEDS_SEARCH_DOUBLETS_H
 
 #include "search_state.h"
 

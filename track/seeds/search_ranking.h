@@ -1,6 +1,6 @@
 /** Weighs a middle's triplets, keeps the heaviest, and sends them out. */
-#ifndef TRACK_KERNELS_SEARCH_RANKING_H
-#define TRACK_KERNELS_SEARCH_RANKING_H
+#ifndef TRACK_SEEDS_SEARCH_RANKING_H
+#define TRACK_SEEDS_SEARCH_RANKING_H
 
 #include "search_state.h"
 

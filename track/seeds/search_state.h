@@ -2,8 +2,8 @@
  * What a block holds while it searches one middle. The including file defines SEARCH_SPACE as WEFT_SHARED or
  * WEFT_GLOBAL: where the lists lie whose length has no bound.
  */
-#ifndef TRACK_KERNELS_SEARCH_STATE_H
-#define TRACK_KERNELS_SEARCH_STATE_H
+#ifndef TRACK_SEEDS_SEARCH_STATE_H
+#define TRACK_SEEDS_SEARCH_STATE_H
 
 #include "rules.h"
 #include "zones.h"

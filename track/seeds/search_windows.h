@@ -1,6 +1,6 @@
 /** The stretches of `partners` in which a middle's doublets lie. */
-#ifndef TRACK_KERNELS_SEARCH_WINDOWS_H
-#define TRACK_KERNELS_SEARCH_WINDOWS_H
+#ifndef TRACK_SEEDS_SEARCH_WINDOWS_H
+#define TRACK_SEEDS_SEARCH_WINDOWS_H
 
 #include "search_state.h"
 

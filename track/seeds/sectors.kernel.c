@@ -1,16 +1,43 @@
 /* Orders the points so that all of a middle's possible partners in one band of radius lie side by side. */
+#include "rules.h"
 #include "zones.h"
 
-WEFT_KERNEL(begin_event, block, arg) {
-    WEFT_FOR(block, bin, weft_capacity(arg.bins)) {
-        weft_at(arg.bins, extent, bin).count = 0;
+WEFT_FUNCTION void place_point(place_points_arguments arg, weft_index point) {
+    const track_selection selection = arg.selection;
+    const float x = weft_at(arg.points, x, point), y = weft_at(arg.points, y, point),
+                z = weft_at(arg.points, z, point);
+    const float radius = weft_sqrt(x * x + y * y);
+    const int32_t bin = phi_bin_of(selection, x, y);
+    const bool used = (radius < selection.max_radius) & (weft_abs(z) <= selection.max_z);
+    weft_at(arg.places, radius, point) = radius;
+    weft_at(arg.places, bin, point) = used ? bin : -1;
+    weft_at(arg.places, zone, point) = band_of(selection, radius) * Z_SLICES + slice_of(z);
+}
+
+/* The atomics have a loop of their own, so that a CPU can vectorise the rest. */
+WEFT_KERNEL(place_points, block, arg) {
+    const int32_t point_count = (int32_t)weft_rows(arg.points);
+    WEFT_BLOCKS(block, chunk, (point_count + PLACE_CHUNK - 1) / PLACE_CHUNK) {
+        const int32_t first = (int32_t)chunk * PLACE_CHUNK,
+                      count = weft_min(point_count - first, (int32_t)PLACE_CHUNK);
+        WEFT_LANES(block, k, count) {
+            place_point(arg, first + k);
+        }
+        weft_barrier(block);
+        WEFT_LANES(block, k, count) {
+            const int32_t bin = weft_at(arg.places, bin, first + k);
+            weft_at(arg.places, rank, first + k) =
+                bin < 0 ? 0
+                        : weft_atomic_add(&weft_at(arg.bins, extent, bin).count, 1, WEFT_GRID, WEFT_RELAXED);
+        }
     }
     WEFT_FOR(block, once, 1) {
-        weft_set_rows(arg.points, 0);
+        weft_set_rows(arg.places, point_count);
         weft_set_rows(arg.partners, 0);
         weft_set_rows(arg.middles, 0);
         weft_set_rows(arg.crowded, 0);
         weft_set_rows(arg.triplets, 0);
+        weft_set_rows(arg.seeds, 0);
         weft_scalar(arg.crowded, room) = 0;
     }
 }
@@ -28,10 +55,10 @@ WEFT_KERNEL_WITH(bin_points, block, arg, WEFT_DEFAULT_LANES, bin_firsts, shared)
     WEFT_FOR(block, bin, arg.bin_count) {
         weft_at(arg.bins, extent, bin).first = shared->first[bin];
     }
-    WEFT_FOR(block, point, weft_rows(arg.points)) {
-        const int32_t bin = weft_at(arg.points, bin, point);
+    WEFT_FOR(block, point, weft_rows(arg.places)) {
+        const int32_t bin = weft_at(arg.places, bin, point);
         if (bin >= 0)
-            weft_at(arg.binned, point, shared->first[bin] + weft_at(arg.points, rank, point)) =
+            weft_at(arg.binned, point, shared->first[bin] + weft_at(arg.places, rank, point)) =
                 (int32_t)point;
     }
 }
@@ -85,7 +112,7 @@ WEFT_FUNCTION void sort_partners(weft_block block, build_sectors_arguments arg,
     }
     weft_barrier(block);
     WEFT_LANES(block, k, members.count) {
-        const int32_t zone = weft_at(arg.points, zone, member_point(arg, members, k));
+        const int32_t zone = weft_at(arg.places, zone, member_point(arg, members, k));
         weft_atomic_add(&shared->zone_next[zone], 1, WEFT_BLOCK, WEFT_RELAXED);
     }
     weft_block_exclusive_scan(block, shared->zone_next, ZONE_COUNT);
@@ -98,12 +125,12 @@ WEFT_FUNCTION void sort_partners(weft_block block, build_sectors_arguments arg,
     }
     weft_barrier(block);
     WEFT_LANES(block, k, members.count) {
-        const int32_t point = member_point(arg, members, k), zone = weft_at(arg.points, zone, point);
+        const int32_t point = member_point(arg, members, k), zone = weft_at(arg.places, zone, point);
         const int32_t row = first + weft_atomic_add(&shared->zone_next[zone], 1, WEFT_BLOCK, WEFT_RELAXED);
         weft_at(arg.partners, x, row) = weft_at(arg.points, x, point);
         weft_at(arg.partners, y, row) = weft_at(arg.points, y, point);
         weft_at(arg.partners, z, row) = weft_at(arg.points, z, point);
-        weft_at(arg.partners, radius, row) = weft_at(arg.points, radius, point);
+        weft_at(arg.partners, radius, row) = weft_at(arg.places, radius, point);
         weft_at(arg.partners, point, row) = point;
     }
 }
@@ -128,7 +155,7 @@ WEFT_FUNCTION void list_middles(weft_block block, build_sectors_arguments arg,
     int32_t count = 0;
     WEFT_COMPACT(
         block, place, first, end,
-        may_be_middle(arg.selection, shared, weft_at(arg.points, radius, weft_at(arg.binned, point, place))),
+        may_be_middle(arg.selection, shared, weft_at(arg.places, radius, weft_at(arg.binned, point, place))),
         shared->middles, SECTOR_PIECE, count);
     WEFT_ONCE(block) {
         shared->mailbox = (int32_t)weft_reserve(arg.middles, count);
@@ -139,7 +166,7 @@ WEFT_FUNCTION void list_middles(weft_block block, build_sectors_arguments arg,
         weft_at(arg.middles, x, row) = weft_at(arg.points, x, point);
         weft_at(arg.middles, y, row) = weft_at(arg.points, y, point);
         weft_at(arg.middles, z, row) = weft_at(arg.points, z, point);
-        weft_at(arg.middles, radius, row) = weft_at(arg.points, radius, point);
+        weft_at(arg.middles, radius, row) = weft_at(arg.places, radius, point);
         weft_at(arg.middles, point, row) = point;
         weft_at(arg.middles, sector, row) = sector;
     }

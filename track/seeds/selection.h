@@ -1,6 +1,6 @@
 /** The cuts as kernels use them. */
-#ifndef TRACK_KERNELS_SELECTION_H
-#define TRACK_KERNELS_SELECTION_H
+#ifndef TRACK_SEEDS_SELECTION_H
+#define TRACK_SEEDS_SELECTION_H
 
 #include <weft/launch.h>
 
@@ -18,7 +18,7 @@ typedef struct track_selection {
     float curvature_tolerance, min_top_separation, confirmation_weight;
     float outer_radius, inner_top_weight, outer_bottom_weight, outer_bottom_min_weight;
     float keep_weight, keep_bottom_radius;
-    float mm_per_gev; /* 1 / F */
+    float mm_per_gev; /* 1 / F, with the sign of the field */
     float sigma_qopt, sigma_relative_pt, sigma_theta;
     float radius_margin, z_margin; /* widen the windows by more than rounding can move a cut */
 } track_selection;

@@ -1,63 +1,17 @@
-/** The tables of the reconstruction, in the order in which they are filled. */
-#ifndef TRACK_KERNELS_TABLES_H
-#define TRACK_KERNELS_TABLES_H
+/** The tables of the search for seeds, in the order in which they are filled. */
+#ifndef TRACK_SEEDS_TABLES_H
+#define TRACK_SEEDS_TABLES_H
 
-#include <weft/schema.h>
+#include "track/clusters/tables.h"
 
-/* `u_origin` and `v_origin` are the middle of channel 0, the first with the drift. */
-#define TRACK_MODULES(SCALAR, COLUMN, JAGGED) \
-    COLUMN(float, x)                          \
-    COLUMN(float, y)                          \
-    COLUMN(float, z)                          \
-    COLUMN(float, u_x)                        \
-    COLUMN(float, u_y)                        \
-    COLUMN(float, u_z)                        \
-    COLUMN(float, v_x)                        \
-    COLUMN(float, v_y)                        \
-    COLUMN(float, v_z)                        \
-    COLUMN(float, u_origin)                   \
-    COLUMN(float, v_origin)                   \
-    COLUMN(float, u_pitch)                    \
-    COLUMN(float, v_pitch)
-WEFT_TABLE(modules, TRACK_MODULES, WEFT_AOS);
-
-/* In order of (module, channel), where a channel is ch1 << 16 | ch0. */
-#define TRACK_CELLS(SCALAR, COLUMN, JAGGED) \
-    COLUMN(uint32_t, module)                \
-    COLUMN(uint32_t, channel)               \
-    COLUMN(float, value)
-WEFT_TABLE(cells, TRACK_CELLS, WEFT_SOA);
-
-#define TRACK_HITS(SCALAR, COLUMN, JAGGED) \
-    COLUMN(uint32_t, module)               \
-    COLUMN(float, x)                       \
-    COLUMN(float, y)                       \
-    COLUMN(float, z)
-WEFT_TABLE(hits, TRACK_HITS, WEFT_SOA);
-
-/* A row for each cell. In the end `parent` is its cluster's first cell, and that cell's `last` the cluster's
- * last. */
-#define TRACK_LABELS(SCALAR, COLUMN, JAGGED) \
-    COLUMN(int32_t, parent)                  \
-    COLUMN(int32_t, last)
-WEFT_TABLE(labels, TRACK_LABELS, WEFT_SOA);
-
-/* `bin` is negative for a point that is not used; `rank` is its place in its bin, and `zone` is from zones.h.
- */
-#define TRACK_POINTS(SCALAR, COLUMN, JAGGED) \
-    COLUMN(uint32_t, id)                     \
-    COLUMN(uint32_t, module)                 \
-    COLUMN(uint32_t, cell_count)             \
-    COLUMN(float, u)                         \
-    COLUMN(float, v)                         \
-    COLUMN(float, x)                         \
-    COLUMN(float, y)                         \
-    COLUMN(float, z)                         \
+/* A row for each point. `bin` is negative for one that is not used; `rank` is its place in its bin, and
+ * `zone` is from zones.h. */
+#define TRACK_PLACES(SCALAR, COLUMN, JAGGED) \
     COLUMN(float, radius)                    \
     COLUMN(int32_t, bin)                     \
     COLUMN(int32_t, rank)                    \
     COLUMN(int32_t, zone)
-WEFT_TABLE(points, TRACK_POINTS, WEFT_SOA);
+WEFT_TABLE(places, TRACK_PLACES, WEFT_SOA);
 
 /* Atomics on one cache line take turns, so each bin of phi has a line of its own. */
 typedef struct bin_extent {
@@ -113,22 +67,15 @@ WEFT_TABLE(scratch, TRACK_SCRATCH, WEFT_SOA);
     COLUMN(float, weight)
 WEFT_TABLE(triplets, TRACK_TRIPLETS, WEFT_SOA);
 
-/* The scalars bring back what earlier stages asked for, so that one copy tells whether the event is whole. */
+/* The scalars bring back what earlier kernels asked for, so that one copy tells whether the event is whole.
+ * The three points go by their ids. */
 #define TRACK_SEEDS(SCALAR, COLUMN, JAGGED) \
-    SCALAR(uint32_t, point_demand)          \
     SCALAR(uint32_t, seed_demand)           \
     SCALAR(int32_t, crowded_room)           \
     COLUMN(uint32_t, bottom)                \
     COLUMN(uint32_t, middle)                \
     COLUMN(uint32_t, top)                   \
-    COLUMN(float, weight)                   \
-    COLUMN(float, z_vertex)                 \
-    COLUMN(float, loc0)                     \
-    COLUMN(float, loc1)                     \
-    COLUMN(float, phi)                      \
-    COLUMN(float, theta)                    \
-    COLUMN(float, qop)                      \
-    COLUMN(float, var_qop)
+    WEFT_TRACK_SEED_PARAMETERS(COLUMN)
 WEFT_TABLE(seeds, TRACK_SEEDS, WEFT_SOA);
 
 #endif

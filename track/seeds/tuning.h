@@ -1,13 +1,11 @@
 /** Sizes that change the speed and never the result. */
-#ifndef TRACK_KERNELS_TUNING_H
-#define TRACK_KERNELS_TUNING_H
+#ifndef TRACK_SEEDS_TUNING_H
+#define TRACK_SEEDS_TUNING_H
 
 #include <weft/launch.h>
 
 enum {
-    CLUSTER_LANES = 256,
-    CLUSTER_CHUNK = 512, /* cells for a block, give or take the way to the next gap */
-    CLUSTER_LOOK_BACK = 8,
+    PLACE_CHUNK = 256,
     SECTOR_LANES = 512,
     SECTOR_PIECE = 1024,
 

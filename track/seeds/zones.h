@@ -1,8 +1,8 @@
 /** A zone is a band of radius and a slice of z. Both grow with their coordinate, rounding included. */
-#ifndef TRACK_KERNELS_ZONES_H
-#define TRACK_KERNELS_ZONES_H
+#ifndef TRACK_SEEDS_ZONES_H
+#define TRACK_SEEDS_ZONES_H
 
-#include "stages.h"
+#include "kernels.h"
 #include "track/base/arithmetic.h"
 
 WEFT_FUNCTION int32_t band_of(track_selection selection, float radius) {

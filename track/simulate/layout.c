@@ -21,8 +21,8 @@ static const double STAVE_TILT = 0.14, STAVE_STEP = 69, STAGGER = 0.25, RING_OFF
 static const track_module sensor = {
     .half_thickness = 0.15, .half_u = 8.4, .half_v = 36, .pitch_u = 0.05, .pitch_v = 0.05625};
 
-static bool add_module(track_geometry *geometry, uint32_t volume, int layer, int number,
-                       const double centre[3], const double u_axis[3], const double v_axis[3]) {
+static weft_status add_module(track_detector *detector, uint32_t volume, int layer, int number,
+                              const double centre[3], const double u_axis[3], const double v_axis[3]) {
     track_module module = sensor;
     module.volume_id = volume;
     module.layer_id = 2 * (uint32_t)layer + 2;
@@ -33,10 +33,10 @@ static bool add_module(track_geometry *geometry, uint32_t volume, int layer, int
         module.u_axis[i] = (float)u_axis[i];
         module.v_axis[i] = (float)v_axis[i];
     }
-    return track_geometry_add(geometry, &module);
+    return track_detector_add(detector, &module);
 }
 
-static bool add_barrel_layer(track_geometry *geometry, int layer) {
+static weft_status add_barrel_layer(track_detector *detector, int layer) {
     for (int number = 0; number < MODULES_IN_STAVE * stave_counts[layer]; number++) {
         int row = number / stave_counts[layer];
         double phi = 2 * M_PI * (number % stave_counts[layer]) / stave_counts[layer];
@@ -44,14 +44,14 @@ static bool add_barrel_layer(track_geometry *geometry, int layer) {
         double centre[] = {radius * cos(phi), radius * sin(phi),
                            (row - 0.5 * (MODULES_IN_STAVE - 1)) * STAVE_STEP};
         double u_axis[] = {-sin(phi + STAVE_TILT), cos(phi + STAVE_TILT), 0};
-        if (!add_module(geometry, BARREL_VOLUME, layer, number, centre, u_axis, (const double[]){0, 0, 1}))
-            return false;
+        WEFT_TRY(
+            add_module(detector, BARREL_VOLUME, layer, number, centre, u_axis, (const double[]){0, 0, 1}));
     }
-    return true;
+    return WEFT_OK;
 }
 
 /* Layers are numbered along z, so on the negative side from the outermost disc. */
-static bool add_disc(track_geometry *geometry, int side, int layer) {
+static weft_status add_disc(track_detector *detector, int side, int layer) {
     double distance = track_disc_distances[side < 0 ? TRACK_DISCS - 1 - layer : layer];
     for (int number = 0; number < DISC_MODULES; number++) {
         int ring = number >= INNER_RING_MODULES;
@@ -59,22 +59,21 @@ static bool add_disc(track_geometry *geometry, int side, int layer) {
         double z =
             side * (distance + (ring ? RING_OFFSET : -RING_OFFSET) + (number % 2 ? STAGGER : -STAGGER));
         double centre[] = {ring_radii[ring] * cos(phi), ring_radii[ring] * sin(phi), z};
-        if (!add_module(geometry, side < 0 ? NEGATIVE_VOLUME : POSITIVE_VOLUME, layer, number, centre,
-                        (const double[]){-sin(phi), cos(phi), 0}, (const double[]){cos(phi), sin(phi), 0}))
-            return false;
+        WEFT_TRY(add_module(detector, side < 0 ? NEGATIVE_VOLUME : POSITIVE_VOLUME, layer, number, centre,
+                            (const double[]){-sin(phi), cos(phi), 0},
+                            (const double[]){cos(phi), sin(phi), 0}));
     }
-    return true;
+    return WEFT_OK;
 }
 
-bool track_simulate_detector(track_geometry *geometry, const track_settings *settings) {
-    bool succeeded = true;
+weft_status track_simulate_detector(track_detector *detector, const track_settings *settings) {
     for (int layer = 0; layer < TRACK_DISCS; layer++)
-        succeeded = succeeded && add_disc(geometry, -1, layer);
+        WEFT_TRY(add_disc(detector, -1, layer));
     for (int layer = 0; layer < TRACK_BARREL_LAYERS; layer++)
-        succeeded = succeeded && add_barrel_layer(geometry, layer);
+        WEFT_TRY(add_barrel_layer(detector, layer));
     for (int layer = 0; layer < TRACK_DISCS; layer++)
-        succeeded = succeeded && add_disc(geometry, 1, layer);
-    return succeeded && track_geometry_apply(geometry, settings);
+        WEFT_TRY(add_disc(detector, 1, layer));
+    return track_detector_apply(detector, settings);
 }
 
 static int first_of_barrel_layer(int layer) {

@@ -27,24 +27,27 @@ static bool is_inside(const channel_walk *walk, double half_width, double pitch)
 }
 
 /* The hit lies where its own cells put it, as in TrackML's files. */
-static bool add_hit(track_record *record, const track_module *module, uint32_t index, size_t first_deposit) {
+static weft_status add_hit(track_record *record, const track_module *module, uint32_t index,
+                           uint64_t first_cell) {
+    const weft_track_cells_view cells = weft_track_cells_view_of(record->cells);
     double charge = 0, u = 0, v = 0;
-    for (size_t i = first_deposit; i < record->deposit_count; i++) {
-        const track_deposit *deposit = &record->deposits[i];
-        charge += deposit->value;
-        u += deposit->value * ((uint16_t)deposit->key + 0.5);
-        v += deposit->value * ((uint16_t)(deposit->key >> 16) + 0.5);
+    for (uint64_t i = first_cell; i < weft_rows(cells); i++) {
+        const float value = weft_at(cells, value, i);
+        charge += value;
+        u += value * ((uint16_t)weft_at(cells, channel, i) + 0.5);
+        v += value * ((uint16_t)(weft_at(cells, channel, i) >> 16) + 0.5);
     }
     u = u / charge * module->pitch_u - module->half_u + module->half_thickness * tan(module->drift_angle);
     v = v / charge * module->pitch_v - module->half_v;
     float position[3];
     for (int i = 0; i < 3; i++)
         position[i] = (float)(module->centre[i] + module->u_axis[i] * u + module->v_axis[i] * v) + 0.0F;
-    return track_record_add_hit(
-        record, (track_hit){record->hit_count + 1, index, position[0], position[1], position[2]});
+    return weft_track_hits_append(record->hits,
+                                  &(weft_track_hits_row){track_table_rows(record->hits) + 1, index,
+                                                         position[0], position[1], position[2]});
 }
 
-bool track_sensor_fire(track_record *record, const track_detector *detector, track_crossing crossing) {
+weft_status track_sensor_fire(track_record *record, const track_detector *detector, track_crossing crossing) {
     const track_module *module = &detector->modules[crossing.module];
     /* The lengths of TrackML's clusters show that a layer only module_t deep gives charge. */
     double half = module->half_thickness / 2, drift = 2 * module->half_thickness * tan(module->drift_angle);
@@ -55,20 +58,22 @@ bool track_sensor_fire(track_record *record, const track_detector *detector, tra
                                 crossing.u + half * crossing.u_slope, module->half_u, module->pitch_u);
     channel_walk v = start_walk(crossing.v - half * crossing.v_slope, crossing.v + half * crossing.v_slope,
                                 module->half_v, module->pitch_v);
-    size_t first_deposit = record->deposit_count;
+    const uint64_t first_cell = track_table_rows(record->cells);
+    const uint32_t hit = (uint32_t)track_table_rows(record->hits);
     for (double depth = 0; depth < 1;) {
         channel_walk *first = u.next_border < v.next_border ? &u : &v;
         double length = path * (fmin(first->next_border, 1) - depth);
         if (length > THRESHOLD && is_inside(&u, module->half_u, module->pitch_u) &&
             is_inside(&v, module->half_v, module->pitch_v)) {
-            uint64_t key = track_cell_key(crossing.module, (uint32_t)u.channel, (uint32_t)v.channel);
-            if (!track_record_add_deposit(record,
-                                          (track_deposit){key, (uint32_t)record->hit_count, (float)length}))
-                return false;
+            const uint32_t channel = weft_track_channel((uint16_t)u.channel, (uint16_t)v.channel);
+            WEFT_TRY(track_record_add_cell(record, hit,
+                                           (weft_track_cells_row){crossing.module, channel, (float)length}));
         }
         depth = first->next_border;
         first->channel += first->span > 0 ? 1 : -1;
         aim_at_border(first);
     }
-    return record->deposit_count == first_deposit || add_hit(record, module, crossing.module, first_deposit);
+    return track_table_rows(record->cells) == first_cell
+               ? WEFT_OK
+               : add_hit(record, module, crossing.module, first_cell);
 }

@@ -11,6 +11,6 @@ typedef struct track_crossing {
 } track_crossing;
 
 /** Adds the cells that fire, each with the length of path whose charge it collects, and their hit. */
-bool track_sensor_fire(track_record *record, const track_detector *detector, track_crossing crossing);
+weft_status track_sensor_fire(track_record *record, const track_detector *detector, track_crossing crossing);
 
 #endif

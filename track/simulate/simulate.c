@@ -22,7 +22,7 @@ typedef struct simulator {
     const track_detector *detector;
     track_random random;
     double bending; /* pT for each mm of radius */
-    size_t labelled_hits;
+
 } simulator;
 
 typedef struct flight {
@@ -31,11 +31,13 @@ typedef struct flight {
     uint32_t particle;
 } flight;
 
-static bool fire(simulator *simulator, track_crossing crossing, uint32_t particle) {
+static weft_status fire(simulator *simulator, track_crossing crossing, uint32_t particle) {
     track_record *record = simulator->record;
-    return track_sensor_fire(record, simulator->detector, crossing) &&
-           (simulator->labelled_hits == record->hit_count ||
-            TRACK_APPEND(record->hit_particles, simulator->labelled_hits, particle));
+    WEFT_TRY(track_sensor_fire(record, simulator->detector, crossing));
+    if (track_table_rows(record->truth) == track_table_rows(record->hits))
+        return WEFT_OK;
+    return hit_truth_append(record->truth,
+                            &(hit_truth_row){.particle = particle, .weight = NAN, .is_labelled = true});
 }
 
 /* Highland's formula, for a pion that meets the layer at `cosine` to its normal. */
@@ -73,36 +75,36 @@ static layer_ahead find_next_layer(const track_helix *helix) {
     return next;
 }
 
-static bool cross_layer(simulator *simulator, flight *flight, layer_ahead layer) {
+static weft_status cross_layer(simulator *simulator, flight *flight, layer_ahead layer) {
     const track_helix *helix = &flight->helix;
     uint32_t modules[TRACK_MAX_NEAR_MODULES];
     size_t count = layer.disc >= 0 ? track_modules_near_disc(layer.disc, helix->position, modules)
                                    : track_modules_near_barrel(layer.barrel_layer, helix->position, modules);
     for (size_t i = 0; i < count; i++) {
         track_crossing crossing;
-        if (track_helix_cross(helix, simulator->detector, modules[i], &crossing) &&
-            !fire(simulator, crossing, flight->particle))
-            return false;
+        if (track_helix_cross(helix, simulator->detector, modules[i], &crossing))
+            WEFT_TRY(fire(simulator, crossing, flight->particle));
     }
     scatter(simulator, flight,
             layer.disc >= 0 ? helix->cot_theta
                             : cos(helix->phi - atan2(helix->position[1], helix->position[0])));
-    return true;
+    return WEFT_OK;
 }
 
-static bool add_particle(simulator *simulator, uint64_t collision, const double vertex[3], double pt,
-                         double phi, double cot_theta) {
+static weft_status add_particle(simulator *simulator, uint64_t collision, const double vertex[3], double pt,
+                                double phi, double cot_theta) {
     /* The ids need all 64 bits, as real ones do. */
-    uint64_t id = (uint64_t)1 << 56 | collision << PARTICLE_BITS | (simulator->record->particle_count + 1);
-    return track_record_add_particle(simulator->record,
-                                     (track_particle){id,
-                                                      {vertex[0], vertex[1], vertex[2]},
-                                                      {pt * cos(phi), pt * sin(phi), pt * cot_theta}});
+    uint64_t id =
+        (uint64_t)1 << 56 | collision << PARTICLE_BITS | (track_table_rows(simulator->record->particles) + 1);
+    return particles_append(simulator->record->particles,
+                            &(particles_row){id, vertex[0], vertex[1], vertex[2], pt * cos(phi),
+                                             pt * sin(phi), pt * cot_theta, 0});
 }
 
-static bool add_secondary(simulator *simulator, const flight *parent) {
+static weft_status add_secondary(simulator *simulator, const flight *parent) {
     track_random *random = &simulator->random;
-    uint64_t collision = (uint32_t)(simulator->record->particles[parent->particle].id >> PARTICLE_BITS);
+    const particles_view particles = particles_view_of(simulator->record->particles);
+    uint64_t collision = (uint32_t)(weft_at(particles, particle_id, parent->particle) >> PARTICLE_BITS);
     double pt = track_random_between(random, LEAST_PT / 2, LEAST_PT + parent->pt / 2);
     double phi = parent->helix.phi + SECONDARY_SPREAD * track_random_normal(random);
     double eta = asinh(parent->helix.cot_theta) + SECONDARY_SPREAD * track_random_normal(random);
@@ -110,31 +112,32 @@ static bool add_secondary(simulator *simulator, const flight *parent) {
 }
 
 static flight launch(simulator *simulator, uint32_t index) {
-    const track_particle *particle = &simulator->record->particles[index];
-    const double *vertex = particle->vertex, *momentum = particle->momentum;
-    double pt = hypot(momentum[0], momentum[1]), charge = track_random_bits(&simulator->random) & 1 ? 1 : -1;
-    track_helix helix = {{vertex[0], vertex[1], vertex[2]},
-                         atan2(momentum[1], momentum[0]),
-                         momentum[2] / pt,
-                         -charge * simulator->bending / pt};
+    const particles_view particles = particles_view_of(simulator->record->particles);
+    const double px = weft_at(particles, px, index), py = weft_at(particles, py, index);
+    double pt = hypot(px, py), charge = track_random_bits(&simulator->random) & 1 ? 1 : -1;
+    weft_at(particles, q, index) = (float)charge;
+    track_helix helix = {
+        {weft_at(particles, vx, index), weft_at(particles, vy, index), weft_at(particles, vz, index)},
+        atan2(py, px),
+        weft_at(particles, pz, index) / pt,
+        -charge * simulator->bending / pt};
     return (flight){helix, pt, index};
 }
 
-static bool follow(simulator *simulator, uint32_t particle) {
+static weft_status follow(simulator *simulator, uint32_t particle) {
     flight flight = launch(simulator, particle);
     for (int crossed = 0; crossed < MOST_LAYERS_CROSSED; crossed++) {
         layer_ahead layer = find_next_layer(&flight.helix);
         if (layer.barrel_layer < 0 && layer.disc < 0)
             break;
         flight.helix = track_helix_advance(flight.helix, layer.distance);
-        if (!cross_layer(simulator, &flight, layer))
-            return false;
-        if (track_random_unit(&simulator->random) < SECONDARY_CHANCE && !add_secondary(simulator, &flight))
-            return false;
+        WEFT_TRY(cross_layer(simulator, &flight, layer));
+        if (track_random_unit(&simulator->random) < SECONDARY_CHANCE)
+            WEFT_TRY(add_secondary(simulator, &flight));
         if (track_random_unit(&simulator->random) < ABSORPTION_CHANCE)
             break;
     }
-    return true;
+    return WEFT_OK;
 }
 
 /* pT follows a gamma distribution of shape 2 whose scale varies, which gives it a power-law tail. */
@@ -147,23 +150,23 @@ static double draw_pt(track_random *random, double scale) {
     return pt;
 }
 
-static bool collide(simulator *simulator, uint64_t collision, double mean_particles, double pt_scale) {
+static weft_status collide(simulator *simulator, uint64_t collision, double mean_particles, double pt_scale) {
     track_random *random = &simulator->random;
     double vertex[3];
     for (int i = 0; i < 3; i++)
         vertex[i] = (i < 2 ? BEAM_SIGMA_XY : BEAM_SIGMA_Z) * track_random_normal(random);
     for (uint32_t left = track_random_poisson(random, mean_particles); left; left--) {
         double pt = draw_pt(random, pt_scale), phi = track_random_between(random, -M_PI, M_PI);
-        if (!add_particle(simulator, collision, vertex, pt, phi,
-                          sinh(track_random_between(random, -MOST_ETA, MOST_ETA))))
-            return false;
+        WEFT_TRY(add_particle(simulator, collision, vertex, pt, phi,
+                              sinh(track_random_between(random, -MOST_ETA, MOST_ETA))));
     }
-    return true;
+    return WEFT_OK;
 }
 
-static bool add_noise(simulator *simulator) {
+static weft_status add_noise(simulator *simulator) {
     track_random *random = &simulator->random;
-    for (uint32_t left = track_random_poisson(random, NOISE_SHARE * (double)simulator->record->hit_count);
+    for (uint32_t left =
+             track_random_poisson(random, NOISE_SHARE * (double)track_table_rows(simulator->record->hits));
          left; left--) {
         track_crossing crossing = {
             .module = (uint32_t)(track_random_bits(random) % simulator->detector->module_count)};
@@ -172,25 +175,25 @@ static bool add_noise(simulator *simulator) {
         crossing.v = track_random_between(random, -module->half_v, module->half_v);
         crossing.u_slope = track_random_between(random, -0.3, 0.3);
         crossing.v_slope = track_random_between(random, -0.3, 0.3);
-        if (!fire(simulator, crossing, TRACK_NO_ROW))
-            return false;
+        WEFT_TRY(fire(simulator, crossing, TRACK_NO_ROW));
     }
-    return true;
+    return WEFT_OK;
 }
 
-bool track_simulate_event(track_record *record, const track_detector *detector, track_simulation simulation,
-                          uint64_t number) {
+weft_status track_simulate_event(track_record *record, const track_detector *detector,
+                                 track_simulation simulation, uint64_t number) {
     simulator simulator = {.record = record,
                            .detector = detector,
                            .random = {track_mix_bits(track_mix_bits(simulation.seed + 1) + number)},
                            .bending = TRACK_GEV_PER_MM_AND_TESLA * simulation.field};
-    record->has_cells = record->has_truth = true;
-    bool succeeded = collide(&simulator, 0, HARD_PARTICLES, HARD_PT_SCALE);
-    for (uint32_t left = track_random_poisson(&simulator.random, simulation.pileup); succeeded && left;
-         left--)
-        succeeded = collide(&simulator, left, SOFT_PARTICLES, SOFT_PT_SCALE);
+    WEFT_TRY(track_record_begin_hits(record));
+    WEFT_TRY(track_record_begin_cells(record));
+    WEFT_TRY(track_record_begin_truth(record));
+    WEFT_TRY(collide(&simulator, 0, HARD_PARTICLES, HARD_PT_SCALE));
+    for (uint32_t left = track_random_poisson(&simulator.random, simulation.pileup); left; left--)
+        WEFT_TRY(collide(&simulator, left, SOFT_PARTICLES, SOFT_PT_SCALE));
     /* Secondaries join the end of the list as it is worked through. */
-    for (uint32_t particle = 0; succeeded && particle < record->particle_count; particle++)
-        succeeded = follow(&simulator, particle);
-    return succeeded && add_noise(&simulator);
+    for (uint32_t particle = 0; particle < track_table_rows(record->particles); particle++)
+        WEFT_TRY(follow(&simulator, particle));
+    return add_noise(&simulator);
 }

@@ -12,14 +12,14 @@ typedef struct track_simulation {
     double field;  /* T */
 } track_simulation;
 
-/** Builds the detector in a zeroed geometry, with the drift angles of `settings`. */
-bool track_simulate_detector(track_geometry *geometry, const track_settings *settings);
+/** Builds the detector in a zeroed one, with the drift angles of `settings`. */
+weft_status track_simulate_detector(track_detector *detector, const track_settings *settings);
 
 /**
- * Fills a zeroed record with hits, cells and truth; track_record_select then makes its event. The outcome
+ * Fills a zeroed record with hits, cells and truth. The outcome
  * depends only on the arguments. `detector` is track_simulate_detector's.
  */
-bool track_simulate_event(track_record *record, const track_detector *detector, track_simulation simulation,
-                          uint64_t number);
+weft_status track_simulate_event(track_record *record, const track_detector *detector,
+                                 track_simulation simulation, uint64_t number);
 
 #endif

@@ -1,11 +1,11 @@
 #include "commands.h"
 
+#include "../failure.h"
 #include "../ranks/ranks.h"
 #include "output.h"
 #include "saved_settings.h"
 #include "support/escape.h"
 #include "timing.h"
-#include "track/base/error.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -23,18 +23,18 @@ typedef struct bench_row {
 typedef struct benchmark {
     track_session session;
     track_workload workload;
-    double seeds_per_event;
+    double found_per_event; /* seeds or tracks */
     bench_row rows[TRACK_MAX_STREAM_COUNTS];
     size_t row_count;
 } benchmark;
 
-static double gather_seeds_per_event(const benchmark *bench) {
-    uint64_t *seed_counts = track_ranks_gather(&bench->workload.seed_count, sizeof *seed_counts), sum = 0;
+static double gather_found_per_event(const benchmark *bench) {
+    uint64_t *found_counts = track_ranks_gather(&bench->workload.found_count, sizeof *found_counts), sum = 0;
     size_t event_count = bench->session.events.count;
     /* Ranks beyond the number of events only repeat some. */
     for (size_t rank = 0; rank < (size_t)track_ranks_place().count && rank < event_count; rank++)
-        sum += seed_counts[rank];
-    free(seed_counts);
+        sum += found_counts[rank];
+    free(found_counts);
     return (double)sum / (double)event_count;
 }
 
@@ -80,13 +80,14 @@ static void print_heading(const benchmark *bench) {
         printf("%d ranks, ", track_ranks_place().count);
     printf("%zu event%s\n%7s %9s %12s %10s %12s %11s\n", bench->session.events.count,
            bench->session.events.count == 1 ? "" : "s", "streams", "in flight", "events/s", "stddev",
-           "seeds/event", "MiB/stream");
+           bench->session.options->settings.to == TRACK_TO_TRACKS ? "tracks/event" : "seeds/event",
+           "MiB/stream");
 }
 
 static void print_row(const benchmark *bench, const bench_row *row) {
     const track_timing *timing = &row->timing;
     printf("%7" PRIu64 " %9" PRIu64 " %12.2f %10.2f %12.1f %11.1f\n", row->streams, timing->in_flight,
-           row->events_per_second, row->deviation, bench->seeds_per_event,
+           row->events_per_second, row->deviation, bench->found_per_event,
            (double)timing->stream_bytes / MIB);
     if (bench->session.options->soak)
         printf("        soak: %.0f events in %.1f s, each equal to its first result; host memory %.1f MiB "
@@ -101,18 +102,22 @@ static const char *json_truth(bool value) {
     return value ? "true" : "false";
 }
 
+static const char *found_name(const benchmark *bench) {
+    return track_counted_names(bench->session.options->settings.to)[0];
+}
+
 static void write_json_row(FILE *stream, const benchmark *bench, const bench_row *row) {
     const track_timing *timing = &row->timing;
     fprintf(stream,
             "    {\"streams\": %" PRIu64
-            ", \"events_per_s\": %.9g, \"stddev\": %.9g, \"seeds_per_event\": %.12g,\n"
+            ", \"events_per_s\": %.9g, \"stddev\": %.9g, \"%s_per_event\": %.12g,\n"
             "     \"in_flight\": %" PRIu64
             ", \"events\": %.12g, \"seconds\": %.9g, \"device_bytes_per_stream\": %" PRIu64 ",\n"
             "     \"host_bytes\": %" PRId64 ", \"host_growth_bytes\": %" PRId64
             ", \"device_growth_bytes\": %" PRId64 ", \"intervals\": %d}",
-            row->streams, row->events_per_second, row->deviation, bench->seeds_per_event, timing->in_flight,
-            timing->events, timing->seconds, timing->stream_bytes, timing->host_bytes, timing->host_growth,
-            timing->device_growth, TRACK_INTERVALS);
+            row->streams, row->events_per_second, row->deviation, found_name(bench), bench->found_per_event,
+            timing->in_flight, timing->events, timing->seconds, timing->stream_bytes, timing->host_bytes,
+            timing->host_growth, timing->device_growth, TRACK_INTERVALS);
 }
 
 static bool write_json(const benchmark *bench) {
@@ -131,8 +136,9 @@ static bool write_json(const benchmark *bench) {
             "],\n  \"ranks\": %d,\n  \"input_events\": %zu,\n  \"graphs\": %s,\n  \"pools\": %s,\n  "
             "\"soak\": %s,\n",
             track_ranks_place().count, bench->session.events.count,
-            json_truth(!options->engine.without_graphs), json_truth(!options->engine.without_pools),
+            json_truth(!options->tracker.without_graphs), json_truth(!options->tracker.without_pools),
             json_truth(options->soak));
+    fprintf(file.stream, "  \"to\": \"%s\",\n", found_name(bench));
     for (size_t i = 0; i < bench->row_count; i++) {
         fputs(i ? ",\n" : "  \"runs\": [\n", file.stream);
         write_json_row(file.stream, bench, &bench->rows[i]);
@@ -153,7 +159,7 @@ static bool run_benchmark(benchmark *bench) {
                            track_workload_load(&bench->workload, session)) ||
         !track_ranks_agree(!is_first_rank || track_saved_settings_write(session)))
         return false;
-    bench->seeds_per_event = gather_seeds_per_event(bench);
+    bench->found_per_event = gather_found_per_event(bench);
     if (is_first_rank)
         print_heading(bench);
     bench->row_count = options->stream_count ? options->stream_count : 1;

@@ -1,6 +1,6 @@
 #include "devices.h"
 
-#include "track/base/error.h"
+#include "../failure.h"
 #include "track/io/csv/fields.h"
 #include "track/io/csv/value.h"
 
@@ -84,8 +84,7 @@ bool track_devices_open(track_devices *devices, const char *names, track_place p
 
 void track_devices_close(track_devices *devices) {
     for (size_t i = 0; i < devices->count; i++) {
-        if (devices->list[i].engine)
-            track_engine_destroy(devices->list[i].engine);
+        weft_tracker_close(devices->list[i].tracker);
         weft_device_close(devices->list[i].handle);
     }
     devices->count = 0;

@@ -3,14 +3,14 @@
 #define TRACK_DEVICES_H
 
 #include "../ranks/plugin.h"
-#include "track/engine/pipeline.h"
+#include <weft/track.h>
 
 enum { TRACK_MAX_DEVICES = 16, TRACK_DEVICE_NAMES_BYTES = 17 * TRACK_MAX_DEVICES };
 
 typedef struct track_device {
     weft_device *handle;
     weft_device_info info;
-    track_engine *engine;
+    weft_tracker *tracker;
 } track_device;
 
 /** Starts zeroed, and is to be closed even after a failure. */

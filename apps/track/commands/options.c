@@ -1,11 +1,12 @@
 #include "options.h"
 
+#include "../failure.h"
 #include "track/base/array.h"
-#include "track/base/error.h"
 #include "track/io/csv/fields.h"
 #include "track/io/csv/value.h"
 #include "track/simulate/simulate.h"
 
+#include <getopt.h>
 #include <stdlib.h>
 
 enum { READERS = TRACK_RUN | TRACK_BENCH, ALL = READERS | TRACK_SIMULATE, FLAG_BYTES = 64 };
@@ -25,15 +26,21 @@ typedef struct flag {
 
 static const flag flags[] = {
     {"out", "DIR", TRACK_RUN, FIELD(TEXT, out), 0, 0,
-     "write spacepoints, seeds and settings here (default: only the summary)"},
+     "write the results and the settings here (default: only the summary)"},
     {"out", "DIR", TRACK_BENCH, FIELD(TEXT, out), 0, 0, "save the settings here"},
     {"out", "DIR", TRACK_SIMULATE, FIELD(TEXT, out), 0, 0, "write the detector and the events here"},
     {"detector", "FILE", READERS, FIELD(TEXT, detector), 0, 0,
      "default: detectors.csv[.gz] beside the events or one folder up"},
     {"device", "NAME,...", READERS, FIELD(TEXT, device), 0, 0,
      "as 'weft devices' lists them (default: auto)"},
+    {"to", "seeds|tracks", READERS, SETTING, 0, 0, 0, "how far to reconstruct (default: seeds)"},
     {"from", "cells|hits", READERS, SETTING, 0, 0, 0, "default: cells where an event has them"},
-    {"volumes", "7,8,9|all", READERS, SETTING, 0, 0, 0, "the detector volumes to use (default: 7,8,9)"},
+    {"volumes", "7,8,9|all", READERS, SETTING, 0, 0, 0,
+     "the detector volumes to use (default: 7,8,9 for seeds, all for tracks)"},
+    {"masked-modules", "V:L:M,...", READERS, SETTING, 0, 0, 0,
+     "modules to pass over, by volume, layer and module"},
+    {"score-volumes", "V,...|all", TRACK_RUN, SETTING, 0, 0, 0,
+     "the volumes whose layers count in the scoring"},
     {"streams", "N", TRACK_RUN, FIELD(STREAMS, streams), 0, 0,
      "events being reconstructed at once on each device"},
     {"streams", "N,...", TRACK_BENCH, FIELD(STREAMS, streams), 0, 0,
@@ -51,9 +58,9 @@ static const flag flags[] = {
      "events in flight for each of several streams (default: 2 on a GPU, else 1)"},
     {"soak", "", TRACK_BENCH, FIELD(SWITCH, soak), 0, 0,
      "compare every result with the first, and show how memory grew"},
-    {"without-graphs", "", READERS, FIELD(SWITCH, engine.without_graphs), 0, 0,
+    {"without-graphs", "", READERS, FIELD(SWITCH, tracker.without_graphs), 0, 0,
      "launch each kernel by itself, to see what graphs are worth"},
-    {"without-pools", "", READERS, FIELD(SWITCH, engine.without_pools), 0, 0,
+    {"without-pools", "", READERS, FIELD(SWITCH, tracker.without_pools), 0, 0,
      "allocate afresh for each event, to see what pools are worth"},
     {"events", "N", TRACK_SIMULATE, FIELD(WHOLE, events), 1, 999999999, "default: 1"},
     {"pileup", "MU", TRACK_SIMULATE, FIELD(REAL, pileup), 0, TRACK_MAX_PILEUP,
@@ -69,13 +76,21 @@ static const flag flags[] = {
     {"version", "", ALL, FIELD(SWITCH, version), 0, 0, "show the version"},
 };
 
+/* What getopt_long returns for an input, and for the first of the flags that it is given. */
+enum { POSITIONAL = 1, FIRST_FLAG = 256 };
+
+typedef struct known_flag {
+    char name[FLAG_BYTES]; /* with its two dashes */
+    const flag *flag;
+} known_flag;
+
 static const flag any_cut = {.kind = SETTING};
 
 static const flag *find_flag(track_command command, const char *name) {
     for (size_t i = 0; i < TRACK_COUNT_OF(flags); i++)
         if ((flags[i].commands & command) && strcmp(flags[i].name, name) == 0)
             return &flags[i];
-    return (command & READERS) && track_is_setting(name) ? &any_cut : NULL;
+    return (command & READERS) && track_find_setting(name) != SIZE_MAX ? &any_cut : NULL;
 }
 
 static bool set_streams(track_options *options, const char *value) {
@@ -85,8 +100,8 @@ static bool set_streams(track_options *options, const char *value) {
     for (track_span item; track_fields_next(&list, &item); options->stream_count++) {
         if (options->stream_count == most)
             return TRACK_FAIL("--streams takes at most %zu here, not '%s'", most, value);
-        if (!track_read_whole("--streams", item, 1, TRACK_MAX_STREAMS,
-                              &options->streams[options->stream_count]))
+        if (!track_check(track_read_whole("--streams", item, 1, TRACK_MAX_STREAMS,
+                                          &options->streams[options->stream_count])))
             return false;
     }
     return true;
@@ -98,7 +113,7 @@ static bool set_flag(track_options *options, const flag *flag, const char *name,
     uint64_t most = flag->most < 0x1p64 ? (uint64_t)flag->most : UINT64_MAX;
     if (flag->kind == SWITCH) {
         *(bool *)field = true;
-        return !value || TRACK_FAIL("%s takes no value", name);
+        return true;
     }
     if (!value || !value[0] || strncmp(value, "--", 2) == 0)
         return TRACK_FAIL("%s needs a value", name);
@@ -107,41 +122,69 @@ static bool set_flag(track_options *options, const flag *flag, const char *name,
         *(const char **)field = value;
         return true;
     case WHOLE:
-        return track_read_whole(name, track_span_of(value), (uint64_t)flag->least, most, field);
+        return track_check(track_read_whole(name, track_span_of(value), (uint64_t)flag->least, most, field));
     case REAL:
-        return track_read_real(name, track_span_of(value), flag->least, flag->most, field);
+        return track_check(track_read_real(name, track_span_of(value), flag->least, flag->most, field));
     case STREAMS:
         return set_streams(options, value);
     default:
-        return track_settings_set(&options->settings, name + 2, value);
+        return track_check(weft_track_settings_set(&options->settings, name + 2, value));
     }
 }
 
-static bool parse_flag(track_options *options, int count, char **words, int *at) {
-    const char *word = strcmp(words[*at], "-h") == 0 ? "--help" : words[*at];
-    const char *equals = strchrnul(word, '='), *value = *equals ? equals + 1 : NULL;
-    char name[FLAG_BYTES];
-    snprintf(name, sizeof name, "%.*s", (int)(equals - word), word);
-    const flag *flag = word[1] == '-' ? find_flag(options->command, name + 2) : NULL;
-    if (!flag)
-        return TRACK_FAIL("unknown option %s; --help lists the options", name);
-    if (flag->kind != SWITCH && !value && *at + 1 < count)
-        value = words[++*at];
-    return set_flag(options, flag, name, value);
+/* A setting's name may have underscores and capitals, so getopt_long is told of each as it was written. */
+static void list_known_flags(track_command command, int count, char **words, known_flag *known,
+                             struct option *list) {
+    size_t listed = 0;
+    for (int at = 1; at < count; at++) {
+        if (strncmp(words[at], "--", 2) != 0)
+            continue;
+        known_flag *next = &known[listed];
+        snprintf(next->name, sizeof next->name, "%.*s", (int)strcspn(words[at], "="), words[at]);
+        next->flag = find_flag(command, next->name + 2);
+        if (!next->flag)
+            continue;
+        list[listed] =
+            (struct option){next->name + 2, next->flag->kind == SWITCH ? no_argument : required_argument,
+                            NULL, FIRST_FLAG + (int)listed};
+        listed++;
+    }
+}
+
+static bool take_option(track_options *options, const known_flag *known, int found, const char *word) {
+    if (found == POSITIONAL) {
+        options->inputs[options->input_count++] = optarg;
+        return true;
+    }
+    if (found == 'h' && strcmp(word, "-h") == 0) {
+        options->help = true;
+        return true;
+    }
+    const int length = (int)strcspn(word, "="), index = (found >= FIRST_FLAG ? found : optopt) - FIRST_FLAG;
+    /* Abbreviations are refused, since a new flag would change their meaning. */
+    if (index < 0 || strlen(known[index].name) != (size_t)length)
+        return TRACK_FAIL("unknown option %.*s; --help lists the options", length, word);
+    if (found < FIRST_FLAG)
+        return TRACK_FAIL("%s %s", known[index].name, found == ':' ? "needs a value" : "takes no value");
+    return set_flag(options, known[index].flag, known[index].name, optarg);
 }
 
 static bool parse_words(track_options *options, int count, char **words) {
-    bool takes_flags = true;
+    known_flag *known = track_allocate((size_t)count, sizeof *known);
+    struct option *list = track_allocate((size_t)count + 1, sizeof *list);
+    bool succeeded = known && list;
+    if (succeeded)
+        list_known_flags(options->command, count, words, known, list);
     options->input_count = 0;
-    for (int at = 0; at < count; at++) {
-        if (takes_flags && strcmp(words[at], "--") == 0)
-            takes_flags = false;
-        else if (!takes_flags || words[at][0] != '-')
-            options->inputs[options->input_count++] = words[at];
-        else if (!parse_flag(options, count, words, &at))
-            return false;
-    }
-    return true;
+    optind = 0;
+    for (int at = 1, found = 0; succeeded && (found = getopt_long(count, words, "-:h", list, NULL)) != -1;
+         at = optind)
+        succeeded = take_option(options, known, found, words[at]);
+    for (; succeeded && optind < count; optind++)
+        options->inputs[options->input_count++] = words[optind];
+    free(known);
+    free(list);
+    return succeeded;
 }
 
 static bool check_options(const track_options *options) {
@@ -153,13 +196,14 @@ static bool check_options(const track_options *options) {
         return TRACK_FAIL("%s needs --out DIR", options->resume ? "--resume" : "simulate");
     if (options->seconds > 0 && options->events)
         return TRACK_FAIL("give --seconds or --events, not both");
-    return track_settings_check(&options->settings);
+    return track_check(track_settings_check(&options->settings));
 }
 
 bool track_options_parse(track_options *options, track_command command, int count, char **words) {
     *options = (track_options){.command = command,
                                .inputs = track_allocate((size_t)count, sizeof *options->inputs),
                                .device = "auto",
+                               .tracker.size = sizeof options->tracker,
                                .settings = track_default_settings(),
                                .seed = 1,
                                .pileup = TRACK_DEFAULT_PILEUP};
@@ -168,8 +212,9 @@ bool track_options_parse(track_options *options, track_command command, int coun
     if (options->help || options->version)
         return true;
     /* The flags are taken again after the file, so that they override it wherever it was named. */
-    if (options->settings_file && !(track_settings_read(&options->settings, options->settings_file) &&
-                                    parse_words(options, count, words)))
+    if (options->settings_file &&
+        !(track_check(weft_track_settings_read(&options->settings, options->settings_file)) &&
+          parse_words(options, count, words)))
         return false;
     return check_options(options);
 }
@@ -188,8 +233,6 @@ void track_options_write_help(FILE *stream, track_command command) {
         if (flags[i].commands & command)
             fprintf(stream, "  --%-21s %s\n", usage, flags[i].help);
     }
-    if (command & READERS) {
-        fputs("\nCuts, with their defaults:\n", stream);
+    if (command & READERS)
         track_settings_write_help(stream);
-    }
 }

@@ -2,8 +2,8 @@
 #ifndef TRACK_OPTIONS_H
 #define TRACK_OPTIONS_H
 
-#include "track/detector/settings.h"
-#include "track/engine/pipeline.h"
+#include "track/settings/settings.h"
+#include <weft/track.h>
 
 enum { TRACK_MAX_STREAMS = 1024, TRACK_MAX_STREAM_COUNTS = 64, TRACK_MAX_IN_FLIGHT = 8 };
 
@@ -17,14 +17,15 @@ typedef struct track_options {
     size_t input_count;
     const char *detector, *device, *out, *json, *report, *settings_file;
     track_settings settings;
-    track_engine_options engine;
+    weft_tracker_options tracker;
     uint64_t streams[TRACK_MAX_STREAM_COUNTS], jobs, in_flight, events, seed;
     size_t stream_count;
     double seconds, pileup;
     bool resume, soak, help, version;
 } track_options;
 
-/** Parses the words after the command's name. The options are to be freed even after a failure. */
+/** Parses `words`, of which the first is the command's name. The options are to be freed even after a
+ * failure. */
 bool track_options_parse(track_options *options, track_command command, int count, char **words);
 void track_options_free(track_options *options);
 

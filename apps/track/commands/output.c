@@ -1,7 +1,7 @@
 #include "output.h"
 
+#include "../failure.h"
 #include "results.h"
-#include "track/base/error.h"
 #include "track/base/random.h"
 
 #include <errno.h>
@@ -43,7 +43,7 @@ uint64_t track_input_stamp(const char *input_prefix) {
     for (track_file_kind kind = TRACK_HITS; kind <= TRACK_CELLS; kind++) {
         char path[PATH_MAX];
         struct stat status;
-        if (track_find_event_file(input_prefix, kind, path) && stat(path, &status) == 0) {
+        if (track_check(track_find_event_file(input_prefix, kind, path)) && stat(path, &status) == 0) {
             stamp = track_mix_bits(stamp + (uint64_t)status.st_size);
             stamp = track_mix_bits(stamp + (uint64_t)status.st_mtim.tv_sec);
             stamp = track_mix_bits(stamp + (uint64_t)status.st_mtim.tv_nsec);
@@ -54,12 +54,19 @@ uint64_t track_input_stamp(const char *input_prefix) {
 
 static bool format_output_path(char path[PATH_MAX], const char *folder, const char *prefix,
                                const char *kind) {
-    return track_format_path(path, "%s/%s-%s.csv", folder, track_event_name(prefix), kind);
+    return track_check(track_format_path(path, "%s/%s-%s.csv", folder, track_event_name(prefix), kind));
 }
 
-void track_output_stamp(const char *folder, const char *input_prefix, uint64_t stamp) {
+static const char *last_kind(track_goal goal) {
+    const char *const *kind = track_result_kinds(goal);
+    while (kind[1])
+        kind++;
+    return *kind;
+}
+
+void track_output_stamp(const char *folder, const char *input_prefix, track_goal goal, uint64_t stamp) {
     char path[PATH_MAX];
-    if (format_output_path(path, folder, input_prefix, "seeds"))
+    if (format_output_path(path, folder, input_prefix, last_kind(goal)))
         (void)setxattr(path, STAMP_ATTRIBUTE, &stamp, sizeof stamp, 0);
 }
 
@@ -72,19 +79,20 @@ static bool has_other_stamp(const char *path, uint64_t stamp) {
     return getxattr(path, STAMP_ATTRIBUTE, &noted, sizeof noted) == (ssize_t)sizeof noted && noted != stamp;
 }
 
-bool track_output_is_finished(const char *folder, const char *input_prefix, uint64_t stamp) {
-    struct stat points, seeds;
-    char path[PATH_MAX];
-    if (!format_output_path(path, folder, input_prefix, "spacepoints") || !has_contents(path, &points))
+bool track_output_is_finished(const char *folder, const char *input_prefix, track_goal goal, uint64_t stamp) {
+    struct stat last = {0};
+    char path[PATH_MAX], settings[PATH_MAX];
+    if (!track_check(track_format_path(settings, "%s/%s", folder, TRACK_SETTINGS_NAME)))
         return false;
-    if (!format_output_path(path, folder, input_prefix, "seeds") || !has_contents(path, &seeds) ||
-        has_other_stamp(path, stamp))
-        return false;
-    if (!track_format_path(path, "%s/%s", folder, TRACK_SETTINGS_NAME) ||
-        track_is_newer(path, seeds.st_mtim) || track_is_newer(path, points.st_mtim))
+    for (const char *const *kind = track_result_kinds(goal); *kind; kind++)
+        if (!format_output_path(path, folder, input_prefix, *kind) || !has_contents(path, &last) ||
+            track_is_newer(settings, last.st_mtim))
+            return false;
+    if (has_other_stamp(path, stamp))
         return false;
     for (track_file_kind kind = TRACK_HITS; kind <= TRACK_CELLS; kind++)
-        if (!track_find_event_file(input_prefix, kind, path) || track_is_newer(path, seeds.st_mtim))
+        if (!track_check(track_find_event_file(input_prefix, kind, path)) ||
+            track_is_newer(path, last.st_mtim))
             return false;
     return true;
 }

@@ -3,6 +3,7 @@
 #define TRACK_OUTPUT_H
 
 #include "support/file.h"
+#include "track/settings/settings.h"
 
 #include <stdint.h>
 
@@ -20,11 +21,11 @@ bool track_check_writable(const char *path);
 /** Sums up the sizes and times of an event's hits and cells files. Take it before reading them. */
 uint64_t track_input_stamp(const char *input_prefix);
 
-/** Notes the stamp on the event's seeds file, where the file system has extended attributes. */
-void track_output_stamp(const char *folder, const char *input_prefix, uint64_t stamp);
+/** Notes the stamp on the event's last file, where the file system has extended attributes. */
+void track_output_stamp(const char *folder, const char *input_prefix, track_goal goal, uint64_t stamp);
 
 /** Whether the event's files are there, no older than its inputs and the saved settings, and have no other
  * stamp. */
-bool track_output_is_finished(const char *folder, const char *input_prefix, uint64_t stamp);
+bool track_output_is_finished(const char *folder, const char *input_prefix, track_goal goal, uint64_t stamp);
 
 #endif

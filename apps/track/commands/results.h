@@ -1,18 +1,22 @@
-/** Finds the spacepoints and seeds files that earlier runs left in a folder. */
+/** Finds the files of results that earlier runs left in a folder. */
 #ifndef TRACK_RESULTS_H
 #define TRACK_RESULTS_H
 
 #include "track/io/paths.h"
+#include "track/settings/settings.h"
 
 #include <time.h>
+
+/** The tables of a result that go to files, and then NULL. The last file shows that the others are whole. */
+const char *const *track_result_kinds(track_goal goal);
 
 typedef struct track_result_files {
     size_t count;
     char example[NAME_MAX + 1];
 } track_result_files;
 
-/** Those of other events than `events`, which are in order of name. */
-track_result_files track_results_beside(const char *folder, const track_event_list *events);
+/** Those that a run of `events`, which are in order of name, up to `goal` would not replace. */
+track_result_files track_results_beside(const char *folder, const track_event_list *events, track_goal goal);
 track_result_files track_results_older_than(const char *folder, const char *path);
 
 /** Whether the file is there, and was changed after `time`. */

@@ -1,21 +1,20 @@
 #include "commands.h"
 
 #include "../ranks/ranks.h"
-#include "../report/report.h"
+#include "event_steps.h"
 #include "output.h"
 #include "saved_settings.h"
-#include "stream_pool.h"
+
 #include "support/clock.h"
 #include "support/progress.h"
-#include "track/base/array.h"
-#include "track/base/error.h"
-#include "track/io/write.h"
+
+#include "../failure.h"
+
 #include "workers.h"
 
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <weft/tool.h>
 
 typedef struct run_job {
     track_session session;
@@ -41,73 +40,6 @@ static void catch_signal(int number) {
         sigaction(number, &action, NULL);
 }
 
-static bool reconstruct(const run_job *job, track_sample *event) {
-    return track_stream_pool_reconstruct(job->streams, &event->record.event, &event->result) ||
-           TRACK_FAIL("%s: %s", event->prefix, track_error_message());
-}
-
-static bool score(const run_job *job, track_sample *event, track_score *score) {
-    if (!event->record.has_truth)
-        return true;
-    event->seed_is_true = track_allocate(event->result.seed_count, sizeof *event->seed_is_true);
-    return event->seed_is_true && track_score_event(score, &job->session.geometry.detector, &event->record,
-                                                    &event->result, event->seed_is_true);
-}
-
-static bool write_files(const track_session *session, const track_sample *event) {
-    char prefix[PATH_MAX];
-    return !session->options->out ||
-           (track_format_path(prefix, "%s/%s", session->options->out, track_event_name(event->prefix)) &&
-            track_write_result(prefix, &session->geometry.detector, &event->record.event, &event->result));
-}
-
-static bool take_step(const run_job *job, track_step step, track_sample *event, track_summary *summary) {
-    const track_session *session = &job->session;
-    switch (step) {
-    case TRACK_READING:
-        return track_record_read(&event->record, event->prefix, &session->geometry,
-                                 &session->options->settings, true);
-    case TRACK_RECONSTRUCTING:
-        return reconstruct(job, event);
-    case TRACK_SCORING:
-        return score(job, event, &summary->score);
-    default:
-        return write_files(session, event);
-    }
-}
-
-static bool process(const run_job *job, track_sample *event, track_summary *summary) {
-    const track_options *options = job->session.options;
-    const uint64_t stamp = options->out ? track_input_stamp(event->prefix) : 0;
-    summary->skipped = options->resume && track_output_is_finished(options->out, event->prefix, stamp);
-    if (summary->skipped)
-        return true;
-    for (track_step step = 0; step < TRACK_STEPS; step++) {
-        double start = monotonic_seconds();
-        bool is_in_region = weft_region_push(track_step_names[step]) == WEFT_OK;
-        bool succeeded = take_step(job, step, event, summary);
-        if (is_in_region)
-            (void)weft_region_pop();
-        if (!succeeded)
-            return false;
-        summary->step_seconds[step] = monotonic_seconds() - start;
-    }
-    if (options->out)
-        track_output_stamp(options->out, event->prefix, stamp);
-    summary->done = 1;
-    summary->without_cells = event->record.event.from_hits && options->settings.from == TRACK_FROM_AUTO;
-    summary->cells = event->record.event.cell_count;
-    summary->points = event->result.point_count;
-    summary->seeds = event->result.seed_count;
-    return true;
-}
-
-static void free_sample(track_sample *sample) {
-    track_record_free(&sample->record);
-    track_result_free(&sample->result);
-    free(sample->seed_is_true);
-}
-
 /* The report shows the first event that succeeded, whichever thread got there first. */
 static void offer_sample(run_job *job, track_sample *event) {
     if (!job->session.options->report || (job->sample.prefix && job->sample.index < event->index))
@@ -120,7 +52,7 @@ static void offer_sample(run_job *job, track_sample *event) {
 static void handle_event(run_job *job, size_t index) {
     track_sample event = {.prefix = job->session.events.prefixes[index], .index = index};
     track_summary summary = {0};
-    bool succeeded = process(job, &event, &summary);
+    bool succeeded = track_process_event(&job->session, job->streams, &event, &summary);
     pthread_mutex_lock(&job->lock);
     if (succeeded) {
         track_summary_add(&job->summary, &summary);
@@ -133,7 +65,7 @@ static void handle_event(run_job *job, size_t index) {
         offer_sample(job, &event);
     progress_advance(&job->progress, 1);
     pthread_mutex_unlock(&job->lock);
-    free_sample(&event);
+    track_sample_free(&event);
 }
 
 static void work(void *context, size_t worker) {
@@ -181,10 +113,26 @@ static void print_line(FILE *stream, const char *label, const char *text) {
     fprintf(stream, "%-15s %s\n", label, text);
 }
 
+static track_run_facts facts_of(const track_session *session) {
+    return (track_run_facts){session->events.count, &session->options->settings,
+                             session->devices.list[0].tracker};
+}
+
+static bool write_page(const run_job *job, const char *path) {
+    const track_session *session = &job->session;
+    const track_report report = {&job->summary, &job->sample, facts_of(session), &session->detector,
+                                 session->devices.list[0].info.name};
+    atomic_file file;
+    const bool succeeded = track_file_open(&file, path) && track_report_write(file.stream, &report) &&
+                           track_file_commit(&file, path);
+    atomic_file_discard(&file);
+    return succeeded;
+}
+
 static bool write_report(const run_job *job) {
     const char *path = job->session.options->report;
     if (path && job->summary.done)
-        return track_report_write(&job->session, &job->summary, &job->sample);
+        return write_page(job, path);
     /* An empty page must not replace an earlier run's. */
     if (path)
         fprintf(stderr, "weft-track: %s was not written, because no event was reconstructed%s\n", path,
@@ -196,9 +144,12 @@ static bool present(const run_job *job, bool ran_everywhere) {
     const track_session *session = &job->session;
     if (!ran_everywhere && !job->summary.done)
         return true;
-    track_summary_describe(&job->summary, session->events.count, stdout, print_line);
+    const track_run_facts facts = facts_of(session);
+    track_summary_describe(&job->summary, &facts, stdout, print_line);
     print_line(stdout, "output",
-               session->options->out ? session->options->out : "none; give --out DIR to keep the seeds");
+               session->options->out                              ? session->options->out
+               : session->options->settings.to == TRACK_TO_TRACKS ? "none; give --out DIR to keep the tracks"
+                                                                  : "none; give --out DIR to keep the seeds");
     if (job->summary.signal && session->options->out)
         fputs("weft-track: interrupted; add --resume to go on\n", stderr);
     track_saved_settings_warn_of_old_results(session);
@@ -228,7 +179,7 @@ static int run(run_job *job) {
 int track_command_run(const track_options *options) {
     run_job job = {.session.options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
     int status = track_session_open(&job.session) ? run(&job) : TRACK_EXIT_FAILED;
-    free_sample(&job.sample);
+    track_sample_free(&job.sample);
     track_session_close(&job.session);
     return status;
 }

@@ -1,9 +1,9 @@
 #include "saved_settings.h"
 
+#include "../failure.h"
 #include "output.h"
 #include "results.h"
 #include "support/text.h"
-#include "track/base/error.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ typedef enum difference { SAME, NO_FILE, OTHER_DETECTOR, OTHER_SETTINGS } differ
 
 static void format_first_line(const track_session *session, char line[LINE_BYTES]) {
     snprintf(line, LINE_BYTES, FIRST_WORDS " The detector's checksum was %016" PRIx64 ".",
-             track_detector_checksum(&session->geometry.detector));
+             track_detector_checksum(&session->detector));
 }
 
 static bool compare_with_saved(const track_session *session, const char *path, difference *found) {
@@ -34,7 +34,8 @@ static bool compare_with_saved(const track_session *session, const char *path, d
             path);
     track_settings saved = track_default_settings();
     uint64_t saved_checksum = 0, own_checksum = 0;
-    if (!track_settings_read(&saved, path) || !track_session_sum_settings(session, &saved, &saved_checksum) ||
+    if (!track_check(weft_track_settings_read(&saved, path)) ||
+        !track_session_sum_settings(session, &saved, &saved_checksum) ||
         !track_session_sum_settings(session, &session->options->settings, &own_checksum))
         return false;
     *found = !has_same_detector ? OTHER_DETECTOR : saved_checksum != own_checksum ? OTHER_SETTINGS : SAME;
@@ -47,8 +48,8 @@ static bool check_may_change(const track_session *session, const char *path, dif
                                          [OTHER_SETTINGS] = "other settings"};
     const track_options *options = session->options;
     const track_event_list none = {0};
-    const track_result_files staying =
-        track_results_beside(options->out, options->command == TRACK_RUN ? &session->events : &none);
+    const track_result_files staying = track_results_beside(
+        options->out, options->command == TRACK_RUN ? &session->events : &none, options->settings.to);
     if (options->resume && found != NO_FILE)
         track_set_error("%s: cannot resume with %s; leave out --resume to start again", path, causes[found]);
     else if (staying.count > 0)
@@ -59,7 +60,7 @@ static bool check_may_change(const track_session *session, const char *path, dif
         return true;
     if (found == OTHER_SETTINGS)
         track_set_error("%s. To go on as before, give '--settings %s' and no other setting",
-                        track_error_message(), path);
+                        weft_error_message(), path);
     return false;
 }
 
@@ -70,7 +71,7 @@ static bool save(const track_session *session, const char *path) {
         return false;
     format_first_line(session, first_line);
     fprintf(file.stream, "%s\n", first_line);
-    track_geometry_write_settings(file.stream, &session->geometry, &session->options->settings);
+    track_detector_write_settings(file.stream, &session->detector, &session->options->settings);
     return track_file_commit(&file, path);
 }
 
@@ -81,7 +82,8 @@ static bool prepare(const track_session *session, bool saves) {
     difference found = SAME;
     if (!folder)
         return true;
-    if (!track_make_folder(folder) || !track_format_path(path, "%s/%s", folder, TRACK_SETTINGS_NAME) ||
+    if (!track_make_folder(folder) ||
+        !track_check(track_format_path(path, "%s/%s", folder, TRACK_SETTINGS_NAME)) ||
         !compare_with_saved(session, path, &found))
         return false;
     return found == SAME || (check_may_change(session, path, found) && (!saves || save(session, path)));
@@ -98,13 +100,12 @@ bool track_saved_settings_write(const track_session *session) {
 void track_saved_settings_warn_of_old_results(const track_session *session) {
     const char *folder = session->options->out;
     char path[PATH_MAX];
-    if (!folder || !track_format_path(path, "%s/%s", folder, TRACK_SETTINGS_NAME))
+    if (!folder || !track_check(track_format_path(path, "%s/%s", folder, TRACK_SETTINGS_NAME)))
         return;
     const track_result_files old = track_results_older_than(folder, path);
     if (old.count == 0)
         return;
-    track_set_error("%s: %zu files of results, such as %s, are older than %s and may be from other settings; "
-                    "--resume makes them again",
-                    folder, old.count, old.example, TRACK_SETTINGS_NAME);
-    track_print_error();
+    track_warn("%s: %zu files of results, such as %s, are older than %s and may be from other settings; "
+               "--resume makes them again",
+               folder, old.count, old.example, TRACK_SETTINGS_NAME);
 }

@@ -1,15 +1,16 @@
 #include "session.h"
 
+#include "../failure.h"
 #include "../ranks/ranks.h"
-#include "track/base/error.h"
 #include "track/base/random.h"
+#include "track/io/read.h"
 #include "workers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static bool find_detector(const char *prefix, char path[PATH_MAX]) {
-    return track_find_detector_file(prefix, path) &&
+    return track_check(track_find_detector_file(prefix, path)) &&
            (path[0] ||
             TRACK_FAIL(
                 "%s: no detectors.csv[.gz] is beside this event or one folder up; give --detector FILE",
@@ -27,12 +28,12 @@ static bool check_same_detector(const track_session *session, const char *first_
         return false;
     if (is_same_file(first_path, path))
         return true;
-    track_geometry other = {0};
+    track_detector other = {0};
     bool succeeded =
-        track_geometry_read(&other, path) &&
-        (track_detector_checksum(&other.detector) == track_detector_checksum(&session->geometry.detector) ||
+        track_check(track_detector_read(&other, path)) &&
+        (track_detector_checksum(&other) == track_detector_checksum(&session->detector) ||
          TRACK_FAIL("%s and %s are different detectors; run their events separately", first_path, path));
-    track_geometry_free(&other);
+    track_detector_free(&other);
     return succeeded;
 }
 
@@ -46,9 +47,10 @@ static bool is_first_in_folder(const track_event_list *events, size_t index) {
 static bool read_detector(track_session *session) {
     const track_event_list *events = &session->events;
     if (session->options->detector)
-        return track_geometry_read(&session->geometry, session->options->detector);
+        return track_check(track_detector_read(&session->detector, session->options->detector));
     char path[PATH_MAX];
-    if (!find_detector(events->prefixes[0], path) || !track_geometry_read(&session->geometry, path))
+    if (!find_detector(events->prefixes[0], path) ||
+        !track_check(track_detector_read(&session->detector, path)))
         return false;
     for (size_t i = 1; i < events->count; i++)
         if (is_first_in_folder(events, i) && !check_same_detector(session, path, events->prefixes[i]))
@@ -70,7 +72,7 @@ bool track_session_sum_settings(const track_session *session, const track_settin
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     if (stream)
-        track_geometry_write_settings(stream, &session->geometry, &resolved);
+        track_detector_write_settings(stream, &session->detector, &resolved);
     const bool succeeded = stream && fclose(stream) == 0 && text;
     if (succeeded)
         *checksum = add_text(0, text);
@@ -88,10 +90,9 @@ static bool is_as_on_first_rank(uint64_t checksum) {
 static bool check_ranks_have_same_settings(const track_session *session) {
     uint64_t checksum = 0;
     return track_ranks_agree(track_session_sum_settings(session, &session->options->settings, &checksum)) &&
-           track_ranks_agree(
-               is_as_on_first_rank(checksum + track_detector_checksum(&session->geometry.detector)) ||
-               TRACK_FAIL("rank %d has other settings or another detector than rank 0",
-                          track_ranks_place().rank));
+           track_ranks_agree(is_as_on_first_rank(checksum + track_detector_checksum(&session->detector)) ||
+                             TRACK_FAIL("rank %d has other settings or another detector than rank 0",
+                                        track_ranks_place().rank));
 }
 
 /* Ranks share the events by their place in the list, so a list that differs would lose some in silence. */
@@ -107,16 +108,16 @@ static bool check_ranks_see_same_events(const track_event_list *events) {
 bool track_session_open(track_session *session) {
     const track_options *options = session->options;
     for (size_t i = 0; i < options->input_count; i++) {
-        if (track_event_list_add(&session->events, options->inputs[i]))
+        if (track_check(track_event_list_add(&session->events, options->inputs[i])))
             continue;
         session->bad_input_count++;
         if (track_ranks_place().rank == 0)
             track_print_error();
     }
-    return track_ranks_agree(track_event_list_finish(&session->events)) &&
+    return track_ranks_agree(track_check(track_event_list_finish(&session->events))) &&
            track_ranks_agree(check_ranks_see_same_events(&session->events)) && session->events.count > 0 &&
            track_ranks_agree(read_detector(session) &&
-                             track_geometry_apply(&session->geometry, &options->settings)) &&
+                             track_check(track_detector_apply(&session->detector, &options->settings))) &&
            check_ranks_have_same_settings(session);
 }
 
@@ -126,8 +127,8 @@ bool track_session_open_devices(track_session *session) {
         return false;
     for (size_t i = 0; i < session->devices.count; i++) {
         track_device *device = &session->devices.list[i];
-        if (!track_check(track_engine_create(device->handle, &session->geometry.detector,
-                                             &options->settings.cuts, options->engine, &device->engine)))
+        if (!track_check(weft_tracker_open(device->handle, &session->detector, &options->settings,
+                                           &options->tracker, &device->tracker)))
             return false;
     }
     return true;
@@ -135,7 +136,7 @@ bool track_session_open_devices(track_session *session) {
 
 void track_session_close(track_session *session) {
     track_devices_close(&session->devices);
-    track_geometry_free(&session->geometry);
+    track_detector_free(&session->detector);
     track_event_list_free(&session->events);
 }
 

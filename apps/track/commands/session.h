@@ -1,4 +1,4 @@
-/** What `run` and `bench` both start from: the events, their detector, and an engine on each device. */
+/** What `run` and `bench` both start from: the events, their detector, and a tracker on each device. */
 #ifndef TRACK_SESSION_H
 #define TRACK_SESSION_H
 
@@ -12,7 +12,7 @@ typedef struct track_session {
     const track_options *options;
     track_event_list events;
     size_t bad_input_count;
-    track_geometry geometry;
+    track_detector detector;
     track_devices devices;
 } track_session;
 

@@ -1,10 +1,10 @@
 #include "commands.h"
 
+#include "../failure.h"
 #include "../ranks/ranks.h"
 #include "output.h"
 #include "session.h"
 #include "support/progress.h"
-#include "track/base/error.h"
 #include "track/io/write.h"
 #include "track/simulate/simulate.h"
 #include "workers.h"
@@ -13,7 +13,7 @@
 
 typedef struct simulation_job {
     const track_options *options;
-    track_geometry geometry;
+    track_detector detector;
     uint64_t event_count;
     _Atomic uint64_t next;
     track_first_error error;
@@ -25,9 +25,9 @@ static bool simulate_one(const simulation_job *job, uint64_t number) {
     const track_simulation simulation = {options->seed, options->pileup, options->settings.cuts.field};
     track_record record = {0};
     char prefix[PATH_MAX];
-    bool succeeded = track_format_path(prefix, "%s/event%09" PRIu64, options->out, number) &&
-                     track_simulate_event(&record, &job->geometry.detector, simulation, number) &&
-                     track_write_record(prefix, &job->geometry.detector, &record);
+    bool succeeded = track_check(track_format_path(prefix, "%s/event%09" PRIu64, options->out, number)) &&
+                     track_check(track_simulate_event(&record, &job->detector, simulation, number)) &&
+                     track_check(track_write_record(prefix, &job->detector, &record));
     track_record_free(&record);
     return succeeded;
 }
@@ -49,18 +49,19 @@ static void work(void *context, size_t worker) {
 static bool write_detector(const simulation_job *job) {
     char path[PATH_MAX];
     return track_make_folder(job->options->out) &&
-           track_format_path(path, "%s/detectors.csv", job->options->out) &&
-           (track_ranks_place().rank != 0 || track_write_detector(path, &job->geometry.detector));
+           track_check(track_format_path(path, "%s/detectors.csv", job->options->out)) &&
+           (track_ranks_place().rank != 0 || track_check(track_write_detector(path, &job->detector)));
 }
 
 int track_command_simulate(const track_options *options) {
     simulation_job job = {.options = options, .event_count = options->events ? options->events : 1};
     progress_start(&job.progress, "events", job.event_count);
-    bool succeeded = track_simulate_detector(&job.geometry, &options->settings) && write_detector(&job) &&
+    bool succeeded = track_check(track_simulate_detector(&job.detector, &options->settings)) &&
+                     write_detector(&job) &&
                      track_run_workers(track_file_worker_count(options, job.event_count), work, &job) &&
                      track_check_first_error(&job.error);
     progress_clear(&job.progress);
-    track_geometry_free(&job.geometry);
+    track_detector_free(&job.detector);
     if (!track_ranks_agree(succeeded))
         return TRACK_EXIT_FAILED;
     if (track_ranks_place().rank == 0)

@@ -1,7 +1,7 @@
 #include "stream_pool.h"
 
+#include "../failure.h"
 #include "track/base/array.h"
-#include "track/base/error.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -10,8 +10,8 @@
 enum { GPU_STREAMS = 4 };
 
 typedef struct slot {
-    track_input *input;
-    track_stream *stream;
+
+    weft_track_stream *stream;
     bool is_busy;
 } slot;
 
@@ -22,12 +22,11 @@ struct track_stream_pool {
     size_t count, next;
 };
 
-static bool add_slot(track_stream_pool *pool, track_engine *engine) {
-    if (!TRACK_APPEND(pool->slots, pool->count, (slot){0}))
+static bool add_slot(track_stream_pool *pool, weft_tracker *tracker) {
+    if (!track_check(TRACK_APPEND(pool->slots, pool->count, (slot){0})))
         return false;
     slot *added = &pool->slots[pool->count - 1];
-    return track_check(track_input_create(engine, &added->input)) &&
-           track_check(track_stream_create(engine, &added->stream));
+    return track_check(weft_track_stream_create(tracker, &added->stream));
 }
 
 /* The devices alternate, so that a few events already use them all. */
@@ -37,7 +36,7 @@ static bool add_slots(track_stream_pool *pool, const track_devices *devices, siz
         for (const track_device *device = devices->list; device < devices->list + devices->count; device++) {
             size_t standard = device->info.is_gpu ? GPU_STREAMS : thread_count;
             if (round < (streams_per_device ? streams_per_device : standard) &&
-                !add_slot(pool, device->engine))
+                !add_slot(pool, device->tracker))
                 return false;
         }
     }
@@ -59,10 +58,8 @@ track_stream_pool *track_stream_pool_create(const track_devices *devices, size_t
 void track_stream_pool_destroy(track_stream_pool *pool) {
     if (!pool)
         return;
-    for (size_t i = 0; i < pool->count; i++) {
-        track_stream_destroy(pool->slots[i].stream);
-        track_input_destroy(pool->slots[i].input);
-    }
+    for (size_t i = 0; i < pool->count; i++)
+        weft_track_stream_destroy(pool->slots[i].stream);
     free(pool->slots);
     free(pool);
 }
@@ -93,30 +90,11 @@ static void give_back(track_stream_pool *pool, slot *borrowed) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-bool track_stream_pool_reconstruct(track_stream_pool *pool, const track_event *event, track_result *result) {
+bool track_stream_pool_reconstruct(track_stream_pool *pool, const weft_track_event *event,
+                                   weft_track_result **result) {
     slot *mine = borrow(pool);
-    track_result borrowed = {0};
-    size_t seed_count = 0;
-    bool succeeded = track_check(track_input_set(mine->input, event)) &&
-                     track_check(track_stream_submit(mine->stream, mine->input, true)) &&
-                     track_check(track_stream_finish(mine->stream, &seed_count)) &&
-                     track_check(track_stream_result(mine->stream, &borrowed)) &&
-                     track_result_copy(result, &borrowed, event->cell_count);
+    const bool succeeded = track_check(weft_track_stream_submit(mine->stream, event)) &&
+                           track_check(weft_track_stream_take(mine->stream, result));
     give_back(pool, mine);
     return succeeded;
-}
-
-bool track_result_copy(track_result *target, const track_result *source, size_t cell_count) {
-    *target = *source;
-    target->points = track_duplicate(source->points, source->point_count, sizeof *source->points);
-    target->seeds = track_duplicate(source->seeds, source->seed_count, sizeof *source->seeds);
-    target->cell_points = track_duplicate(source->cell_points, cell_count, sizeof *source->cell_points);
-    return target->points && target->seeds && target->cell_points;
-}
-
-void track_result_free(track_result *result) {
-    free(result->points);
-    free(result->seeds);
-    free(result->cell_points);
-    *result = (track_result){0};
 }

@@ -11,11 +11,8 @@ track_stream_pool *track_stream_pool_create(const track_devices *devices, size_t
                                             size_t thread_count);
 void track_stream_pool_destroy(track_stream_pool *pool);
 
-/** Waits for a stream and reconstructs the event. Thread-safe. `result` starts zeroed and is the caller's. */
-bool track_stream_pool_reconstruct(track_stream_pool *pool, const track_event *event, track_result *result);
-
-/** `target` starts zeroed, and is to be freed even after a failure. */
-bool track_result_copy(track_result *target, const track_result *source, size_t cell_count);
-void track_result_free(track_result *result);
+/** Waits for a stream and reconstructs the event. Thread-safe. */
+bool track_stream_pool_reconstruct(track_stream_pool *pool, const weft_track_event *event,
+                                   weft_track_result **result);
 
 #endif

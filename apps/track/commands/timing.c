@@ -1,11 +1,11 @@
 #include "timing.h"
 
+#include "../failure.h"
 #include "../ranks/ranks.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/progress.h"
 #include "track/base/array.h"
-#include "track/base/error.h"
 #include "workers.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ static const double DEFAULT_SECONDS = 2;
 /* One host thread, with a ring of the events that it has in flight. */
 typedef struct driver {
     size_t device, depth, next_event;
-    track_stream *streams[TRACK_MAX_IN_FLIGHT];
+    weft_track_stream *streams[TRACK_MAX_IN_FLIGHT];
     const track_waiting_event *flying[TRACK_MAX_IN_FLIGHT];
     double interval_events[TRACK_INTERVALS];
     size_t warm_bytes, final_bytes;
@@ -30,7 +30,7 @@ typedef struct driver {
 typedef struct row {
     const track_session *session;
     const track_workload *workload;
-    bool is_soak;
+
     driver *drivers;
     size_t driver_count;
     double seconds, start;
@@ -55,30 +55,29 @@ static int64_t resident_bytes(void) {
 static size_t device_bytes(const driver *driver) {
     size_t bytes = 0;
     for (size_t i = 0; i < driver->depth; i++)
-        bytes += track_stream_device_bytes(driver->streams[i]);
+        bytes += weft_track_stream_device_bytes(driver->streams[i]);
     return bytes;
 }
 
 static bool submit(const row *row, driver *driver, size_t slot) {
     driver->flying[slot] = &row->workload->events[driver->next_event++ % row->workload->count];
-    return track_check(track_stream_submit(driver->streams[slot],
-                                           driver->flying[slot]->inputs[driver->device], row->is_soak));
+    return track_workload_submit(driver->flying[slot], driver->device, driver->streams[slot]);
 }
 
-static bool finish(const row *row, driver *driver, size_t slot) {
+static bool finish(driver *driver, size_t slot) {
     const track_waiting_event *event = driver->flying[slot];
     driver->flying[slot] = NULL;
-    return !event || track_workload_finish(event, driver->streams[slot], row->is_soak);
+    return !event || track_workload_finish(event, driver->streams[slot]);
 }
 
 /* Every stream meets every event, so that no table grows while the clock runs. */
 static bool warm_up(const row *row, driver *driver) {
     for (size_t slot = 0; slot < driver->depth; slot++) {
-        if (!track_check(track_stream_create(row->session->devices.list[driver->device].engine,
-                                             &driver->streams[slot])))
+        if (!track_check(weft_track_stream_create(row->session->devices.list[driver->device].tracker,
+                                                  &driver->streams[slot])))
             return false;
         for (size_t i = 0; i < row->workload->count; i++)
-            if (!submit(row, driver, slot) || !finish(row, driver, slot))
+            if (!submit(row, driver, slot) || !finish(driver, slot))
                 return false;
     }
     driver->warm_bytes = device_bytes(driver);
@@ -107,7 +106,7 @@ static bool drive_by_clock(row *row, driver *driver) {
     double before = 0;
     for (size_t slot = 0; !row->error.is_set; slot = (slot + 1) % driver->depth) {
         if (driver->flying[slot]) {
-            if (!finish(row, driver, slot))
+            if (!finish(driver, slot))
                 return false;
             double now = monotonic_seconds() - row->start;
             credit_event(row, driver, before, now);
@@ -132,7 +131,7 @@ static bool drive_by_count(row *row, driver *driver) {
     for (size_t slot = 0, idle = 0; idle < driver->depth && !row->error.is_set;
          slot = (slot + 1) % driver->depth) {
         if (driver->flying[slot]) {
-            if (!finish(row, driver, slot))
+            if (!finish(driver, slot))
                 return false;
             uint64_t finished = ++row->finished;
             for (int i = 0; i < TRACK_INTERVALS; i++)
@@ -175,12 +174,12 @@ static void drive(void *context, size_t index) {
     note(row,
          row->error.is_set || (row->event_limit ? drive_by_count(row, driver) : drive_by_clock(row, driver)));
     for (size_t slot = 0; slot < driver->depth && !row->error.is_set; slot++)
-        note(row, finish(row, driver, slot));
+        note(row, finish(driver, slot));
     driver->final_bytes = row->error.is_set ? 0 : device_bytes(driver);
     pthread_barrier_wait(&row->barrier);
     pthread_barrier_wait(&row->barrier);
     for (size_t slot = 0; slot < driver->depth; slot++)
-        track_stream_destroy(driver->streams[slot]);
+        weft_track_stream_destroy(driver->streams[slot]);
 }
 
 static void sum_up_counts(const row *row, track_timing *timing) {
@@ -234,7 +233,7 @@ bool track_time_streams(const track_session *session, const track_workload *work
     const uint64_t ranks = (uint64_t)track_ranks_place().count;
     row row = {.session = session,
                .workload = workload,
-               .is_soak = options->soak,
+
                .seconds = options->seconds > 0 ? options->seconds : DEFAULT_SECONDS,
                .event_limit = (options->events + ranks - 1) / ranks};
     progress_start(&row.progress, "timing", PROGRESS_STEPS);

@@ -1,12 +1,13 @@
 #include "workers.h"
 
+#include "../failure.h"
 #include "track/base/array.h"
-#include "track/base/error.h"
 
 #include <pthread.h>
-#include <sched.h>
+
 #include <stdlib.h>
 #include <string.h>
+#include <weft/device.h>
 
 typedef struct team {
     void (*work)(void *context, size_t index);
@@ -58,6 +59,8 @@ bool track_supervise_workers(size_t count, void (*work)(void *context, size_t in
 }
 
 size_t track_core_count(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    weft_device_info info = {.size = sizeof info};
+    return weft_backend_describe_device("threads", 0, &info) == WEFT_OK && info.compute_units
+               ? info.compute_units
+               : 1;
 }

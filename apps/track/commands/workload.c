@@ -1,40 +1,93 @@
 #include "workload.h"
 
+#include "../failure.h"
 #include "../ranks/ranks.h"
-#include "stream_pool.h"
 #include "support/progress.h"
 #include "track/base/array.h"
-#include "track/base/error.h"
-#include "track/io/record.h"
+#include "track/io/read.h"
 #include "workers.h"
 
+#include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct loading {
     track_workload *workload;
     const track_session *session;
-    track_stream_pool *streams;
+    pthread_mutex_t lock; /* guards the streams */
+    weft_track_stream *streams[TRACK_MAX_DEVICES];
     atomic_size_t next;
     track_first_error error;
     progress_bar progress;
 } loading;
 
-static bool load_event(const loading *job, track_waiting_event *event) {
+const char *const *track_counted_names(track_goal goal) {
+    static const char *const for_seeds[] = {"seeds", NULL}, *const for_tracks[] = {"tracks", "vertices",
+                                                                                   NULL};
+    return goal == TRACK_TO_TRACKS ? for_tracks : for_seeds;
+}
+
+static weft_track_event sorted_event(const track_waiting_event *event, size_t device) {
+    const track_waiting_input *input = &event->inputs[device];
+    return (weft_track_event){.size = sizeof(weft_track_event),
+                              .cells = event->has_cells ? input->rows : NULL,
+                              .hits = event->has_cells ? NULL : input->rows,
+                              .variances = input->variances,
+                              .is_sorted = true};
+}
+
+/* From hits, the spacepoints are the sorted hits, so their links give each variance its place. */
+static weft_status sort_variances(weft_tracker *tracker, const track_record *record,
+                                  const weft_track_result *result, track_waiting_input *input) {
+    const uint32_t *places = track_table_words(weft_track_result_table(result, "hit_spacepoints"));
+    WEFT_TRY(weft_tracker_create_table(tracker, &weft_track_variances_schema, track_table_rows(input->rows),
+                                       &input->variances));
+    for (uint64_t hit = 0; hit < track_table_rows(record->variances); hit++) {
+        weft_track_variances_row row;
+        WEFT_TRY(weft_track_variances_get(record->variances, hit, &row));
+        if (places[hit] != TRACK_NO_ROW)
+            WEFT_TRY(weft_track_variances_set(input->variances, places[hit], &row));
+    }
+    return WEFT_OK;
+}
+
+static weft_status sort_on_device(const loading *job, size_t device, const track_record *record,
+                                  track_waiting_input *input) {
+    const weft_track_event event = track_record_event(record);
+    weft_track_result *result = NULL;
+    WEFT_TRY(weft_track_stream_submit(job->streams[device], &event));
+    WEFT_TRY(weft_track_stream_take(job->streams[device], &result));
+    weft_status status = weft_track_stream_copy_input(job->streams[device], &input->rows);
+    if (status == WEFT_OK && record->variances && !record->cells)
+        status = sort_variances(job->session->devices.list[device].tracker, record, result, input);
+    weft_track_result_destroy(result);
+    return status;
+}
+
+static weft_status prepare_event(const loading *job, track_waiting_event *event, const track_record *record) {
+    event->has_cells = record->cells;
+    for (size_t device = 0; device < job->session->devices.count; device++)
+        WEFT_TRY(sort_on_device(job, device, record, &event->inputs[device]));
+    const char *const *names = track_counted_names(event->goal);
+    for (size_t i = 0; names[i]; i++)
+        WEFT_TRY(weft_track_stream_count(job->streams[0], names[i], &event->counts[i]));
+    if (!job->session->options->soak)
+        return WEFT_OK;
+    const weft_track_event sorted = sorted_event(event, 0);
+    WEFT_TRY(weft_track_stream_submit(job->streams[0], &sorted));
+    return weft_track_stream_take(job->streams[0], &event->first);
+}
+
+static bool load_event(loading *job, track_waiting_event *event) {
     const track_session *session = job->session;
     track_record record = {0};
-    bool succeeded =
-        track_record_read(&record, event->prefix, &session->geometry, &session->options->settings, false) &&
-        track_stream_pool_reconstruct(job->streams, &record.event, &event->first);
-    for (size_t i = 0; succeeded && i < session->devices.count; i++)
-        succeeded = track_check(track_input_create(session->devices.list[i].engine, &event->inputs[i])) &&
-                    track_check(track_input_set(event->inputs[i], &record.event));
+    bool succeeded = track_check(
+        track_record_read(&record, event->prefix, &session->detector, &session->options->settings, false));
+    pthread_mutex_lock(&job->lock);
+    succeeded = succeeded && (track_check(prepare_event(job, event, &record)) ||
+                              TRACK_FAIL("%s: %s", event->prefix, weft_error_message()));
+    pthread_mutex_unlock(&job->lock);
     track_record_free(&record);
-    if (!session->options->soak) {
-        size_t seed_count = event->first.seed_count;
-        track_result_free(&event->first);
-        event->first.seed_count = seed_count;
-    }
     return succeeded;
 }
 
@@ -51,49 +104,69 @@ static void load_events(void *context, size_t worker) {
 bool track_workload_load(track_workload *workload, const track_session *session) {
     const track_place place = track_ranks_place();
     for (size_t i = (size_t)place.rank % session->events.count; i < session->events.count;
-         i += (size_t)place.count)
-        if (!TRACK_APPEND(workload->events, workload->count,
-                          (track_waiting_event){.prefix = session->events.prefixes[i]}))
+         i += (size_t)place.count) {
+        const track_waiting_event event = {.prefix = session->events.prefixes[i],
+                                           .goal = session->options->settings.to};
+        if (!track_check(TRACK_APPEND(workload->events, workload->count, event)))
             return false;
-    size_t workers = track_file_worker_count(session->options, workload->count);
-    loading job = {.workload = workload,
-                   .session = session,
-                   .streams = track_stream_pool_create(&session->devices, 1, workers)};
+    }
+    loading job = {.workload = workload, .session = session, .lock = PTHREAD_MUTEX_INITIALIZER};
+    bool succeeded = true;
+    for (size_t i = 0; succeeded && i < session->devices.count; i++)
+        succeeded = track_check(weft_track_stream_create(session->devices.list[i].tracker, &job.streams[i]));
     progress_start(&job.progress, "loading", workload->count);
-    bool succeeded =
-        job.streams && track_run_workers(workers, load_events, &job) && track_check_first_error(&job.error);
+    succeeded =
+        succeeded &&
+        track_run_workers(track_file_worker_count(session->options, workload->count), load_events, &job) &&
+        track_check_first_error(&job.error);
     progress_clear(&job.progress);
-    track_stream_pool_destroy(job.streams);
+    for (size_t i = 0; i < session->devices.count; i++)
+        weft_track_stream_destroy(job.streams[i]);
     for (size_t i = 0; i < workload->count; i++)
-        workload->seed_count += workload->events[i].first.seed_count;
+        workload->found_count += workload->events[i].counts[0];
     return succeeded;
 }
 
 void track_workload_free(track_workload *workload) {
     for (size_t i = 0; i < workload->count; i++) {
-        track_result_free(&workload->events[i].first);
-        for (size_t device = 0; device < TRACK_MAX_DEVICES; device++)
-            track_input_destroy(workload->events[i].inputs[device]);
+        weft_track_result_destroy(workload->events[i].first);
+        for (size_t device = 0; device < TRACK_MAX_DEVICES; device++) {
+            weft_table_destroy(NULL, workload->events[i].inputs[device].rows);
+            weft_table_destroy(NULL, workload->events[i].inputs[device].variances);
+        }
     }
     free(workload->events);
 }
 
-static bool have_same_bits(const void *first, const void *second, size_t bytes) {
-    return bytes == 0 || memcmp(first, second, bytes) == 0;
+bool track_workload_submit(const track_waiting_event *event, size_t device, weft_track_stream *stream) {
+    weft_track_event sorted = sorted_event(event, device);
+    sorted.is_count_only = !event->first;
+    return track_check(weft_track_stream_submit(stream, &sorted));
 }
 
-bool track_workload_finish(const track_waiting_event *event, track_stream *stream, bool compares_all) {
-    const track_result *first = &event->first;
-    track_result result = {0};
-    if (!track_check(track_stream_finish(stream, &result.seed_count)) ||
-        (compares_all && !track_check(track_stream_result(stream, &result))))
+static bool has_first_result(const track_waiting_event *event, weft_track_stream *stream) {
+    weft_track_result *result = NULL;
+    bool is_same = track_check(weft_track_stream_take(stream, &result));
+    const char *name = NULL;
+    for (size_t i = 0; is_same && (name = weft_track_result_name(event->first, i)); i++)
+        is_same = track_tables_are_equal(weft_track_result_table(event->first, name),
+                                         weft_track_result_table(result, name)) ||
+                  TRACK_FAIL("%s: its %s differ from those it gave at first", event->prefix, name);
+    weft_track_result_destroy(result);
+    return is_same;
+}
+
+bool track_workload_finish(const track_waiting_event *event, weft_track_stream *stream) {
+    if (!track_check(weft_track_stream_wait(stream)))
         return false;
-    if (result.seed_count != first->seed_count)
-        return TRACK_FAIL("%s: it gave %zu seeds at first, and now %zu", event->prefix, first->seed_count,
-                          result.seed_count);
-    return !compares_all ||
-           (result.point_count == first->point_count &&
-            have_same_bits(result.points, first->points, first->point_count * sizeof *first->points) &&
-            have_same_bits(result.seeds, first->seeds, first->seed_count * sizeof *first->seeds)) ||
-           TRACK_FAIL("%s: its spacepoints or seeds differ from those it gave at first", event->prefix);
+    const char *const *names = track_counted_names(event->goal);
+    for (size_t i = 0; names[i]; i++) {
+        uint64_t count = 0;
+        if (!track_check(weft_track_stream_count(stream, names[i], &count)))
+            return false;
+        if (count != event->counts[i])
+            return TRACK_FAIL("%s: it gave %" PRIu64 " %s at first, and now %" PRIu64, event->prefix,
+                              event->counts[i], names[i], count);
+    }
+    return !event->first || has_first_result(event, stream);
 }

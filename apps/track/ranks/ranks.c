@@ -1,8 +1,8 @@
 #include "ranks.h"
 
+#include "../failure.h"
 #include "support/process.h"
 #include "track/base/array.h"
-#include "track/base/error.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -11,19 +11,37 @@
 static const track_mpi_plugin *plugin;
 static track_place place = {.count = 1, .node_count = 1};
 
-/* Each launcher has its own variable. Slurm's counts only where it offers MPI a way to start. */
-static bool is_one_of_several(void) {
-    const char *count = getenv("OMPI_COMM_WORLD_SIZE");
-    if (!count)
-        count = getenv("PMI_SIZE");
-    if (!count && getenv("PMIX_RANK"))
-        count = getenv("SLURM_STEP_NUM_TASKS");
-    return count && strcmp(count, "1") != 0;
+/* Each launcher says in a variable of its own how many tasks it has started. Slurm's is last, since others
+ * run under it. */
+static const char *const count_variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                                              "SLURM_STEP_NUM_TASKS"};
+
+/* The variable of the innermost launcher, or NULL if there is none, or if it started only this process. */
+static const char *find_launcher(void) {
+    const char *alone = getenv("WEFT_TRACK_ALONE");
+    if (alone && strcmp(alone, "1") == 0)
+        return NULL;
+    for (size_t i = 0; i < TRACK_COUNT_OF(count_variables); i++)
+        if (getenv(count_variables[i]))
+            return strtol(getenv(count_variables[i]), NULL, 10) > 1 ? count_variables[i] : NULL;
+    return NULL;
+}
+
+static bool refuse_launcher(const char *variable, const char *cause) {
+    return TRACK_FAIL("%s says that %s tasks were started, but %s, so each would do all of the work. Use the "
+                      "launcher of the MPI "
+                      "that weft-track was built with (with Slurm, srun --mpi=pmix), or set "
+                      "WEFT_TRACK_ALONE=1 if each task has "
+                      "work and a folder of its own",
+                      variable, getenv(variable), cause);
 }
 
 bool track_ranks_start(void) {
-    if (!is_one_of_several())
+    const char *launcher = find_launcher();
+    if (!launcher)
         return true;
+    if (strcmp(launcher, "SLURM_STEP_NUM_TASKS") == 0 && !getenv("PMIX_RANK"))
+        return refuse_launcher(launcher, "it offers MPI no way to join them");
     char path[PATH_MAX];
     if (!find_plugin("libweft-track-mpi.so", path))
         return TRACK_FAIL("this build has no MPI support; install libopenmpi-dev and build again");
@@ -33,7 +51,8 @@ bool track_ranks_start(void) {
     if (!plugin)
         return TRACK_FAIL("cannot load MPI support: %s", dlerror());
     place = plugin->start();
-    return true;
+    /* Under another MPI's launcher, each task starts as a world of its own. */
+    return place.count > 1 || refuse_launcher(launcher, "MPI sees only this one");
 }
 
 void track_ranks_stop(void) {
@@ -66,7 +85,7 @@ typedef struct outcome {
 
 bool track_ranks_agree(bool succeeded) {
     outcome mine = {.failed = !succeeded};
-    snprintf(mine.message, sizeof mine.message, "%s", succeeded ? "" : track_error_message());
+    snprintf(mine.message, sizeof mine.message, "%s", succeeded ? "" : weft_error_message());
     outcome *all = track_ranks_gather(&mine, sizeof mine);
     int first = 0;
     while (first < place.count && !all[first].failed)

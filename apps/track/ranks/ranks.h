@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 
+/** Fails if a launcher has started several tasks that cannot share the work. Stop even after a failure. */
 bool track_ranks_start(void);
 void track_ranks_stop(void);
 track_place track_ranks_place(void);

@@ -1,8 +1,9 @@
 #include "report.h"
 
-#include "../commands/output.h"
 #include "sections.h"
 #include "support/escape.h"
+
+#include <stdlib.h>
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
@@ -41,28 +42,26 @@ static void write_summary_line(FILE *stream, const char *label, const char *text
     fputs("</td></tr>\n", stream);
 }
 
-static bool write_page(FILE *stream, const track_session *session, const track_summary *summary,
-                       const track_sample *sample) {
+bool track_report_write(FILE *stream, const track_report *report) {
     fprintf(stream, "%s<table>\n", head);
-    track_summary_describe(summary, session->events.count, stream, write_summary_line);
+    track_summary_describe(report->summary, &report->run, stream, write_summary_line);
     fputs("</table>\n", stream);
-    track_report_views(stream, sample);
-    track_report_quality(stream, &summary->score);
-    if (!track_report_times(stream, session, summary, sample))
+    if (report->sample->prefix)
+        track_report_views(stream, report->sample);
+    track_report_quality(stream, &report->summary->score);
+    if (!track_report_times(stream, report))
         return false;
     fputs("<section><h2>Settings</h2><details><summary>weft-track " WEFT_PROGRAM_VERSION "</summary><pre>",
           stream);
-    track_geometry_write_settings(stream, &session->geometry, &session->options->settings);
+    char *settings = NULL;
+    size_t size = 0;
+    FILE *text = open_memstream(&settings, &size);
+    if (text) {
+        track_detector_write_settings(text, report->detector, report->run.settings);
+        if (fclose(text) == 0)
+            write_html_text(stream, settings);
+    }
+    free(settings);
     fputs("</pre></details></section>\n</body></html>\n", stream);
     return true;
-}
-
-bool track_report_write(const track_session *session, const track_summary *summary,
-                        const track_sample *sample) {
-    const char *path = session->options->report;
-    atomic_file file;
-    bool succeeded = track_file_open(&file, path) && write_page(file.stream, session, summary, sample) &&
-                     track_file_commit(&file, path);
-    atomic_file_discard(&file);
-    return succeeded;
 }

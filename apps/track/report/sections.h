@@ -6,7 +6,6 @@
 
 void track_report_views(FILE *stream, const track_sample *sample);
 void track_report_quality(FILE *stream, const track_score *score);
-bool track_report_times(FILE *stream, const track_session *session, const track_summary *summary,
-                        const track_sample *sample);
+bool track_report_times(FILE *stream, const track_report *report);
 
 #endif

@@ -1,7 +1,6 @@
 #include "stages.h"
 
-#include "../commands/stream_pool.h"
-#include "track/base/error.h"
+#include "../failure.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -25,32 +24,30 @@ static void add_time(void *context, const weft_activity *activity, uint64_t toke
     while (stage < measured.count &&
            strncmp(measured.names[stage], activity->name, TRACK_STAGE_NAME_BYTES - 1) != 0)
         stage++;
-    if (stage == measured.count && stage < TRACK_MAX_STAGES)
+    if (stage == measured.count && stage < TRACK_MAX_TIMED_STAGES)
         snprintf(measured.names[measured.count++], TRACK_STAGE_NAME_BYTES, "%s", activity->name);
-    if (stage < TRACK_MAX_STAGES)
+    if (stage < TRACK_MAX_TIMED_STAGES)
         measured.milliseconds[stage] += 1e-6 * (double)(stop - start) / TRACK_STAGE_REPEATS;
     pthread_mutex_unlock(&measured_lock);
 }
 
-static bool reconstruct(track_stream_pool *pool, const track_event *event, int repeats) {
+static bool reconstruct(weft_track_stream *stream, const weft_track_event *event, int repeats) {
     bool succeeded = true;
-    for (int i = 0; succeeded && i < repeats; i++) {
-        track_result result = {0};
-        succeeded = track_stream_pool_reconstruct(pool, event, &result);
-        track_result_free(&result);
-    }
+    for (int i = 0; succeeded && i < repeats; i++)
+        succeeded = track_check(weft_track_stream_submit(stream, event)) &&
+                    track_check(weft_track_stream_wait(stream));
     return succeeded;
 }
 
-bool track_time_stages(const track_devices *devices, const track_event *event, track_stage_times *times) {
+bool track_time_stages(weft_tracker *tracker, const weft_track_event *event, track_stage_times *times) {
     const weft_tool tool = {
         .size = sizeof tool, .version = WEFT_TOOL_VERSION, .begin = ask_for_time, .timed = add_time};
-    const track_devices first = {.list = {devices->list[0]}, .count = 1};
-    track_stream_pool *pool = track_stream_pool_create(&first, 1, 1);
+    weft_track_stream *stream = NULL;
     /* The first pass grows the tables, and is not timed. */
-    bool succeeded = pool && reconstruct(pool, event, 1) && track_check(weft_tool_register(&tool, NULL)) &&
-                     reconstruct(pool, event, TRACK_STAGE_REPEATS);
-    track_stream_pool_destroy(pool);
+    bool succeeded = track_check(weft_track_stream_create(tracker, &stream)) &&
+                     reconstruct(stream, event, 1) && track_check(weft_tool_register(&tool, NULL)) &&
+                     reconstruct(stream, event, TRACK_STAGE_REPEATS);
+    weft_track_stream_destroy(stream);
     pthread_mutex_lock(&measured_lock);
     *times = measured;
     pthread_mutex_unlock(&measured_lock);

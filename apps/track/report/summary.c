@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { LINE_BYTES = 2 * TRACK_DEVICE_NAMES_BYTES };
+enum { LINE_BYTES = 2 * TRACK_DEVICES_TEXT_BYTES };
 
 const char *const track_step_names[TRACK_STEPS] = {"reading", "reconstructing", "scoring", "writing"};
 
@@ -28,6 +28,10 @@ void track_summary_add(track_summary *total, const track_summary *part) {
     total->cells += part->cells;
     total->points += part->points;
     total->seeds += part->seeds;
+    total->tracks += part->tracks;
+    total->vertices += part->vertices;
+    total->hits += part->hits;
+    total->assigned_hits += part->assigned_hits;
     total->seconds = fmax(total->seconds, part->seconds);
     for (int step = 0; step < TRACK_STEPS; step++)
         total->step_seconds[step] += part->step_seconds[step];
@@ -66,13 +70,32 @@ static const char *describe_fraction(char *text, track_fraction fraction, const 
     return text;
 }
 
-void track_summary_describe(const track_summary *summary, size_t event_count, FILE *stream,
-                            void (*write_line)(FILE *stream, const char *label, const char *text)) {
+static void describe_seeds(const track_summary *summary, FILE *stream, track_line_writer *write_line) {
+    char text[LINE_BYTES];
+    write_line(stream, "seeds", describe_count(text, summary->seeds));
+    if (!summary->score.events)
+        return;
+    write_line(stream, "efficiency", describe_fraction(text, summary->score.efficiency, "counted particles"));
+    write_line(stream, "fake rate", describe_fraction(text, track_fake_rate(&summary->score), "seeds"));
+    write_line(stream, "duplicate rate",
+               describe_fraction(text, track_duplicate_rate(&summary->score), "true seeds"));
+}
+
+static void describe_tracks(const track_summary *summary, FILE *stream, track_line_writer *write_line) {
+    char text[LINE_BYTES];
+    write_line(stream, "tracks", describe_count(text, summary->tracks));
+    write_line(stream, "on tracks",
+               describe_fraction(text, (track_fraction){summary->assigned_hits, summary->hits}, "hits"));
+    write_line(stream, "vertices", describe_count(text, summary->vertices));
+}
+
+void track_summary_describe(const track_summary *summary, const track_run_facts *run, FILE *stream,
+                            track_line_writer *write_line) {
     char text[LINE_BYTES];
     write_line(stream, "device", summary->devices[0] ? summary->devices : "none");
     if (track_ranks_place().count > 1)
         write_line(stream, "ranks", describe_count(text, (uint64_t)track_ranks_place().count));
-    write_line(stream, "events", describe_events(text, summary, event_count));
+    write_line(stream, "events", describe_events(text, summary, run->event_count));
     if (!summary->done)
         return;
     if (summary->without_cells) {
@@ -80,17 +103,13 @@ void track_summary_describe(const track_summary *summary, size_t event_count, FI
                  summary->without_cells == 1 ? "" : "s");
         write_line(stream, "from hits", text);
     }
+    const char *label = NULL, *note = NULL;
+    for (size_t i = 0; (note = weft_tracker_note(run->tracker, i, &label)); i++)
+        write_line(stream, label, note);
     if (summary->cells)
         write_line(stream, "cells", describe_count(text, summary->cells));
     write_line(stream, "spacepoints", describe_count(text, summary->points));
-    write_line(stream, "seeds", describe_count(text, summary->seeds));
-    if (summary->score.events) {
-        write_line(stream, "efficiency",
-                   describe_fraction(text, summary->score.efficiency, "counted particles"));
-        write_line(stream, "fake rate", describe_fraction(text, track_fake_rate(&summary->score), "seeds"));
-        write_line(stream, "duplicate rate",
-                   describe_fraction(text, track_duplicate_rate(&summary->score), "true seeds"));
-    }
+    (run->settings->to == TRACK_TO_TRACKS ? describe_tracks : describe_seeds)(summary, stream, write_line);
     snprintf(text, sizeof text, "%.3f s, %.1f events/s including the files", summary->seconds,
              (double)summary->done / summary->seconds);
     write_line(stream, "time", text);

@@ -2,7 +2,6 @@
 #ifndef TRACK_SUMMARY_H
 #define TRACK_SUMMARY_H
 
-#include "../commands/devices.h"
 #include "track/score/score.h"
 
 typedef enum track_step {
@@ -15,20 +14,31 @@ typedef enum track_step {
 
 extern const char *const track_step_names[TRACK_STEPS];
 
+enum { TRACK_DEVICES_TEXT_BYTES = 272 };
+
 /** Holds no pointers, so it can go from rank to rank. */
 typedef struct track_summary {
-    uint64_t done, skipped, failed, cells, points, seeds;
+    uint64_t done, skipped, failed, cells, points, seeds, tracks, vertices, hits, assigned_hits;
     uint64_t without_cells; /* of those done, the events that fell back to hits */
     double seconds, step_seconds[TRACK_STEPS];
     int signal;
-    char devices[TRACK_DEVICE_NAMES_BYTES];
+    char devices[TRACK_DEVICES_TEXT_BYTES];
     track_score score;
 } track_summary;
 
 void track_summary_add(track_summary *total, const track_summary *part);
 
+/** What a summary tells of that does not add up. */
+typedef struct track_run_facts {
+    size_t event_count;
+    const track_settings *settings;
+    weft_tracker *tracker; /* this rank's first, or NULL */
+} track_run_facts;
+
+typedef void track_line_writer(FILE *stream, const char *label, const char *text);
+
 /** Calls `write_line` with each line's label and text. */
-void track_summary_describe(const track_summary *summary, size_t event_count, FILE *stream,
-                            void (*write_line)(FILE *stream, const char *label, const char *text));
+void track_summary_describe(const track_summary *summary, const track_run_facts *run, FILE *stream,
+                            track_line_writer *write_line);
 
 #endif

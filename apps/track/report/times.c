@@ -29,15 +29,16 @@ static void write_steps(FILE *stream, const track_summary *summary) {
           stream);
 }
 
-static bool write_stages(FILE *stream, const track_session *session, const track_sample *sample) {
+static bool write_stages(FILE *stream, const track_report *report) {
+    const weft_track_event event = track_record_event(&report->sample->record);
     track_stage_times times;
-    const char *names[TRACK_MAX_STAGES];
-    if (!track_time_stages(&session->devices, &sample->record.event, &times))
+    const char *names[TRACK_MAX_TIMED_STAGES];
+    if (!track_time_stages(report->run.tracker, &event, &times))
         return false;
     for (size_t i = 0; i < times.count; i++)
         names[i] = times.names[i];
     fputs("<figure><h3>Kernels and copies on ", stream);
-    write_html_text(stream, session->devices.list[0].info.name);
+    write_html_text(stream, report->device_name);
     fputs("</h3>\n", stream);
     write_bars(stream, names, times.milliseconds, times.count);
     fprintf(stream,
@@ -47,11 +48,10 @@ static bool write_stages(FILE *stream, const track_session *session, const track
     return true;
 }
 
-bool track_report_times(FILE *stream, const track_session *session, const track_summary *summary,
-                        const track_sample *sample) {
+bool track_report_times(FILE *stream, const track_report *report) {
     fputs("<section><h2>Time by stage</h2>\n<div class=\"figures\">\n", stream);
-    write_steps(stream, summary);
-    bool succeeded = !sample->prefix || write_stages(stream, session, sample);
+    write_steps(stream, report->summary);
+    bool succeeded = !report->sample->prefix || write_stages(stream, report);
     fputs("</div></section>\n", stream);
     return succeeded;
 }

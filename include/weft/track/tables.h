@@ -67,9 +67,10 @@ WEFT_TABLE(weft_track_links, WEFT_TRACK_LINKS, WEFT_SOA);
 
 /**
  * Spacepoints, in order of `id`. From hits, that is the hit's id, and `n_cells` is 0. From cells, it is the
- * place of the cluster's first cell among the sorted cells.
+ * place of the cluster's first cell among the sorted and merged cells, of which there are `cell_count`.
  */
 #define WEFT_TRACK_SPACEPOINTS(SCALAR, COLUMN, JAGGED) \
+    SCALAR(uint64_t, cell_count)                       \
     COLUMN(uint64_t, id)                               \
     COLUMN(uint32_t, volume_id)                        \
     COLUMN(uint32_t, layer_id)                         \
@@ -100,6 +101,10 @@ WEFT_TABLE(weft_track_spacepoints, WEFT_TRACK_SPACEPOINTS, WEFT_SOA);
     COLUMN(uint64_t, top)                        \
     WEFT_TRACK_SEED_PARAMETERS(COLUMN)
 WEFT_TABLE(weft_track_seeds, WEFT_TRACK_SEEDS, WEFT_SOA);
+
+/** For each spacepoint, its track, or 0 for none. */
+#define WEFT_TRACK_TRACK_IDS(SCALAR, COLUMN, JAGGED) COLUMN(uint32_t, track_id)
+WEFT_TABLE(weft_track_track_ids, WEFT_TRACK_TRACK_IDS, WEFT_SOA);
 
 /** For each hit, in the event's order, its track, or 0 for none. */
 #define WEFT_TRACK_ASSIGNMENT(SCALAR, COLUMN, JAGGED) \

@@ -11,6 +11,8 @@
 
 enum { BUFFER_BYTES = 1 << 16, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
+static const char ZIP_SIGNATURE[] = "PK\3\4";
+
 /* zlib's gzread is not used because it passes over anything it does not know after the first member. */
 struct track_bytes {
     FILE *file;
@@ -19,31 +21,32 @@ struct track_bytes {
     unsigned char buffer[BUFFER_BYTES];
 };
 
-static bool refill(track_bytes *bytes) {
+static weft_status refill(track_bytes *bytes) {
     if (bytes->stream.avail_in)
-        return true;
+        return WEFT_OK;
     bytes->stream.next_in = bytes->buffer;
     bytes->stream.avail_in = (uInt)fread(bytes->buffer, 1, sizeof bytes->buffer, bytes->file);
-    return !ferror(bytes->file) || TRACK_FAIL("cannot read it: %s", strerror(errno));
+    return ferror(bytes->file) ? track_fail(WEFT_ERROR_SYSTEM, "cannot read it: %s", strerror(errno))
+                               : WEFT_OK;
 }
 
-static bool start(track_bytes *bytes, const char *path) {
+static weft_status start(track_bytes *bytes, const char *path) {
     bytes->file = fopen(path, "rbe");
     if (!bytes->file)
-        return TRACK_FAIL("cannot open it: %s", strerror(errno));
-    if (!refill(bytes))
-        return false;
+        return track_fail(WEFT_ERROR_SYSTEM, "cannot open it: %s", strerror(errno));
+    WEFT_TRY(refill(bytes));
+    if (memcmp(bytes->buffer, ZIP_SIGNATURE, sizeof ZIP_SIGNATURE - 1) == 0)
+        return track_refuse(
+            "this is a zip archive or a spreadsheet's own file; unpack it, or save it as CSV");
     bytes->is_gzip = bytes->buffer[0] == 0x1F && bytes->buffer[1] == 0x8B;
-    return !bytes->is_gzip || inflateInit2(&bytes->stream, GZIP_WINDOW_BITS) == Z_OK ||
-           TRACK_FAIL("out of memory for gzip");
+    if (bytes->is_gzip && inflateInit2(&bytes->stream, GZIP_WINDOW_BITS) != Z_OK)
+        return track_fail(WEFT_ERROR_MEMORY, "out of memory for gzip");
+    return WEFT_OK;
 }
 
-track_bytes *track_bytes_open(const char *path) {
-    track_bytes *bytes = track_allocate(1, sizeof *bytes);
-    if (!bytes || start(bytes, path))
-        return bytes;
-    track_bytes_close(bytes);
-    return NULL;
+weft_status track_bytes_open(const char *path, track_bytes **bytes) {
+    *bytes = track_allocate(1, sizeof **bytes);
+    return *bytes ? start(*bytes, path) : WEFT_ERROR_MEMORY;
 }
 
 void track_bytes_close(track_bytes *bytes) {
@@ -65,35 +68,36 @@ static void copy_some(z_stream *stream) {
     stream->avail_out -= count;
 }
 
-static bool inflate_some(track_bytes *bytes) {
+static weft_status inflate_some(track_bytes *bytes) {
     int status = inflate(&bytes->stream, Z_NO_FLUSH);
     bytes->is_inside_member = status != Z_STREAM_END;
     if (status == Z_STREAM_END)
         status = inflateReset(&bytes->stream);
     if (status == Z_BUF_ERROR)
-        return TRACK_FAIL("the gzip data is cut off; copy the file again");
-    return status == Z_OK || TRACK_FAIL("the gzip data is damaged (%s)",
-                                        bytes->stream.msg ? bytes->stream.msg : zError(status));
+        return track_refuse("the gzip data is cut off; copy the file again");
+    if (status == Z_OK)
+        return WEFT_OK;
+    return track_refuse("the gzip data is damaged (%s)",
+                        bytes->stream.msg ? bytes->stream.msg : zError(status));
 }
 
-static bool fill_output(track_bytes *bytes) {
+static weft_status fill_output(track_bytes *bytes) {
     while (bytes->stream.avail_out) {
-        if (!refill(bytes))
-            return false;
+        WEFT_TRY(refill(bytes));
         if (!bytes->stream.avail_in && !bytes->is_inside_member)
             break;
         if (!bytes->is_gzip)
             copy_some(&bytes->stream);
-        else if (!inflate_some(bytes))
-            return false;
+        else
+            WEFT_TRY(inflate_some(bytes));
     }
-    return true;
+    return WEFT_OK;
 }
 
-bool track_bytes_read(track_bytes *bytes, char *target, size_t capacity, size_t *count) {
+weft_status track_bytes_read(track_bytes *bytes, char *target, size_t capacity, size_t *count) {
     bytes->stream.next_out = (Bytef *)target;
     bytes->stream.avail_out = (uInt)capacity;
-    bool succeeded = fill_output(bytes);
+    const weft_status status = fill_output(bytes);
     *count = capacity - bytes->stream.avail_out;
-    return succeeded;
+    return status;
 }

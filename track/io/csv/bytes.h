@@ -3,16 +3,16 @@
 #ifndef TRACK_BYTES_H
 #define TRACK_BYTES_H
 
-#include <stdbool.h>
 #include <stddef.h>
+#include <weft/status.h>
 
 typedef struct track_bytes track_bytes;
 
-/** Returns NULL on failure. */
-track_bytes *track_bytes_open(const char *path);
+/** Close it even after a failure. */
+weft_status track_bytes_open(const char *path, track_bytes **bytes);
 void track_bytes_close(track_bytes *bytes);
 
 /** Gives fewer than `capacity` bytes only at the end of the file, or before a failure. */
-bool track_bytes_read(track_bytes *bytes, char *target, size_t capacity, size_t *count);
+weft_status track_bytes_read(track_bytes *bytes, char *target, size_t capacity, size_t *count);
 
 #endif

@@ -23,13 +23,13 @@ static bool has_name(track_span field, const char *name) {
     return !*name;
 }
 
-static void note_field(track_header *header, size_t column) {
+static void note_field(track_header *header, size_t column, bool is_optional) {
     if (header->fields[column]) {
         header->repeated_field = header->field_count;
         header->repeated_column = column;
     } else {
         header->fields[column] = header->field_count;
-        header->found_count++;
+        header->found_count += !is_optional;
     }
 }
 
@@ -43,7 +43,7 @@ static track_header match_with(char separator, track_span line, const track_colu
             header.named_count = header.field_count;
         for (size_t column = 0; column < column_count; column++)
             if (has_name(field, columns[column].name))
-                note_field(&header, column);
+                note_field(&header, column, columns[column].is_optional);
     }
     header.has_open_quote = fields.has_open_quote;
     header.has_text_after_quote = fields.has_text_after_quote;
@@ -61,6 +61,9 @@ track_header track_header_match(track_span line, const track_column *columns, si
         if (header.found_count > best.found_count)
             best = header;
     }
+    best.is_complete = true;
+    for (size_t column = 0; column < column_count; column++)
+        best.is_complete = best.is_complete && (best.fields[column] || columns[column].is_optional);
     return best;
 }
 

@@ -8,7 +8,8 @@ typedef struct track_header {
     char separator;
     size_t field_count;
     size_t named_count; /* without unnamed fields at the end, which rows may leave out */
-    size_t found_count;
+    size_t found_count; /* of the columns that are not optional */
+    bool is_complete;
     size_t fields[TRACK_MAX_COLUMNS];       /* for each column its field, from 1, or 0 if it is missing */
     size_t repeated_field, repeated_column; /* a field, from 1, that names a column again, or 0 */
     bool has_open_quote, has_text_after_quote;

@@ -13,14 +13,14 @@ static bool may_go_on(const track_text *text, const track_header_lines *tried) {
 }
 
 /* An open quote may start a wrapped name or stand in a title, so the lines below it are tried both ways. */
-bool track_header_search(track_text *text, const track_column *columns, size_t column_count,
-                         track_header_lines *best) {
+weft_status track_header_search(track_text *text, const track_column *columns, size_t column_count,
+                                track_header_lines *best) {
     *best = (track_header_lines){0};
     for (size_t open_line = 0; track_text_line_number(text) <= TRACK_MAX_TITLE_LINES;) {
         track_span lines;
-        const track_read read = open_line ? track_text_extend(text, &lines) : track_text_next(text, &lines);
-        if (read != TRACK_READ_ONE)
-            return read == TRACK_READ_END;
+        WEFT_TRY(open_line ? track_text_extend(text, &lines) : track_text_next(text, &lines));
+        if (!lines.begin)
+            break;
         const track_span last = last_line_of(lines);
         const track_header_lines alone = {last, track_text_line_number(text),
                                           track_header_match(last, columns, column_count)};
@@ -33,7 +33,7 @@ bool track_header_search(track_text *text, const track_column *columns, size_t c
         const track_header_lines *better = is_joined_as_good ? &joined : &alone;
         if (better->header.found_count > best->header.found_count)
             *best = *better;
-        if (best->header.found_count == column_count) {
+        if (best->header.is_complete) {
             track_text_forget_before(text, best->lines.begin);
             break;
         }
@@ -42,5 +42,5 @@ bool track_header_search(track_text *text, const track_column *columns, size_t c
         open_line = may_go_on(text, &alone) ? alone.first_line : 0;
         track_text_forget_before(text, last.begin);
     }
-    return true;
+    return WEFT_OK;
 }

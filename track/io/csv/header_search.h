@@ -12,10 +12,10 @@ typedef struct track_header_lines {
 
 /**
  * Reads until every column is named, and leaves those lines as the text's latest; a quote may still be open
- * at their end. If that never happens, `best` is what came closest, and its `lines` are not valid. Returns
- * false only if the text cannot be read.
+ * at their end. If that never happens, `best` is what came closest, and its `lines` are not valid. It fails
+ * only if the text cannot be read.
  */
-bool track_header_search(track_text *text, const track_column *columns, size_t column_count,
-                         track_header_lines *best);
+weft_status track_header_search(track_text *text, const track_column *columns, size_t column_count,
+                                track_header_lines *best);
 
 #endif

@@ -30,12 +30,16 @@ static size_t line_number(const track_csv *csv) {
     return track_text_line_number(csv->text);
 }
 
-void track_csv_locate_error(const track_csv *csv, size_t column) {
-    track_set_error("%s:%zu: column %zu (%s): %s", csv->path, line_number(csv), csv->header.fields[column],
-                    csv->columns[column].name, track_error_message());
+bool track_csv_has_column(const track_csv *csv, size_t column) {
+    return column < csv->column_count && csv->header.fields[column] != 0;
 }
 
-static bool adopt_header(track_csv *csv, const track_header *header) {
+void track_csv_locate_error(const track_csv *csv, size_t column) {
+    track_set_error("%s:%zu: column %zu (%s): %s", csv->path, line_number(csv), csv->header.fields[column],
+                    csv->columns[column].name, weft_error_message());
+}
+
+static weft_status adopt_header(track_csv *csv, const track_header *header) {
     csv->header = *header;
     if (header->repeated_field)
         return TRACK_REFUSE(csv, header->repeated_column, "column %zu has this name too; remove one",
@@ -43,23 +47,24 @@ static bool adopt_header(track_csv *csv, const track_header *header) {
     free(csv->field_columns);
     csv->field_columns = track_allocate(header->field_count, 1);
     if (!csv->field_columns)
-        return false;
+        return WEFT_ERROR_MEMORY;
     memset(csv->field_columns, UNUSED_FIELD, header->field_count);
     for (size_t column = 0; column < csv->column_count; column++)
-        csv->field_columns[header->fields[column] - 1] = (uint8_t)column;
-    return true;
+        if (header->fields[column])
+            csv->field_columns[header->fields[column] - 1] = (uint8_t)column;
+    return WEFT_OK;
 }
 
-static bool refuse_header(const track_csv *csv, const track_header *closest, size_t line) {
-    char names[TRACK_MESSAGE_BYTES / 4] = "";
+static weft_status refuse_header(const track_csv *csv, const track_header *closest, size_t line) {
+    char names[TRACK_MESSAGE_BYTES / 2] = "";
     for (size_t column = 0, length = 0; column < csv->column_count; column++)
-        if (!closest->fields[column])
+        if (!closest->fields[column] && !csv->columns[column].is_optional)
             length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "",
                                        csv->columns[column].name);
     if (closest->found_count)
-        return TRACK_FAIL("%s:%zu: the header has no column %s", csv->path, line, names);
-    return TRACK_FAIL("%s:1: %s; a header with the columns %s is needed", csv->path,
-                      line_number(csv) == 1 ? "the file is empty" : "no line names the columns", names);
+        return track_refuse("%s:%zu: the header has no column %s", csv->path, line, names);
+    return track_refuse("%s:1: %s; a header with the columns %s is needed", csv->path,
+                        line_number(csv) == 1 ? "the file is empty" : "no line names the columns", names);
 }
 
 static const char *skip_plain_field(const char *at, const char *end, char separator) {
@@ -76,7 +81,7 @@ static bool read_plain_row(track_csv *csv, track_span line) {
         uint8_t column = csv->field_columns[field];
         if (column == UNUSED_FIELD)
             at = separator == ' ' ? NULL : skip_plain_field(at, line.end, separator);
-        else if (csv->columns[column].kind == TRACK_WHOLE)
+        else if (csv->columns[column].kind == TRACK_WHOLE_NUMBERS)
             at = track_scan_whole(at, &csv->values[column].whole);
         else
             at = track_scan_real(at, csv->plain_mark, &csv->values[column].real);
@@ -87,9 +92,9 @@ static bool read_plain_row(track_csv *csv, track_span line) {
     }
 }
 
-static bool read_value(track_csv *csv, size_t column, track_span field) {
+static weft_status read_value(track_csv *csv, size_t column, track_span field) {
     track_value *value = &csv->values[column];
-    bool is_real = csv->columns[column].kind == TRACK_REAL;
+    bool is_real = csv->columns[column].kind == TRACK_REAL_NUMBERS;
     char mark = csv->decimal_mark;
     const char *fault = is_real ? track_parse_real(field, &mark, &value->real)
                                 : track_parse_whole(field, &mark, &value->whole);
@@ -105,7 +110,7 @@ static bool read_value(track_csv *csv, size_t column, track_span field) {
     csv->decimal_mark = mark;
     if (mark && mark != csv->header.separator)
         csv->plain_mark = mark;
-    return true;
+    return WEFT_OK;
 }
 
 typedef struct line_shape {
@@ -132,17 +137,17 @@ static line_shape split_line(const track_csv *csv, track_span line) {
     return shape_of(csv, track_fields_of(line, csv->header.separator));
 }
 
-static bool read_values(track_csv *csv, const line_shape *shape) {
+static weft_status read_values(track_csv *csv, const line_shape *shape) {
     size_t expected = csv->header.named_count;
     if (shape->field_count < expected || shape->filled_count > csv->header.field_count)
-        return TRACK_FAIL("%s:%zu: column %zu: the row has %zu fields, but the header has %zu", csv->path,
-                          line_number(csv),
-                          (shape->field_count < expected ? shape->field_count : expected) + 1,
-                          shape->field_count, expected);
+        return track_refuse("%s:%zu: column %zu: the row has %zu fields, but the header has %zu", csv->path,
+                            line_number(csv),
+                            (shape->field_count < expected ? shape->field_count : expected) + 1,
+                            shape->field_count, expected);
     for (size_t column = 0; column < csv->column_count; column++)
-        if (!read_value(csv, column, shape->fields[column]))
-            return false;
-    return true;
+        if (track_csv_has_column(csv, column))
+            WEFT_TRY(read_value(csv, column, shape->fields[column]));
+    return WEFT_OK;
 }
 
 static line_shape split_despite_stray_quotes(const track_csv *csv, track_span line) {
@@ -158,7 +163,7 @@ static line_shape split_despite_stray_quotes(const track_csv *csv, track_span li
 static bool could_be_row(const track_csv *csv, track_span line) {
     track_csv trial = *csv;
     const line_shape shape = split_despite_stray_quotes(csv, line);
-    return read_values(&trial, &shape);
+    return read_values(&trial, &shape) == WEFT_OK;
 }
 
 /* Also true of a row with a wrong value. */
@@ -168,7 +173,7 @@ static bool looks_like_row(const track_csv *csv, track_span line) {
     if (shape.field_count < csv->header.named_count)
         return false;
     for (size_t column = 0; column < csv->column_count; column++)
-        if (read_value(&trial, column, shape.fields[column]))
+        if (track_csv_has_column(csv, column) && read_value(&trial, column, shape.fields[column]) == WEFT_OK)
             return true;
     return false;
 }
@@ -186,33 +191,31 @@ static size_t count_lines(const track_csv *csv, track_span lines,
 }
 
 /* Each further line is split again, so their number is bounded to keep the time linear. */
-static bool add_quoted_line(track_csv *csv, track_span *line, size_t first_line, size_t open_column) {
+static weft_status add_quoted_line(track_csv *csv, track_span *line, size_t first_line, size_t open_column) {
     const bool has_room = line_number(csv) - first_line < TRACK_MAX_LINES_IN_ROW;
-    const track_read read = has_room ? track_text_extend(csv->text, line) : TRACK_READ_END;
-    if (read == TRACK_READ_END)
-        return TRACK_FAIL("%s:%zu: column %zu: a quote is not closed", csv->path, first_line, open_column);
-    return read == TRACK_READ_ONE;
+    if (has_room)
+        WEFT_TRY(track_text_extend(csv->text, line));
+    if (!has_room || !line->begin)
+        return track_refuse("%s:%zu: column %zu: a quote is not closed", csv->path, first_line, open_column);
+    return WEFT_OK;
 }
 
-static bool refuse_stray_quote(const track_csv *csv, size_t first_line, size_t column) {
-    return TRACK_FAIL("%s:%zu: column %zu: a stray quote joins lines %zu to %zu into one row; remove it, "
-                      "or close it on its line",
-                      csv->path, first_line, column, first_line, line_number(csv));
+static weft_status refuse_stray_quote(const track_csv *csv, size_t first_line, size_t column) {
+    return track_refuse("%s:%zu: column %zu: a stray quote joins lines %zu to %zu into one row; remove it, "
+                        "or close it on its line",
+                        csv->path, first_line, column, first_line, line_number(csv));
 }
 
-static bool join_quoted_lines(track_csv *csv, track_span line, line_shape *shape) {
+static weft_status join_quoted_lines(track_csv *csv, track_span line, line_shape *shape) {
     const size_t first_line = line_number(csv), first_column = shape->field_count;
     for (; shape->has_open_quote; *shape = split_line(csv, line))
-        if (!add_quoted_line(csv, &line, first_line, shape->field_count))
-            return false;
+        WEFT_TRY(add_quoted_line(csv, &line, first_line, shape->field_count));
     /* Two ditto marks are a well-formed field, so only the lines between them show that rows would be lost.
      */
     if (shape->has_text_after_quote || count_lines(csv, line, could_be_row) > 1)
         return refuse_stray_quote(csv, first_line, first_column);
-    return true;
+    return WEFT_OK;
 }
-
-typedef enum line_kind { LINE_REFUSED, LINE_SKIPPED, LINE_ROW } line_kind;
 
 /* A spreadsheet's #REF! or #N/A in the first column is a broken row, not a comment. */
 static bool is_comment(track_span line) {
@@ -228,35 +231,36 @@ static bool is_comment(track_span line) {
 }
 
 /* Under an unused first column, such as a colour or a label, a row may well start with '#'. */
-static bool check_comment(const track_csv *csv, track_span line) {
-    return csv->field_columns[0] != UNUSED_FIELD || !could_be_row(csv, line) ||
-           TRACK_FAIL(
-               "%s:%zu: column 1: this could be a row or a comment; quote its first field, or delete it",
-               csv->path, line_number(csv));
+static weft_status check_comment(const track_csv *csv, track_span line) {
+    if (csv->field_columns[0] != UNUSED_FIELD || !could_be_row(csv, line))
+        return WEFT_OK;
+    return track_refuse(
+        "%s:%zu: column 1: this could be a row or a comment; quote its first field, or delete it", csv->path,
+        line_number(csv));
 }
 
-static line_kind read_any_line(track_csv *csv, track_span line) {
+static weft_status read_any_line(track_csv *csv, track_span line, bool *is_row) {
+    *is_row = false;
     if (line.begin == line.end)
-        return LINE_SKIPPED;
+        return WEFT_OK;
     /* What was taken for the header may have been a comment that lists the columns. */
     if (csv->row_count == 0 && csv->is_header_a_comment && !is_comment(line)) {
         track_header header = track_header_match(line, csv->columns, csv->column_count);
         csv->is_header_a_comment = false;
-        if (header.found_count == csv->column_count)
-            return adopt_header(csv, &header) ? LINE_SKIPPED : LINE_REFUSED;
+        if (header.is_complete)
+            return adopt_header(csv, &header);
     }
     if (is_comment(line))
-        return check_comment(csv, line) ? LINE_SKIPPED : LINE_REFUSED;
+        return check_comment(csv, line);
     line_shape shape = split_line(csv, line);
-    if (shape.has_open_quote && !join_quoted_lines(csv, line, &shape))
-        return LINE_REFUSED;
-    if (shape.filled_count == 0)
-        return LINE_SKIPPED;
-    return read_values(csv, &shape) ? LINE_ROW : LINE_REFUSED;
+    if (shape.has_open_quote)
+        WEFT_TRY(join_quoted_lines(csv, line, &shape));
+    *is_row = shape.filled_count > 0;
+    return *is_row ? read_values(csv, &shape) : WEFT_OK;
 }
 
 /* `found` names every column, but a spreadsheet's wrapped names may go on below it. */
-static bool finish_header(track_csv *csv, track_header_lines found) {
+static weft_status finish_header(track_csv *csv, track_header_lines found) {
     track_header *header = &found.header;
     const size_t open_column = header->field_count;
     const bool is_one_line = found.first_line == line_number(csv);
@@ -264,45 +268,57 @@ static bool finish_header(track_csv *csv, track_header_lines found) {
     if (csv->is_header_a_comment || (is_one_line && !header->has_open_quote))
         return adopt_header(csv, header);
     for (; header->has_open_quote; *header = track_header_match(found.lines, csv->columns, csv->column_count))
-        if (!add_quoted_line(csv, &found.lines, found.first_line, header->field_count))
-            return false;
-    if (header->found_count < csv->column_count)
+        WEFT_TRY(add_quoted_line(csv, &found.lines, found.first_line, header->field_count));
+    if (!header->is_complete)
         return refuse_header(csv, header, found.first_line);
-    if (!adopt_header(csv, header))
-        return false;
+    WEFT_TRY(adopt_header(csv, header));
     if (header->has_text_after_quote || count_lines(csv, found.lines, looks_like_row) > 0)
         return refuse_stray_quote(csv, found.first_line, open_column);
-    return true;
+    return WEFT_OK;
 }
 
-static bool read_header(track_csv *csv) {
+static weft_status read_header(track_csv *csv) {
     track_header_lines best;
-    if (!track_header_search(csv->text, csv->columns, csv->column_count, &best))
-        return false;
-    if (best.header.found_count < csv->column_count)
-        return refuse_header(csv, &best.header, best.first_line);
-    return finish_header(csv, best);
+    WEFT_TRY(track_text_open(csv->path, &csv->text));
+    WEFT_TRY(track_header_search(csv->text, csv->columns, csv->column_count, &best));
+    return best.header.is_complete ? finish_header(csv, best)
+                                   : refuse_header(csv, &best.header, best.first_line);
 }
 
-static bool read_rows(track_csv *csv, track_row_function *take_row, void *context) {
+static weft_status read_rows(track_csv *csv, track_row_function *take_row, void *context) {
     for (;;) {
         track_span line;
-        track_read read = track_text_next(csv->text, &line);
-        if (read != TRACK_READ_ONE)
-            return read == TRACK_READ_END;
-        line_kind kind = read_plain_row(csv, line) ? LINE_ROW : read_any_line(csv, line);
-        if (kind == LINE_REFUSED || (kind == LINE_ROW && !take_row(context, csv, csv->values)))
-            return false;
-        csv->row_count += kind == LINE_ROW;
+        WEFT_TRY(track_text_next(csv->text, &line));
+        if (!line.begin)
+            return WEFT_OK;
+        bool is_row = read_plain_row(csv, line);
+        if (!is_row)
+            WEFT_TRY(read_any_line(csv, line, &is_row));
+        if (is_row)
+            WEFT_TRY(take_row(context, csv, csv->values));
+        csv->row_count += is_row;
     }
 }
 
-bool track_csv_read(const char *path, const track_column *columns, size_t column_count,
-                    track_row_function *take_row, void *context) {
-    track_csv csv = {
-        .path = path, .text = track_text_open(path), .columns = columns, .column_count = column_count};
-    bool succeeded = csv.text && read_header(&csv) && read_rows(&csv, take_row, context);
+weft_status track_csv_read(const char *path, const track_column *columns, size_t column_count,
+                           track_row_function *take_row, void *context) {
+    track_csv csv = {.path = path, .columns = columns, .column_count = column_count};
+    weft_status status = read_header(&csv);
+    if (status == WEFT_OK)
+        status = read_rows(&csv, take_row, context);
     track_text_close(csv.text);
     free(csv.field_columns);
-    return succeeded;
+    return status;
+}
+
+weft_status track_csv_has_columns(const char *path, const track_column *columns, size_t column_count,
+                                  bool *has_them) {
+    track_text *text = NULL;
+    track_header_lines best = {0};
+    weft_status status = track_text_open(path, &text);
+    if (status == WEFT_OK)
+        status = track_header_search(text, columns, column_count, &best);
+    track_text_close(text);
+    *has_them = best.header.is_complete;
+    return status;
 }

@@ -3,17 +3,26 @@
 #define TRACK_READER_H
 
 #include "text.h"
+#include "track/base/error.h"
 
 #include <stdint.h>
 
-enum { TRACK_MAX_COLUMNS = 20, TRACK_MAX_LINES_IN_ROW = 100, TRACK_MAX_TITLE_LINES = 1000 };
+enum { TRACK_MAX_COLUMNS = 24, TRACK_MAX_LINES_IN_ROW = 100, TRACK_MAX_TITLE_LINES = 1000 };
 
-typedef enum track_column_kind { TRACK_WHOLE, TRACK_REAL } track_column_kind;
+typedef enum track_column_kind { TRACK_WHOLE_NUMBERS, TRACK_REAL_NUMBERS } track_column_kind;
 
 typedef struct track_column {
     const char *name;
     track_column_kind kind;
+    bool is_optional; /* if the file lacks it, its values are zero */
 } track_column;
+
+#define TRACK_WHOLE_COLUMN(name) \
+    { name, TRACK_WHOLE_NUMBERS, false }
+#define TRACK_REAL_COLUMN(name) \
+    { name, TRACK_REAL_NUMBERS, false }
+#define TRACK_OPTIONAL_COLUMN(name) \
+    { name, TRACK_REAL_NUMBERS, true }
 
 /** A real is finite, and at most TRACK_MAX_REAL in size so that sums and squares fit in a float. */
 typedef union track_value {
@@ -24,15 +33,23 @@ typedef union track_value {
 
 typedef struct track_csv track_csv;
 
-/** Gets a row's values in the order of the columns asked for. Returns false to stop with an error. */
-typedef bool track_row_function(void *context, const track_csv *csv, const track_value *values);
+/** Gets a row's values in the order of the columns asked for. A failure stops the reading. */
+typedef weft_status track_row_function(void *context, const track_csv *csv, const track_value *values);
 
-bool track_csv_read(const char *path, const track_column *columns, size_t column_count,
-                    track_row_function *take_row, void *context);
+weft_status track_csv_read(const char *path, const track_column *columns, size_t column_count,
+                           track_row_function *take_row, void *context);
+
+/** Finds out whether the file's header names all of the columns that are not optional. */
+weft_status track_csv_has_columns(const char *path, const track_column *columns, size_t column_count,
+                                  bool *has_them);
+
+/** Whether the file that is being read has an optional column. */
+bool track_csv_has_column(const track_csv *csv, size_t column);
 
 /** Puts the file, the line and the column in front of the error message. */
 void track_csv_locate_error(const track_csv *csv, size_t column);
 #define TRACK_REFUSE(csv, column, ...) \
-    (track_set_error(__VA_ARGS__), track_csv_locate_error(csv, column), false)
+    track_pass_status(                 \
+        (track_set_error(__VA_ARGS__), track_csv_locate_error(csv, column), WEFT_ERROR_ARGUMENT))
 
 #endif

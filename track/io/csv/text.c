@@ -4,45 +4,59 @@
 #include "track/base/array.h"
 #include "track/base/error.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 17 };
-
-typedef enum encoding { UTF_8, UTF_16_LITTLE, UTF_16_BIG } encoding;
+/* Two bytes of UTF-16 become at most three of UTF-8. */
+enum { CHUNK_BYTES = 1 << 17, UTF_8_GROWTH = 3, LONGEST_CHARACTER = 4 };
 
 struct track_text {
     const char *path;
     track_bytes *bytes;
-    encoding encoding;
     size_t line_number;
+    int most_line_bytes;
     uint64_t bytes_read;
     bool is_exhausted;
     bool has_returns; /* false while no CR was seen, which allows the faster search */
+    bool is_utf_16;
+    iconv_t converter;
+    size_t unconverted_count; /* the start of a character that the next chunk completes */
     char *line, *next, *end;
-    char buffer[TRACK_MAX_LINE_BYTES + CHUNK_BYTES + 4];
+    char buffer[UTF_8_GROWTH * TRACK_MAX_LINE_BYTES + 2 * CHUNK_BYTES];
+    char unconverted[CHUNK_BYTES + LONGEST_CHARACTER];
 };
 
-/* Column names and numbers are ASCII, so any other character only has to stay wrong. */
-static size_t narrow_utf_16(char *chunk, size_t count, encoding encoding) {
-    size_t low = encoding == UTF_16_BIG;
-    for (size_t i = 0; i < count / 2; i++) {
-        bool is_ascii = chunk[2 * i + 1 - low] == 0 && (unsigned char)chunk[2 * i + low] < 0x80;
-        chunk[i] = (char)(is_ascii ? chunk[2 * i + low] : '?');
-    }
-    return count / 2;
-}
-
-static void skip_byte_order_mark(track_text *text) {
+static weft_status read_byte_order_mark(track_text *text) {
     if (memcmp(text->buffer, "\xEF\xBB\xBF", 3) == 0)
         text->next += 3;
-    else if (memcmp(text->buffer, "\xFF\xFE", 2) == 0)
-        text->encoding = UTF_16_LITTLE;
-    else if (memcmp(text->buffer, "\xFE\xFF", 2) == 0)
-        text->encoding = UTF_16_BIG;
-    text->next += text->encoding != UTF_8;
-    text->line = text->next;
+    if (memcmp(text->buffer, "\xFF\xFE", 2) != 0 && memcmp(text->buffer, "\xFE\xFF", 2) != 0)
+        return WEFT_OK;
+    text->converter = iconv_open("UTF-8", "UTF-16");
+    text->is_utf_16 = (intptr_t)text->converter != -1;
+    text->most_line_bytes *= UTF_8_GROWTH;
+    return text->is_utf_16
+               ? WEFT_OK
+               : track_fail(WEFT_ERROR_SYSTEM, "%s: cannot read UTF-16: %s", text->path, strerror(errno));
+}
+
+/* Converts the `count` bytes at the end of the text, and says how many they have become. */
+static size_t convert_utf_16(track_text *text, size_t count) {
+    memcpy(text->unconverted + text->unconverted_count, text->end, count);
+    char *source = text->unconverted, *target = text->end;
+    size_t left = text->unconverted_count + count, room = 2 * (size_t)CHUNK_BYTES - LONGEST_CHARACTER;
+    /* Half of a surrogate pair does no harm in a column that is not read, and in a number it stays wrong. */
+    while (iconv(text->converter, &source, &left, &target, &room) == (size_t)-1 && errno == EILSEQ) {
+        *target++ = '?';
+        room--;
+        source += 2;
+        left -= 2;
+    }
+    memmove(text->unconverted, source, left);
+    text->unconverted_count = left;
+    return (size_t)(target - text->end);
 }
 
 static size_t count_line_feeds(const char *begin, const char *end) {
@@ -52,30 +66,31 @@ static size_t count_line_feeds(const char *begin, const char *end) {
     return count;
 }
 
-/* Keeps the line in progress, and reads more behind it. */
-static bool refill(track_text *text) {
-    size_t shift = (size_t)(text->line - text->buffer), count = 0;
+static weft_status refill(track_text *text) {
+    const size_t shift = (size_t)(text->line - text->buffer);
+    size_t count = 0;
     memmove(text->buffer, text->line, (size_t)(text->end - text->line));
     text->line -= shift;
     text->next -= shift;
     text->end -= shift;
-    if (!track_bytes_read(text->bytes, text->end, CHUNK_BYTES, &count))
-        return TRACK_FAIL("%s:%zu: %s", text->path,
+    const weft_status status = track_bytes_read(text->bytes, text->end, CHUNK_BYTES, &count);
+    if (status != WEFT_OK)
+        return track_fail(status, "%s:%zu: %s", text->path,
                           text->line_number + count_line_feeds(text->next, text->end + count),
-                          track_error_message());
+                          weft_error_message());
     if (text->bytes_read == 0)
-        skip_byte_order_mark(text);
+        WEFT_TRY(read_byte_order_mark(text));
     text->is_exhausted = count < CHUNK_BYTES;
     text->bytes_read += count;
     if (text->bytes_read > (uint64_t)TRACK_MAX_TEXT_GIB << 30)
-        return TRACK_FAIL("%s:%zu: the text is longer than the limit of %d GiB", text->path,
+        return track_fail(WEFT_ERROR_RANGE, "%s:%zu: the text is longer than the limit of %d GiB", text->path,
                           text->line_number, TRACK_MAX_TEXT_GIB);
-    if (text->encoding != UTF_8)
-        count = narrow_utf_16(text->end, count, text->encoding);
+    if (text->is_utf_16)
+        count = convert_utf_16(text, count);
     text->has_returns = text->has_returns || memchr(text->end, '\r', count);
     text->end += count;
     *text->end = '\n';
-    return true;
+    return WEFT_OK;
 }
 
 static char *find_line_end(const track_text *text) {
@@ -87,33 +102,32 @@ static char *find_line_end(const track_text *text) {
     return at;
 }
 
-static track_read refuse_past_limit(const track_text *text, const char *what, int limit, const char *unit) {
-    track_set_error("%s:%zu: the %s is longer than the limit of %d %s", text->path, text->line_number, what,
-                    limit, unit);
-    return TRACK_READ_FAILED;
+static weft_status refuse_past_limit(const track_text *text, const char *what, int limit, const char *unit) {
+    return track_fail(WEFT_ERROR_RANGE, "%s:%zu: the %s is longer than the limit of %d %s", text->path,
+                      text->line_number, what, limit, unit);
 }
 
-track_read track_text_extend(track_text *text, track_span *line) {
+weft_status track_text_extend(track_text *text, track_span *line) {
+    *line = (track_span){0};
     text->line_number++;
     char *end = find_line_end(text);
     /* The byte after a CR must be there too, to tell CR from CRLF. */
-    while (end + 1 >= text->end && !text->is_exhausted && end - text->line <= TRACK_MAX_LINE_BYTES) {
-        if (!refill(text))
-            return TRACK_READ_FAILED;
+    while (end + 1 >= text->end && !text->is_exhausted && end - text->line <= text->most_line_bytes) {
+        WEFT_TRY(refill(text));
         end = find_line_end(text);
     }
-    if (end - text->line > TRACK_MAX_LINE_BYTES)
-        return refuse_past_limit(text, "line", TRACK_MAX_LINE_BYTES, "bytes");
+    if (end - text->line > text->most_line_bytes)
+        return refuse_past_limit(text, "line", text->most_line_bytes, "bytes");
     if (text->next == text->end)
-        return TRACK_READ_END;
+        return WEFT_OK;
     if (text->line_number > TRACK_MAX_LINES)
         return refuse_past_limit(text, "file", TRACK_MAX_LINES, "lines");
     *line = (track_span){text->line, end};
     text->next = end + (end < text->end) + (end + 1 < text->end && end[0] == '\r' && end[1] == '\n');
-    return TRACK_READ_ONE;
+    return WEFT_OK;
 }
 
-track_read track_text_next(track_text *text, track_span *line) {
+weft_status track_text_next(track_text *text, track_span *line) {
     text->line = text->next;
     return track_text_extend(text, line);
 }
@@ -126,49 +140,51 @@ size_t track_text_line_number(const track_text *text) {
     return text->line_number;
 }
 
-track_text *track_text_open(const char *path) {
-    track_text *text = track_allocate(1, sizeof *text);
-    if (text)
-        text->bytes = track_bytes_open(path);
-    if (!text || !text->bytes) {
-        track_set_error("%s: %s", path, track_error_message());
-        free(text);
-        return NULL;
-    }
-    text->path = path;
-    text->line = text->next = text->end = text->buffer;
-    *text->end = '\n';
-    return text;
+weft_status track_text_open(const char *path, track_text **text) {
+    track_text *made = *text = track_allocate(1, sizeof *made);
+    const weft_status status = made ? track_bytes_open(path, &made->bytes) : WEFT_ERROR_MEMORY;
+    if (status != WEFT_OK)
+        return track_fail(status, "%s: %s", path, weft_error_message());
+    made->path = path;
+    made->most_line_bytes = TRACK_MAX_LINE_BYTES;
+    made->line = made->next = made->end = made->buffer;
+    *made->end = '\n';
+    return WEFT_OK;
 }
 
 void track_text_close(track_text *text) {
-    if (text)
-        track_bytes_close(text->bytes);
+    if (!text)
+        return;
+    if (text->is_utf_16)
+        iconv_close(text->converter);
+    track_bytes_close(text->bytes);
     free(text);
 }
 
-static bool compare_lines(track_text *first, track_text *second, bool *are_equal) {
-    for (;;) {
-        track_span one = {"", ""}, other = one;
-        track_read read = track_text_next(first, &one), other_read = track_text_next(second, &other);
-        if (read == TRACK_READ_FAILED || other_read == TRACK_READ_FAILED)
-            return false;
-        *are_equal = read == other_read;
-        if (!*are_equal || read == TRACK_READ_END)
-            return true;
-        size_t length = track_span_length(one);
+static weft_status compare_lines(track_text *first, track_text *second, bool *are_equal) {
+    do {
+        track_span one, other;
+        WEFT_TRY(track_text_next(first, &one));
+        WEFT_TRY(track_text_next(second, &other));
+        *are_equal = !one.begin && !other.begin;
+        if (!one.begin || !other.begin)
+            break;
+        const size_t length = track_span_length(one);
         *are_equal = length == track_span_length(other) && memcmp(one.begin, other.begin, length) == 0;
-        if (!*are_equal)
-            return true;
-    }
+    } while (*are_equal);
+    return WEFT_OK;
 }
 
-bool track_text_compare(const char *first_path, const char *second_path, bool *are_equal) {
-    track_text *first = track_text_open(first_path), *second = track_text_open(second_path);
-    bool succeeded = first && second && compare_lines(first, second, are_equal);
+weft_status track_text_compare(const char *first_path, const char *second_path, bool *are_equal) {
+    track_text *first = NULL, *second = NULL;
+    weft_status status = track_text_open(first_path, &first);
+    if (status == WEFT_OK)
+        status = track_text_open(second_path, &second);
+    if (status == WEFT_OK)
+        status = compare_lines(first, second, are_equal);
     track_text_close(first);
     track_text_close(second);
-    return succeeded;
+    return status;
 }
 
 static bool is_no_break_space(const char *at) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <weft/status.h>
 
 enum { TRACK_MAX_LINE_BYTES = 65536, TRACK_MAX_LINES = 20000000, TRACK_MAX_TEXT_GIB = 4 };
 
@@ -13,23 +14,24 @@ typedef struct track_span {
     const char *begin, *end;
 } track_span;
 
-typedef enum track_read { TRACK_READ_FAILED, TRACK_READ_END, TRACK_READ_ONE } track_read;
-
-/** Borrows `path`. Returns NULL on failure. */
-track_text *track_text_open(const char *path);
+/** Borrows `path`. Close it even after a failure. */
+weft_status track_text_open(const char *path, track_text **text);
 void track_text_close(track_text *text);
 
-/** The next line without its ending, valid until the next call. The byte at `line->end` is CR or LF. */
-track_read track_text_next(track_text *text, track_span *line);
+/**
+ * The next line without its ending, valid until the next call. The byte at `line->end` is CR or LF. After the
+ * last line, `line->begin` is NULL.
+ */
+weft_status track_text_next(track_text *text, track_span *line);
 /** Adds the following line to the latest one, for a quoted field that has a line break in it. */
-track_read track_text_extend(track_text *text, track_span *line);
+weft_status track_text_extend(track_text *text, track_span *line);
 /** Makes the latest line start at `begin`, which lies in it, for the next track_text_extend. */
 void track_text_forget_before(track_text *text, const char *begin);
 /** The number of the latest line, from 1. */
 size_t track_text_line_number(const track_text *text);
 
 /** Finds out whether two files hold the same lines. */
-bool track_text_compare(const char *first_path, const char *second_path, bool *are_equal);
+weft_status track_text_compare(const char *first_path, const char *second_path, bool *are_equal);
 
 /** Without blanks, including no-break spaces, at either end. */
 track_span track_span_trim(track_span span);

@@ -1,26 +1,24 @@
-/** Writes a CSV file of numbers that appears whole or not at all. */
+/** Writes a table as a CSV file that appears whole or not at all. */
 #ifndef TRACK_WRITER_H
 #define TRACK_WRITER_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "support/file.h"
 
-typedef struct track_writer track_writer;
+#include <weft/table.h>
 
-/** Writes the header line, and borrows `path`. Returns NULL on failure. */
-track_writer *track_writer_open(const char *path, const char *header);
+/**
+ * Writes the table's columns of plain numbers under their names, but does not put the file in place. Row i is
+ * the table's row `order[i]`, or with NULL its row i. Discard the file even after a failure.
+ */
+weft_status track_csv_draft(atomic_file *file, const char *path, const weft_table *table,
+                            const uint32_t *order);
+weft_status track_csv_commit(atomic_file *file, const char *path);
 
-/** A failure in these is reported by track_writer_flush. */
-void track_writer_add_whole(track_writer *writer, uint64_t value);
-void track_writer_add_floats(track_writer *writer, const float *values, size_t count);
-void track_writer_end_row(track_writer *writer);
+/** Both of those. */
+weft_status track_csv_write(const char *path, const weft_table *table);
 
-/** Fails if any of the file could not be written. */
-bool track_writer_flush(track_writer *writer);
-/** Puts the flushed file in place. */
-bool track_writer_commit(track_writer *writer);
-/** Discards the file unless it was committed. Takes NULL. */
-void track_writer_close(track_writer *writer);
+/** The same rows, to any stream. With no header, and `first_field` in front of each unless it is NULL. */
+weft_status track_csv_print_rows(FILE *stream, const weft_table *table, const uint32_t *order,
+                                 const uint64_t *first_field);
 
 #endif

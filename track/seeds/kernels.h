@@ -1,39 +1,26 @@
 /** The kernels, in the order in which they run. docs/tracking-search.md explains the method. */
-#ifndef TRACK_KERNELS_STAGES_H
-#define TRACK_KERNELS_STAGES_H
+#ifndef TRACK_SEEDS_KERNELS_H
+#define TRACK_SEEDS_KERNELS_H
 
 #include "selection.h"
 #include "tables.h"
 #include "tuning.h"
 
-#define TRACK_BEGIN_EVENT(VALUE, POINTER, VIEW) \
-    VIEW(points, points)                        \
-    VIEW(bins, bins)                            \
-    VIEW(partners, partners)                    \
-    VIEW(middles, middles)                      \
-    VIEW(crowded, crowded)                      \
-    VIEW(triplets, triplets)
-WEFT_DECLARE_KERNEL(begin_event, TRACK_BEGIN_EVENT);
-
-#define TRACK_POINTS_FROM_CELLS(VALUE, POINTER, VIEW) \
-    VIEW(modules_const, modules)                      \
-    VIEW(cells_const, cells)                          \
-    VIEW(labels, labels)                              \
-    VIEW(points, points)                              \
-    VIEW(bins, bins)                                  \
+/* It needs the counts of `bins` at zero, and empties the other tables itself. */
+#define TRACK_PLACE_POINTS(VALUE, POINTER, VIEW) \
+    VIEW(points_const, points)                   \
+    VIEW(places, places)                         \
+    VIEW(bins, bins)                             \
+    VIEW(partners, partners)                     \
+    VIEW(middles, middles)                       \
+    VIEW(crowded, crowded)                       \
+    VIEW(triplets, triplets)                     \
+    VIEW(seeds, seeds)                           \
     VALUE(track_selection, selection)
-WEFT_DECLARE_KERNEL(points_from_cells, TRACK_POINTS_FROM_CELLS);
-
-#define TRACK_POINTS_FROM_HITS(VALUE, POINTER, VIEW) \
-    VIEW(modules_const, modules)                     \
-    VIEW(hits_const, hits)                           \
-    VIEW(points, points)                             \
-    VIEW(bins, bins)                                 \
-    VALUE(track_selection, selection)
-WEFT_DECLARE_KERNEL(points_from_hits, TRACK_POINTS_FROM_HITS);
+WEFT_DECLARE_KERNEL(place_points, TRACK_PLACE_POINTS);
 
 #define TRACK_BIN_POINTS(VALUE, POINTER, VIEW) \
-    VIEW(points_const, points)                 \
+    VIEW(places_const, places)                 \
     VIEW(bins, bins)                           \
     VIEW(binned, binned)                       \
     VALUE(int32_t, bin_count)
@@ -41,6 +28,7 @@ WEFT_DECLARE_KERNEL(bin_points, TRACK_BIN_POINTS);
 
 #define TRACK_BUILD_SECTORS(VALUE, POINTER, VIEW) \
     VIEW(points_const, points)                    \
+    VIEW(places_const, places)                    \
     VIEW(bins_const, bins)                        \
     VIEW(binned_const, binned)                    \
     VIEW(partners, partners)                      \
@@ -66,6 +54,8 @@ WEFT_DECLARE_KERNEL(search_crowded, TRACK_SEARCH);
 
 #define TRACK_ESTIMATE_PARAMETERS(VALUE, POINTER, VIEW) \
     VIEW(points_const, points)                          \
+    VIEW(places_const, places)                          \
+    VIEW(bins, bins)                                    \
     VIEW(crowded_const, crowded)                        \
     VIEW(triplets_const, triplets)                      \
     VIEW(seeds, seeds)                                  \

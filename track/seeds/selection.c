@@ -1,5 +1,6 @@
 /* Derives what the kernels compare with from the cuts. */
-#include "internal.h"
+#include "seeds.h"
+#include "tuning.h"
 
 #include <math.h>
 
@@ -18,7 +19,7 @@ static double highland_angle_at_1_gev(double radiation_lengths) {
 }
 
 track_selection track_selection_from(const track_cuts *cuts) {
-    const double gev_per_mm = cuts->field * TRACK_GEV_PER_MM_AND_TESLA;
+    const double gev_per_mm = fabs(cuts->field) * TRACK_GEV_PER_MM_AND_TESLA;
     const double scattering = cuts->scattering_sigmas * highland_angle_at_1_gev(cuts->radiation_lengths);
     return (track_selection){
         .phi_bins = cuts->phi_bins,
@@ -49,7 +50,7 @@ track_selection track_selection_from(const track_cuts *cuts) {
         .outer_bottom_min_weight = (float)cuts->outer_bottom_min_weight,
         .keep_weight = (float)cuts->keep_weight,
         .keep_bottom_radius = (float)cuts->keep_bottom_radius,
-        .mm_per_gev = (float)(1 / gev_per_mm),
+        .mm_per_gev = (float)copysign(1 / gev_per_mm, cuts->field),
         .sigma_qopt = (float)cuts->sigma_qopt,
         .sigma_relative_pt = (float)cuts->sigma_relative_pt,
         .sigma_theta = (float)cuts->sigma_theta,

@@ -1,0 +1,119 @@
+#include "event_steps.h"
+
+#include "../failure.h"
+#include "output.h"
+#include "results.h"
+#include "support/clock.h"
+#include "track/base/array.h"
+#include "track/io/read.h"
+#include "track/io/write.h"
+
+#include <stdlib.h>
+#include <weft/tool.h>
+
+typedef struct event_job {
+    const track_session *session;
+    track_stream_pool *streams;
+    track_sample *event;
+    track_summary *summary;
+} event_job;
+
+static uint64_t rows_of(const track_sample *event, const char *name) {
+    return track_table_rows(weft_track_result_table(event->result, name));
+}
+
+static bool read_event(const event_job *job) {
+    const track_session *session = job->session;
+    return track_check(track_record_read(&job->event->record, job->event->prefix, &session->detector,
+                                         &session->options->settings, true));
+}
+
+static bool reconstruct(const event_job *job) {
+    const weft_track_event event = track_record_event(&job->event->record);
+    return track_stream_pool_reconstruct(job->streams, &event, &job->event->result) ||
+           TRACK_FAIL("%s: %s", job->event->prefix, weft_error_message());
+}
+
+static bool score(const event_job *job) {
+    const track_settings *settings = &job->session->options->settings;
+    track_sample *event = job->event;
+    if (!event->record.truth || settings->to == TRACK_TO_TRACKS)
+        return true;
+    event->particles = track_allocate(rows_of(event, "seeds"), sizeof *event->particles);
+    return event->particles &&
+           track_check(track_score_seeds(&job->summary->score, &job->session->detector, settings,
+                                         &event->record, event->result, event->particles));
+}
+
+static bool write_files(const event_job *job) {
+    const track_options *options = job->session->options;
+    if (!options->out)
+        return true;
+    track_named_table tables[TRACK_MAX_EVENT_FILES];
+    size_t count = 0;
+    for (const char *const *kind = track_result_kinds(options->settings.to); *kind; kind++)
+        tables[count++] = (track_named_table){*kind, weft_track_result_table(job->event->result, *kind)};
+    char prefix[PATH_MAX];
+    return track_check(
+               track_format_path(prefix, "%s/%s", options->out, track_event_name(job->event->prefix))) &&
+           track_check(track_write_tables(prefix, tables, count));
+}
+
+static void count_event(const track_sample *event, const track_settings *settings, track_summary *summary) {
+    const weft_track_spacepoints_const_view points =
+        weft_track_spacepoints_const_view_of(weft_track_result_table(event->result, "spacepoints"));
+    summary->done = 1;
+    summary->without_cells = !event->record.cells && settings->from == TRACK_FROM_AUTO;
+    summary->cells = weft_scalar(points, cell_count);
+    summary->points = weft_rows(points);
+    summary->seeds = rows_of(event, "seeds");
+    summary->tracks = rows_of(event, "tracks");
+    summary->vertices = rows_of(event, "vertices");
+    summary->hits = rows_of(event, "assignment");
+    if (!summary->hits)
+        return;
+    const weft_track_assignment_const_view assignment =
+        weft_track_assignment_const_view_of(weft_track_result_table(event->result, "assignment"));
+    for (uint64_t hit = 0; hit < summary->hits; hit++)
+        summary->assigned_hits += weft_at(assignment, track_id, hit) != 0;
+}
+
+static bool take_steps(const event_job *job) {
+    static bool (*const steps[TRACK_STEPS])(const event_job *) = {[TRACK_READING] = read_event,
+                                                                  [TRACK_RECONSTRUCTING] = reconstruct,
+                                                                  [TRACK_SCORING] = score,
+                                                                  [TRACK_WRITING] = write_files};
+    for (track_step step = 0; step < TRACK_STEPS; step++) {
+        const double start = monotonic_seconds();
+        const bool is_in_region = weft_region_push(track_step_names[step]) == WEFT_OK;
+        const bool succeeded = steps[step](job);
+        if (is_in_region)
+            (void)weft_region_pop();
+        if (!succeeded)
+            return false;
+        job->summary->step_seconds[step] = monotonic_seconds() - start;
+    }
+    return true;
+}
+
+bool track_process_event(const track_session *session, track_stream_pool *streams, track_sample *event,
+                         track_summary *summary) {
+    const track_options *options = session->options;
+    const uint64_t stamp = options->out ? track_input_stamp(event->prefix) : 0;
+    summary->skipped =
+        options->resume && track_output_is_finished(options->out, event->prefix, options->settings.to, stamp);
+    if (summary->skipped)
+        return true;
+    if (!take_steps(&(event_job){session, streams, event, summary}))
+        return false;
+    if (options->out)
+        track_output_stamp(options->out, event->prefix, options->settings.to, stamp);
+    count_event(event, &options->settings, summary);
+    return true;
+}
+
+void track_sample_free(track_sample *event) {
+    track_record_free(&event->record);
+    weft_track_result_destroy(event->result);
+    free(event->particles);
+}

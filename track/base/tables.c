@@ -1,0 +1,114 @@
+#include "tables.h"
+
+#include "array.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <weft/weft.h>
+
+/* The memory comes straight from the heap, since a pool would keep every size that a growing table has had.
+ */
+static weft_status create_on(weft_device *device, const weft_schema *schema, uint64_t rows,
+                             weft_table **table) {
+    const weft_table_options options = {
+        .size = sizeof options, .capacity = rows, .resource = weft_driver_resource(device, WEFT_MEMORY_HOST)};
+    weft_queue *queue = NULL;
+    WEFT_TRY(weft_queue_create(device, NULL, &queue));
+    const weft_status status = weft_table_create(queue, schema, &options, table);
+    weft_queue_destroy(queue);
+    WEFT_TRY(status);
+    return weft_table_resize(*table, rows);
+}
+
+weft_status track_table_create(const weft_schema *schema, uint64_t rows, weft_table **table) {
+    weft_device *host = NULL;
+    WEFT_TRY(weft_device_open("serial", &host));
+    const weft_status status = create_on(host, schema, rows, table);
+    weft_device_close(host);
+    return status;
+}
+
+uint64_t track_table_rows(const weft_table *table) {
+    weft_table_size size = {0};
+    return table && weft_table_measure(NULL, table, NULL, &size) == WEFT_OK ? size.count : 0;
+}
+
+/* Looks before it asks, so that a missing column leaves no error message. */
+static bool find_like(const weft_table *table, const weft_field *wanted, weft_column *column) {
+    const weft_schema *schema = weft_table_schema(table);
+    for (const weft_field *field = schema->fields; field < schema->fields + schema->field_count; field++)
+        if (field->role == WEFT_FIELD_COLUMN && wanted->role == WEFT_FIELD_COLUMN &&
+            field->size == wanted->size && field->number_kind == wanted->number_kind &&
+            strcmp(field->name, wanted->name) == 0)
+            return weft_table_column(table, field->name, column) == WEFT_OK;
+    return false;
+}
+
+static bool is_array(weft_column column) {
+    return column.tile_rows * column.field->size == column.tile_stride;
+}
+
+static void gather_column(weft_column target, weft_column source, const uint32_t *order, uint64_t rows) {
+    const size_t bytes = target.field->size;
+    if (!order && is_array(target) && is_array(source)) {
+        memcpy(target.first, source.first, rows * bytes);
+        return;
+    }
+    for (uint64_t row = 0; row < rows; row++)
+        memcpy(track_column_at(target, row), track_column_at(source, order ? order[row] : row), bytes);
+}
+
+void track_table_gather(weft_table *target, const weft_table *source, const uint32_t *order) {
+    const weft_schema *schema = weft_table_schema(target);
+    for (const weft_field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        weft_column to, from;
+        if (find_like(target, field, &to) && find_like(source, field, &from))
+            gather_column(to, from, order, track_table_rows(target));
+    }
+}
+
+static int compare_keys(const void *first, const void *second, void *column) {
+    const uint64_t *one = track_column_at(*(weft_column *)column, *(const uint32_t *)first);
+    const uint64_t *other = track_column_at(*(weft_column *)column, *(const uint32_t *)second);
+    return TRACK_COMPARE(*one, *other);
+}
+
+uint32_t *track_table_order(const weft_table *table, const char *column) {
+    const uint64_t rows = track_table_rows(table);
+    weft_column keys;
+    uint32_t *order =
+        weft_table_column(table, column, &keys) == WEFT_OK ? track_allocate(rows, sizeof *order) : NULL;
+    bool is_in_order = true;
+    for (uint32_t row = 0; order && row < rows; row++) {
+        order[row] = row;
+        is_in_order = is_in_order && (row == 0 || compare_keys(&order[row - 1], &order[row], &keys) <= 0);
+    }
+    if (!is_in_order)
+        qsort_r(order, rows, sizeof *order, compare_keys, &keys);
+    return order;
+}
+
+uint32_t *track_table_words(const weft_table *table) {
+    weft_column column = {0};
+    if (table)
+        (void)weft_table_column(table, weft_table_schema(table)->fields[0].name, &column);
+    return column.first;
+}
+
+bool track_tables_are_equal(const weft_table *first, const weft_table *second) {
+    const weft_schema *schema = weft_table_schema(first);
+    const uint64_t rows = track_table_rows(first);
+    if (!first || !second || rows != track_table_rows(second))
+        return false;
+    for (const weft_field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        weft_column one, other;
+        if (!find_like(first, field, &one))
+            continue;
+        if (!find_like(second, field, &other))
+            return false;
+        for (uint64_t row = 0; row < rows; row++)
+            if (memcmp(track_column_at(one, row), track_column_at(other, row), field->size) != 0)
+                return false;
+    }
+    return true;
+}

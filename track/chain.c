@@ -1,0 +1,14 @@
+/* The stages, in the order in which they run. */
+#include "clusters/clusters.h"
+#include "engine/stage.h"
+#include "seeds/seeds.h"
+
+static const track_stage *const to_seeds[] = {&track_input_stage, &track_clusters_stage, &track_seeds_stage,
+                                              NULL};
+
+static const track_stage *const to_tracks[] = {&track_input_stage, &track_clusters_stage,
+                                               &track_assignment_stage, NULL};
+
+const track_stage *const *track_chain_for(const track_settings *settings) {
+    return settings->to == TRACK_TO_TRACKS ? to_tracks : to_seeds;
+}

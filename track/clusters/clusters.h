@@ -1,0 +1,22 @@
+/** The stages that make points of an event's cells or hits, and that lead from the tracks back to the hits.
+ */
+#ifndef TRACK_CLUSTERS_H
+#define TRACK_CLUSTERS_H
+
+#include "tables.h"
+#include "track/engine/stage.h"
+
+/** Fills `cells`, or `hits` and `variances`. */
+extern const track_stage track_input_stage;
+/** Fills `points`. */
+extern const track_stage track_clusters_stage;
+/** Comes last, and needs `point_tracks`. */
+extern const track_stage track_assignment_stage;
+
+/** For a later stage's `present`: for each row of `points`, its row among the result's spacepoints. */
+const uint32_t *track_spacepoint_rows(const track_context *context);
+
+/** The clusters stage's `present`. */
+weft_status track_present_points(const track_context *context, weft_track_result *result);
+
+#endif

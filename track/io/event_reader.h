@@ -1,0 +1,34 @@
+/** What the readers of all formats of events share. */
+#ifndef TRACK_EVENT_READER_H
+#define TRACK_EVENT_READER_H
+
+#include "csv/reader.h"
+#include "record.h"
+
+/** Starts zeroed but for its first three members. */
+typedef struct track_event_reader {
+    track_record *record;
+    const track_detector *detector;
+    const track_settings *settings;
+    track_id_map hit_rows, particle_rows;
+    /* While cells are read, their tables are kept longer than `cell_count`, so that a row costs no call. */
+    weft_track_cells_view cells;
+    uint32_t *cell_hits;
+    uint64_t cell_count, cell_capacity;
+    /* The module of the latest cell, whose rows tend to come together. */
+    const track_module *module;
+    uint32_t channel_counts[2];
+} track_event_reader;
+
+/** Refuses a repeated id, which is in the first column. */
+weft_status track_reader_add_hit(track_event_reader *reader, const track_csv *csv, weft_track_hits_row hit);
+
+/** The columns of a cell that follow the first, in every format. */
+enum { TRACK_CELL_CH0 = 1, TRACK_CELL_CH1, TRACK_CELL_VALUE };
+weft_status track_reader_add_cell(track_event_reader *reader, const track_csv *csv, const track_value *values,
+                                  uint32_t module, uint32_t hit);
+weft_status track_reader_end_cells(track_event_reader *reader);
+
+weft_status track_read_trackml_event(track_event_reader *reader, const char *prefix, bool wants_truth);
+
+#endif

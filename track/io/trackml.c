@@ -1,0 +1,135 @@
+/* Events in the files of the TrackML challenge. */
+#include "event_reader.h"
+#include "paths.h"
+#include "rounding.h"
+#include "track/base/array.h"
+
+#include <inttypes.h>
+
+enum { HIT_ID, HIT_X, HIT_Y, HIT_Z, HIT_VOLUME, HIT_LAYER, HIT_MODULE };
+static const track_column hit_columns[] = {TRACK_WHOLE_COLUMN("hit_id"),    TRACK_REAL_COLUMN("x"),
+                                           TRACK_REAL_COLUMN("y"),          TRACK_REAL_COLUMN("z"),
+                                           TRACK_WHOLE_COLUMN("volume_id"), TRACK_WHOLE_COLUMN("layer_id"),
+                                           TRACK_WHOLE_COLUMN("module_id")};
+
+static weft_status take_hit(void *context, const track_csv *csv, const track_value *values) {
+    track_event_reader *reader = context;
+    weft_track_hits_row hit = {.hit_id = values[HIT_ID].whole,
+                               .x = (float)values[HIT_X].real,
+                               .y = (float)values[HIT_Y].real,
+                               .z = (float)values[HIT_Z].real};
+    if (weft_track_detector_find_module(reader->detector, values[HIT_VOLUME].whole, values[HIT_LAYER].whole,
+                                        values[HIT_MODULE].whole, &hit.module) != WEFT_OK)
+        return TRACK_REFUSE(csv, HIT_MODULE, "%s", weft_error_message());
+    return track_reader_add_hit(reader, csv, hit);
+}
+
+/** What the files that refer to hits need. */
+typedef struct later_file {
+    track_event_reader *reader;
+    weft_track_hits_const_view hits;
+    track_rounding rounding;
+} later_file;
+
+static weft_status find_hit(const later_file *file, const track_csv *csv, uint64_t id, uint32_t *hit) {
+    *hit = track_id_map_find(&file->reader->hit_rows, id);
+    return *hit != TRACK_NO_ROW
+               ? WEFT_OK
+               : TRACK_REFUSE(csv, HIT_ID, "unknown hit: the hits file has no hit %" PRIu64, id);
+}
+
+static const track_column cell_columns[] = {TRACK_WHOLE_COLUMN("hit_id"), TRACK_WHOLE_COLUMN("ch0"),
+                                            TRACK_WHOLE_COLUMN("ch1"), TRACK_REAL_COLUMN("value")};
+
+static weft_status take_cell(void *context, const track_csv *csv, const track_value *values) {
+    const later_file *file = context;
+    uint32_t hit = 0;
+    WEFT_TRY(find_hit(file, csv, values[HIT_ID].whole, &hit));
+    return track_reader_add_cell(file->reader, csv, values, weft_at(file->hits, module, hit), hit);
+}
+
+enum {
+    PARTICLE_ID,
+    PARTICLE_VERTEX,
+    PARTICLE_MOMENTUM = PARTICLE_VERTEX + 3,
+    PARTICLE_CHARGE = PARTICLE_MOMENTUM + 3
+};
+static const track_column particle_columns[] = {
+    TRACK_WHOLE_COLUMN("particle_id"), TRACK_REAL_COLUMN("vx"),   TRACK_REAL_COLUMN("vy"),
+    TRACK_REAL_COLUMN("vz"),           TRACK_REAL_COLUMN("px"),   TRACK_REAL_COLUMN("py"),
+    TRACK_REAL_COLUMN("pz"),           TRACK_OPTIONAL_COLUMN("q")};
+
+static weft_status take_particle(void *context, const track_csv *csv, const track_value *values) {
+    later_file *file = context;
+    track_id_map *rows = &file->reader->particle_rows;
+    const track_value *vertex = &values[PARTICLE_VERTEX], *momentum = &values[PARTICLE_MOMENTUM];
+    const uint64_t id = values[PARTICLE_ID].whole;
+    if (track_id_map_find(rows, id) != TRACK_NO_ROW)
+        return TRACK_REFUSE(csv, PARTICLE_ID, "particle id %" PRIu64 " is repeated%s", id,
+                            track_rounding_hint(id));
+    track_rounding_note(&file->rounding, csv, PARTICLE_ID, id);
+    WEFT_TRY(track_id_map_add(rows, id, rows->count));
+    return particles_append(file->reader->record->particles,
+                            &(particles_row){id, vertex[0].real, vertex[1].real, vertex[2].real,
+                                             momentum[0].real, momentum[1].real, momentum[2].real,
+                                             (float)values[PARTICLE_CHARGE].real});
+}
+
+enum { TRUTH_PARTICLE = 1, TRUTH_WEIGHT };
+static const track_column truth_columns[] = {TRACK_WHOLE_COLUMN("hit_id"), TRACK_WHOLE_COLUMN("particle_id"),
+                                             TRACK_OPTIONAL_COLUMN("weight")};
+
+/* Particle 0 is noise, unless the particles file lists it. */
+static weft_status take_truth(void *context, const track_csv *csv, const track_value *values) {
+    const later_file *file = context;
+    track_record *record = file->reader->record;
+    const uint64_t id = values[TRUTH_PARTICLE].whole;
+    uint32_t hit = 0, particle = track_id_map_find(&file->reader->particle_rows, id);
+    WEFT_TRY(find_hit(file, csv, values[HIT_ID].whole, &hit));
+    if (id && particle == TRACK_NO_ROW)
+        return TRACK_REFUSE(csv, TRUTH_PARTICLE,
+                            "unknown particle: the particles file has no particle %" PRIu64 "%s", id,
+                            track_rounding_hint(id));
+    const hit_truth_view truth = hit_truth_view_of(record->truth);
+    if (weft_at(truth, is_labelled, hit) && weft_at(truth, particle, hit) == particle)
+        return TRACK_REFUSE(csv, HIT_ID, "hit id %" PRIu64 " is repeated, with the same particle",
+                            values[HIT_ID].whole);
+    WEFT_TRY(track_record_label(record, hit, particle));
+    if (track_csv_has_column(csv, TRUTH_WEIGHT) && weft_at(truth, particle, hit) == particle)
+        weft_at(truth, weight, hit) = (float)values[TRUTH_WEIGHT].real;
+    return WEFT_OK;
+}
+
+/* Only the scoring of tracks reads the last column of each file, so seeds do not depend on what it holds. */
+static weft_status read_truth(later_file *file, const char *prefix) {
+    const size_t unread = file->reader->settings->to == TRACK_TO_SEEDS;
+    char truth[PATH_MAX], particles[PATH_MAX];
+    WEFT_TRY(track_find_event_file(prefix, TRACK_TRUTH, truth));
+    WEFT_TRY(track_find_event_file(prefix, TRACK_PARTICLES, particles));
+    if (!truth[0] || !particles[0])
+        return WEFT_OK;
+    WEFT_TRY(track_record_begin_truth(file->reader->record));
+    WEFT_TRY(track_csv_read(particles, particle_columns, TRACK_COUNT_OF(particle_columns) - unread,
+                            take_particle, file));
+    WEFT_TRY(track_rounding_check(&file->rounding));
+    WEFT_TRY(track_csv_read(truth, truth_columns, TRACK_COUNT_OF(truth_columns) - unread, take_truth, file));
+    return track_record_finish_truth(file->reader->record);
+}
+
+weft_status track_read_trackml_event(track_event_reader *reader, const char *prefix, bool wants_truth) {
+    const track_source from = reader->settings->from;
+    char hits[PATH_MAX], cells[PATH_MAX] = "";
+    WEFT_TRY(track_find_event_file(prefix, TRACK_HITS, hits));
+    if (from != TRACK_FROM_HITS)
+        WEFT_TRY(track_find_event_file(prefix, TRACK_CELLS, cells));
+    if (!hits[0] || (from == TRACK_FROM_CELLS && !cells[0]))
+        return track_refuse("%s-%s.csv[.gz]: the file is missing", prefix, hits[0] ? "cells" : "hits");
+    WEFT_TRY(track_csv_read(hits, hit_columns, TRACK_COUNT_OF(hit_columns), take_hit, reader));
+    later_file file = {.reader = reader, .hits = weft_track_hits_const_view_of(reader->record->hits)};
+    if (cells[0]) {
+        WEFT_TRY(track_record_begin_cells(reader->record));
+        WEFT_TRY(track_csv_read(cells, cell_columns, TRACK_COUNT_OF(cell_columns), take_cell, &file));
+        WEFT_TRY(track_reader_end_cells(reader));
+    }
+    return wants_truth ? read_truth(&file, prefix) : WEFT_OK;
+}

@@ -1,0 +1,7 @@
+#include "groups.h"
+
+const track_setting_group track_setting_groups[] = {
+    {"Cuts for seeds", track_cut_list, offsetof(track_settings, cuts), TRACK_FOR_SEEDS},
+    {"Cuts for scoring", track_scoring_list, offsetof(track_settings, scoring), TRACK_FOR_SCORING},
+    {0},
+};
