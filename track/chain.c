@@ -1,12 +1,15 @@
 /* The stages, in the order in which they run. */
 #include "clusters/clusters.h"
+#include "detector/apparatus_stage.h"
 #include "engine/stage.h"
+#include "finding/finding.h"
 #include "seeds/seeds.h"
 
 static const track_stage *const to_seeds[] = {&track_input_stage, &track_clusters_stage, &track_seeds_stage,
                                               NULL};
 
-static const track_stage *const to_tracks[] = {&track_input_stage, &track_clusters_stage,
+static const track_stage *const to_tracks[] = {&track_input_stage,      &track_clusters_stage,
+                                               &track_apparatus_stage,  &track_finding_stage,
                                                &track_assignment_stage, NULL};
 
 const track_stage *const *track_chain_for(const track_settings *settings) {

@@ -22,6 +22,10 @@ typedef struct track_apparatus {
     track_field field;
 } track_apparatus;
 
+/* One row. */
+#define TRACK_APPARATUS(SCALAR, COLUMN, JAGGED) COLUMN(track_apparatus, whole)
+WEFT_TABLE(apparatus_table, TRACK_APPARATUS, WEFT_SOA);
+
 /** What makes a measurement of a point on a module. */
 typedef struct track_sensor {
     int32_t layer;                /* TRACK_NO_LAYER for a module that is not used */

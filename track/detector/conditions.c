@@ -50,16 +50,40 @@ static const track_conditions other_conditions = {.solenoid = {.field = 1.99724}
                                                   .tubes = "none",
                                                   .support_material = 1};
 
-track_conditions track_default_conditions(void) {
-    return (track_conditions){.solenoid = {NAN, NAN, NAN, NAN, NAN, NAN},
-                              .beam_length = 55,
-                              .radiation_lengths = NAN,
-                              .energy_loss = NAN,
-                              .max_slant = NAN,
-                              .support_material = NAN,
-                              .hit_error = 1,
-                              .pixel_depth = NAN};
+#define CONDITION(name_, member, ...) \
+    { .name = (name_), .offset = offsetof(track_conditions, member), __VA_ARGS__ }
+#define REAL(name, member, standard_, least_, most_, meaning_)                           \
+    CONDITION(name, member, .standard = (standard_), .least = (least_), .most = (most_), \
+              .meaning = (meaning_))
+
+static weft_status check_tubes(const char *text) {
+    track_tubes tubes;
+    return track_parse_tubes(&tubes, text);
 }
+
+const track_setting track_condition_list[] = {
+    REAL("solenoid_half_length", solenoid.half_length, NAN, 0, 1e6, "of the coil, mm; 0 for a uniform field"),
+    REAL("solenoid_radius", solenoid.radius, NAN, 0, 1e6, "of the coil, mm"),
+    REAL("solenoid_x", solenoid.x, NAN, -1e5, 1e5, "the coil's centre, mm"),
+    REAL("solenoid_y", solenoid.y, NAN, -1e5, 1e5, "likewise"),
+    REAL("solenoid_z", solenoid.z, NAN, -1e5, 1e5, "likewise"),
+    REAL("beam_x", beam_x, 0, -1e3, 1e3, "the middle of the luminous region, mm"),
+    REAL("beam_y", beam_y, 0, -1e3, 1e3, "likewise"),
+    REAL("beam_z", beam_z, 0, -1e4, 1e4, "likewise"),
+    REAL("beam_length", beam_length, 55, 1e-3, 1e4, "standard deviation of the collisions along z, mm"),
+    REAL("layer_material", radiation_lengths, NAN, 1e-6, 100,
+         "a layer's radiation lengths for each mm of module_t"),
+    REAL("energy_loss", energy_loss, NAN, 0, 1, "in a layer, GeV for each mm of module_t"),
+    REAL("max_slant", max_slant, NAN, 1, 100, "an oblique track meets at most this many times that material"),
+    CONDITION("tubes", tubes, .kind = TRACK_TEXT_SETTING, .check = check_tubes,
+              .meaning = "RADIUS:HALF_LENGTH:RADIATION_LENGTHS:ENERGY_LOSS,... or none"),
+    REAL("support_material", support_material, NAN, 1, 100,
+         "factor on the last pixel cylinder's material, in the search"),
+    REAL("hit_error", hit_error, 1, 0.01, 100, "in units of pitch / sqrt(12)"),
+    REAL("pixel_depth", pixel_depth, NAN, 0, 100,
+         "in the barrel, over module_t; 0 ignores clusters' lengths"),
+    {0},
+};
 
 static volume_summary summarise_volume(const track_module *first, const track_module *end) {
     volume_summary sum = {.volume_id = first->volume_id};
@@ -112,12 +136,13 @@ static void fill_in(double *value, double standard) {
         *value = standard;
 }
 
-track_conditions track_conditions_for(const track_detector *detector, track_conditions conditions) {
+track_conditions track_conditions_for(const track_detector *detector, const track_settings *settings) {
+    track_conditions conditions = settings->conditions;
     const track_conditions *usual = track_is_trackml_detector(detector)        ? &trackml_conditions
                                     : track_is_acts_generic_detector(detector) ? &acts_conditions
                                                                                : &other_conditions;
     track_solenoid *solenoid = &conditions.solenoid;
-    fill_in(&solenoid->field, usual->solenoid.field);
+    solenoid->field = settings->names_field ? settings->cuts.field : usual->solenoid.field;
     fill_in(&solenoid->half_length, usual->solenoid.half_length);
     fill_in(&solenoid->radius, usual->solenoid.radius);
     fill_in(&solenoid->x, usual->solenoid.x);

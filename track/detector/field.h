@@ -12,7 +12,7 @@
 
 enum { TRACK_FIELD_SLICES = 2048 };
 
-typedef struct __attribute__((aligned(16))) track_field_slice {
+typedef struct WEFT_ALIGNED(16) track_field_slice {
     float axial, axial_per_r2;   /* Bz = axial + axial_per_r2 r^2 */
     float radial, radial_per_r2; /* Br / r = radial + radial_per_r2 r^2 */
 } track_field_slice;

@@ -15,7 +15,7 @@ enum { TRACK_MAX_LAYERS = 64, TRACK_NO_LAYER = -1 };
 /** A set of layers, with a bit for each. */
 typedef uint64_t track_layer_set;
 
-typedef struct __attribute__((aligned(16))) track_layer {
+typedef struct WEFT_ALIGNED(16) track_layer {
     float position;
     float low, high;  /* the extent along the layer */
     float half_depth; /* modules lie up to this far in front of `position`, and behind it */

@@ -33,6 +33,14 @@ static module_range layer_from(const track_detector *detector, const track_modul
     return (module_range){first, end};
 }
 
+/* Masked modules are only dead, so they still shape their layer. */
+static bool has_selected_module(module_range modules) {
+    for (const track_module *module = modules.first; module < modules.end; module++)
+        if (module->is_selected)
+            return true;
+    return false;
+}
+
 static double thickness_of(const track_module *module) {
     return module->half_thickness > 0 ? module->half_thickness : USUAL_THICKNESS;
 }
@@ -186,13 +194,13 @@ static void order_layers(track_layers *layers) {
 }
 
 static weft_status survey_layers(track_layers *layers, track_sensor *sensors, const track_detector *detector,
-                                 const bool *volumes, const track_conditions *conditions) {
+                                 const track_conditions *conditions) {
     surveyed_layer found[TRACK_MAX_LAYERS];
     int count = 0;
     for (size_t first = 0; first < detector->module_count;) {
         const module_range modules = layer_from(detector, &detector->modules[first]);
         first = (size_t)(modules.end - detector->modules);
-        if (volumes && !volumes[modules.first->volume_id])
+        if (!has_selected_module(modules))
             continue;
         if (count < TRACK_MAX_LAYERS)
             found[count] = (surveyed_layer){survey_layer(modules, conditions), modules};
@@ -232,7 +240,7 @@ static double reach_of(const track_layers *layers) {
 }
 
 weft_status track_survey(track_apparatus *apparatus, track_sensor *sensors, const track_detector *detector,
-                         const bool *volumes, const track_conditions *conditions) {
+                         const track_conditions *conditions) {
     const track_solenoid *solenoid = &conditions->solenoid;
     if (!(fabs(solenoid->field) >= MIN_FIELD))
         return track_refuse("finding tracks needs a field of at least %g T, of either sign, not %g T",
@@ -241,7 +249,7 @@ weft_status track_survey(track_apparatus *apparatus, track_sensor *sensors, cons
         return track_refuse("a solenoid with a half length of %g mm needs a radius too",
                             solenoid->half_length);
     WEFT_TRY(track_parse_tubes(&apparatus->tubes, conditions->tubes));
-    WEFT_TRY(survey_layers(&apparatus->layers, sensors, detector, volumes, conditions));
+    WEFT_TRY(survey_layers(&apparatus->layers, sensors, detector, conditions));
     apparatus->beam = (track_beam){(float)conditions->beam_x, (float)conditions->beam_y,
                                    (float)conditions->beam_z, (float)conditions->beam_length};
     apparatus->central_bending = (float)(fabs(solenoid->field) * TRACK_GEV_PER_MM_AND_TESLA);

@@ -8,7 +8,7 @@
 #define TRACK_ANY_SLOPE 1e9F
 
 /** It fills one cache line, since a track reads scattered hits and needs nearly all of each. */
-typedef struct __attribute__((aligned(16))) track_measurement {
+typedef struct WEFT_ALIGNED(16) track_measurement {
     float x, y, z; /* x and y count from the beam */
     uint32_t module;
     float u_error[3]; /* the module's u axis, as long as the hit's error along it */

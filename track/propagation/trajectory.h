@@ -10,7 +10,7 @@
 #include "series.h"
 
 /** A point on a track, where its direction is (cos_phi, sin_phi, slope). */
-typedef struct __attribute__((aligned(16))) track_trajectory {
+typedef struct WEFT_ALIGNED(16) track_trajectory {
     float x, y, z;
     float cos_phi, sin_phi;
     float slope;     /* dz over the transverse path, which is cot(theta) */

@@ -2,6 +2,9 @@
 
 const track_setting_group track_setting_groups[] = {
     {"Cuts for seeds", track_cut_list, offsetof(track_settings, cuts), TRACK_FOR_SEEDS},
+    {"The experiment, for tracks", track_condition_list, offsetof(track_settings, conditions),
+     TRACK_FOR_TRACKS},
+    {"Finding tracks", track_finding_list, offsetof(track_settings, finding), TRACK_FOR_TRACKS},
     {"Cuts for scoring", track_scoring_list, offsetof(track_settings, scoring), TRACK_FOR_SCORING},
     {0},
 };

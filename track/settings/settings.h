@@ -2,6 +2,8 @@
 #ifndef TRACK_SETTINGS_H
 #define TRACK_SETTINGS_H
 
+#include "track/detector/conditions.h"
+#include "track/finding/settings.h"
 #include "track/score/selection.h"
 #include "track/seeds/cuts.h"
 
@@ -30,6 +32,8 @@ typedef struct weft_track_settings {
     bool names_field;    /* otherwise tracks get the field that suits the detector */
     bool names_phi_bins; /* otherwise it follows the other cuts */
     track_cuts cuts;
+    track_conditions conditions;
+    track_finding_settings finding;
     track_scoring scoring;
 } track_settings;
 

@@ -1,0 +1,40 @@
+#include "apparatus_stage.h"
+
+#include "survey.h"
+#include "track/base/error.h"
+#include "track/base/tables.h"
+
+static weft_status survey_into(const track_context *context, weft_table *apparatus_rows,
+                               weft_table *sensor_rows) {
+    const track_conditions conditions = track_conditions_for(context->detector, context->settings);
+    const apparatus_table_view apparatus = apparatus_table_view_of(apparatus_rows);
+    const sensors_view sensors = sensors_view_of(sensor_rows);
+    WEFT_TRY(track_survey(&weft_at(apparatus, whole, 0), &weft_at(sensors, sensor, 0), context->detector,
+                          &conditions));
+    WEFT_TRY(track_add_constant(context, apparatus_rows));
+    WEFT_TRY(track_add_constant(context, sensor_rows));
+
+    char field[TRACK_MESSAGE_BYTES];
+    track_describe_field(field, sizeof field, &conditions);
+    return track_add_note(context, "field", "%s%s", field,
+                          track_is_trackml_detector(context->detector) ? " (the detector is TrackML's)" : "");
+}
+
+static weft_status open_apparatus(const track_context *context) {
+    weft_table *apparatus = NULL, *sensors = NULL;
+    weft_status status = track_table_create(&apparatus_table_schema, 1, &apparatus);
+    if (status == WEFT_OK)
+        status = track_table_create(&sensors_schema, context->detector->module_count, &sensors);
+    if (status == WEFT_OK)
+        status = survey_into(context, apparatus, sensors);
+    weft_table_destroy(NULL, apparatus);
+    weft_table_destroy(NULL, sensors);
+    return status;
+}
+
+const track_apparatus *track_apparatus_on_device(const track_context *context) {
+    const apparatus_table_const_view apparatus = TRACK_CONST_VIEW(context, apparatus_table);
+    return &weft_at(apparatus, whole, 0);
+}
+
+const track_stage track_apparatus_stage = {.name = "apparatus", .open = open_apparatus};

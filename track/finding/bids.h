@@ -1,0 +1,30 @@
+/**
+ * Seeds and tracks compete for hits by bidding, with an atomic maximum, so the outcome does not depend on who
+ * comes first. From its highest bits down, a bid holds the number of the auction, the log-odds and the
+ * bidder's hash. The bids of an auction beat those of all earlier ones, so they never need clearing.
+ */
+#ifndef TRACK_FINDING_BIDS_H
+#define TRACK_FINDING_BIDS_H
+
+#include "tables.h"
+
+#include <weft/kernel.h>
+
+enum { BID_HASH_BITS = 41, BID_ODDS_BITS = 16 };
+
+WEFT_FUNCTION uint64_t bid_of(int32_t auction, float log_odds, uint64_t hash) {
+    const float lowest_odds = -20, steps_per_unit = 64;
+    const uint64_t step = (uint64_t)slot_of((log_odds - lowest_odds) * steps_per_unit, 1 << BID_ODDS_BITS);
+    return ((uint64_t)auction << BID_ODDS_BITS | step) << BID_HASH_BITS | hash >> (64 - BID_HASH_BITS);
+}
+
+WEFT_FUNCTION uint64_t hash_with(uint64_t hash, uint32_t id) {
+    const uint64_t golden_ratio = (uint64_t)0x9E3779B9U << 32 | 0x7F4A7C15U;
+    return ((hash ^ hash >> 29) + id + 1) * golden_ratio;
+}
+
+WEFT_FUNCTION void place_bid(hit_claims_view claims, int32_t hit, uint64_t bid) {
+    weft_atomic_max(&weft_at(claims, bid, hit), bid, WEFT_GRID, WEFT_RELAXED);
+}
+
+#endif

@@ -1,0 +1,119 @@
+/** Pairs of hits that a track from near the beam could have left. */
+#ifndef TRACK_FINDING_DOUBLETS_H
+#define TRACK_FINDING_DOUBLETS_H
+
+#include "grid.h"
+#include "odds.h"
+
+/** Hits that are closer in radius than this, in mm, say nothing about a track's direction. */
+#define MIN_DOUBLET_GAP 1.0F
+
+/** Where on the inner layer the partners of an outer hit can be. */
+typedef struct partner_search {
+    float min_slope, max_slope; /* of the line between the two, in dz/dr */
+    float path_per_radius;      /* the most by which the transverse path can exceed the gap in radius */
+    float low, high, half_phi;
+    bool is_empty;
+} partner_search;
+
+/** The slopes that reach the luminous region, that the pairing serves, and that the outer cluster allows. */
+WEFT_FUNCTION void limit_slopes(partner_search *search, const pass_cuts *pass,
+                                WEFT_GLOBAL const layer_pairing *pairing, float z_from_beam, float radius,
+                                slope_range cluster) {
+    const float per_radius = 1 / radius, steepest = cluster.most * search->path_per_radius;
+    float least = larger(larger((z_from_beam - pass->max_z0) * per_radius, pairing->min_slope), -steepest);
+    float most = smaller(smaller((z_from_beam + pass->max_z0) * per_radius, pairing->max_slope), steepest);
+    least = least > -cluster.least ? larger(least, cluster.least) : least;
+    most = most < cluster.least ? smaller(most, -cluster.least) : most;
+    search->min_slope = least;
+    search->max_slope = most;
+}
+
+/** The stretch of the inner layer that lines of those slopes cross, at its front or its back. */
+WEFT_FUNCTION void limit_stretch(partner_search *search, WEFT_GLOBAL const track_layer *inner,
+                                 grid_entry outer) {
+    const float gap = (inner->is_disc ? outer.z : outer.radius) - inner->position;
+    const float first_rate = inner->is_disc ? 1 / search->min_slope : search->min_slope;
+    const float second_rate = inner->is_disc ? 1 / search->max_slope : search->max_slope;
+    const float along = inner->is_disc ? outer.radius : outer.z;
+    const float first = along - first_rate * gap, first_reach = weft_abs(first_rate) * inner->half_depth;
+    const float second = along - second_rate * gap, second_reach = weft_abs(second_rate) * inner->half_depth;
+    search->low = smaller(first - first_reach, second - second_reach);
+    search->high = larger(first + first_reach, second + second_reach);
+}
+
+WEFT_FUNCTION partner_search search_for_partners(const event_hits *event, const pass_cuts *pass,
+                                                 WEFT_GLOBAL const layer_pairing *pairing, grid_entry outer,
+                                                 slope_range cluster) {
+    WEFT_GLOBAL const track_layer *inner = layer_at(event, pairing->inner);
+    /* At radius r, a circle through the beam has turned by 2 asin(curvature r / 2), and phi has by half of
+     * that. */
+    const float outer_sine = smaller(0.5F * pass->max_curvature * outer.radius, 0.9F);
+    partner_search search;
+    search.path_per_radius = 1 / weft_sqrt(1 - squared(outer_sine));
+    limit_slopes(&search, pass, pairing, outer.z - pass->beam_z, outer.radius, cluster);
+    limit_stretch(&search, inner, outer);
+
+    const float inner_radius =
+        inner->is_disc ? larger(search.low, inner->low) : inner->position - inner->half_depth;
+    const float inner_sine = outer_sine * inner_radius / outer.radius;
+    const float from_bending =
+        outer_sine * arcsine_ratio(squared(outer_sine)) - inner_sine * arcsine_ratio(squared(inner_sine));
+    const float from_d0 = 0.5F * pass->max_d0 * (1 / inner_radius - 1 / outer.radius);
+    search.half_phi = smaller(from_bending + from_d0, GRID_OVERHANG);
+    search.is_empty = !((search.min_slope < search.max_slope) & (search.high > inner->low) &
+                        (search.low < inner->high) & (search.half_phi > 0)) |
+                      (inner->is_disc && search.min_slope * search.max_slope <= 0);
+    return search;
+}
+
+/** The cuts that need no division. */
+WEFT_FUNCTION bool may_be_partner(const partner_search *search, grid_entry outer, grid_entry inner,
+                                  slope_range cluster) {
+    const float dr = outer.radius - inner.radius, dz = outer.z - inner.z;
+    return (weft_abs(outer.phi - inner.phi) < search->half_phi) & (dr > MIN_DOUBLET_GAP) &
+           (dz > search->min_slope * dr) & (dz < search->max_slope * dr) &
+           (weft_abs(dz) >= cluster.least * dr) &
+           (weft_abs(dz) <= cluster.most * search->path_per_radius * dr);
+}
+
+/** The helix through two hits and the beam. Paths are transverse, and count from the beam. */
+typedef struct doublet {
+    float curvature, slope, z0;
+    float inner_radius, inner_path;
+    float outer_radius, outer_path, outer_phi;
+} doublet;
+
+WEFT_FUNCTION float path_from_beam(float curvature, float radius) {
+    return radius * arcsine_ratio(squared(0.5F * curvature * radius));
+}
+
+WEFT_FUNCTION doublet doublet_of(grid_entry inner, grid_entry outer) {
+    /* A chord of a circle is its diameter times the sine of the angle under which the beam sees it. */
+    const float angle = outer.phi - inner.phi, angle2 = angle * angle;
+    const float chord2 = squared(outer.radius - inner.radius) +
+                         2 * inner.radius * outer.radius * angle2 * versine_ratio(angle2);
+    doublet pair;
+    pair.inner_radius = inner.radius;
+    pair.outer_radius = outer.radius;
+    pair.outer_phi = outer.phi;
+    pair.curvature = 2 * angle * sine_ratio(angle2) / weft_sqrt(chord2);
+    pair.inner_path = path_from_beam(pair.curvature, inner.radius);
+    pair.outer_path = path_from_beam(pair.curvature, outer.radius);
+    pair.slope = (outer.z - inner.z) / (pair.outer_path - pair.inner_path);
+    pair.z0 = outer.z - pair.slope * pair.outer_path;
+    return pair;
+}
+
+/** A track that crosses a layer more obliquely than this sine is about to turn back, and makes no seed. */
+#define MAX_CROSSING_SINE 0.85F
+
+/** To a displaced track, the circle through the beam can give up to twice its true curvature. */
+WEFT_FUNCTION bool is_plausible(const doublet *pair, const pass_cuts *pass, slope_range inner_cluster) {
+    const float curvature = weft_abs(pair->curvature);
+    return (curvature <= pass->max_curvature * (pass->max_d0 > 0 ? 2.0F : 1.0F)) &
+           (0.5F * curvature * pair->outer_radius <= MAX_CROSSING_SINE) &
+           length_fits(inner_cluster.least, inner_cluster.most, pair->slope);
+}
+
+#endif

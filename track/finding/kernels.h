@@ -1,0 +1,123 @@
+/** The finding's kernels, in the order in which they run. */
+#ifndef TRACK_FINDING_KERNELS_H
+#define TRACK_FINDING_KERNELS_H
+
+#include "../clusters/tables.h"
+#include "tables.h"
+#include "tuning.h"
+
+/* ---- Once for an event: points become measurements, layer by layer. */
+
+#define TRACK_BEGIN_FINDING(VALUE, POINTER, VIEW) \
+    VIEW(finding_status, status)                  \
+    VIEW(layer_grids, grids)                      \
+    VIEW(candidates, candidates)                  \
+    VIEW(winners, winners)
+WEFT_DECLARE_KERNEL(begin_finding, TRACK_BEGIN_FINDING);
+
+#define TRACK_COUNT_LAYER_HITS(VALUE, POINTER, VIEW) \
+    VIEW(sensors_const, sensors)                     \
+    VIEW(points_const, points)                       \
+    VIEW(layer_ranks, ranks)                         \
+    VIEW(point_tracks, point_tracks)                 \
+    VIEW(layer_grids, grids)
+WEFT_DECLARE_KERNEL(count_layer_hits, TRACK_COUNT_LAYER_HITS);
+
+#define TRACK_MAKE_MEASUREMENTS(VALUE, POINTER, VIEW) \
+    POINTER(const track_apparatus, apparatus)         \
+    VIEW(sensors_const, sensors)                      \
+    VIEW(points_const, points)                        \
+    VIEW(variances_const, variances)                  \
+    VIEW(layer_ranks_const, ranks)                    \
+    VIEW(layer_grids, grids)                          \
+    VIEW(grid_entries, entries)                       \
+    VIEW(measurements, measurements)                  \
+    VIEW(hit_claims, claims)
+WEFT_DECLARE_KERNEL(make_measurements, TRACK_MAKE_MEASUREMENTS);
+
+/* ---- For each pass: grids and seeds, and then twice choosing, growing and claiming. */
+
+#define TRACK_SORT_FREE_HITS(VALUE, POINTER, VIEW) \
+    POINTER(const track_apparatus, apparatus)      \
+    VIEW(hit_claims_const, claims)                 \
+    VIEW(grid_entries, entries)                    \
+    VIEW(grid_cells, cells)                        \
+    VIEW(layer_grids, grids)                       \
+    VIEW(pass_seeds, seeds)                        \
+    VIEW(finding_status, status)
+WEFT_DECLARE_KERNEL(sort_free_hits, TRACK_SORT_FREE_HITS);
+
+/* The arguments that make up an event_hits. */
+#define TRACK_EVENT_HITS(VALUE, POINTER, VIEW) \
+    POINTER(const track_apparatus, apparatus)  \
+    VIEW(measurements_const, measurements)     \
+    VIEW(layer_grids_const, grids)             \
+    VIEW(grid_cells_const, cells)              \
+    VIEW(grid_entries_const, entries)
+
+/* The grid's second axis runs over the pass's pairings. */
+#define TRACK_FIND_SEEDS(VALUE, POINTER, VIEW) \
+    TRACK_EVENT_HITS(VALUE, POINTER, VIEW)     \
+    VIEW(pairings_const, pairings)             \
+    VIEW(pass_seeds, seeds)                    \
+    VIEW(hit_claims, claims)                   \
+    VIEW(finding_status, status)               \
+    VALUE(pass_cuts, pass)                     \
+    VALUE(float, tail_freedom)                 \
+    VALUE(int32_t, first_pairing)              \
+    VALUE(int32_t, auction)
+WEFT_DECLARE_KERNEL(find_seeds, TRACK_FIND_SEEDS);
+
+/* With an `auction`, it chooses the seeds that won all their hits in it. With 0, all others that are still
+ * free. */
+#define TRACK_CHOOSE_SEEDS(VALUE, POINTER, VIEW) \
+    POINTER(const track_apparatus, apparatus)    \
+    VIEW(measurements_const, measurements)       \
+    VIEW(hit_claims_const, claims)               \
+    VIEW(pass_seeds, seeds)                      \
+    VIEW(candidates, candidates)                 \
+    VIEW(finding_status, status)                 \
+    VALUE(float, min_odds)                       \
+    VALUE(int32_t, auction)
+WEFT_DECLARE_KERNEL(choose_seeds, TRACK_CHOOSE_SEEDS);
+
+/* It grows candidates from their seeds, or at the end extends the winners, and then it bids for their hits.
+ */
+#define TRACK_FOLLOW_CANDIDATES(VALUE, POINTER, VIEW) \
+    TRACK_EVENT_HITS(VALUE, POINTER, VIEW)            \
+    VIEW(candidates, candidates)                      \
+    VIEW(hit_claims, claims)                          \
+    VIEW(finding_status, status)                      \
+    VALUE(follow_cuts, cuts)                          \
+    VALUE(int32_t, auction)
+WEFT_DECLARE_KERNEL(follow_candidates, TRACK_FOLLOW_CANDIDATES);
+
+#define TRACK_CLAIM_HITS(VALUE, POINTER, VIEW) \
+    VIEW(candidates, candidates)               \
+    VIEW(winners, winners)                     \
+    VIEW(hit_claims, claims)                   \
+    VIEW(finding_status, status)               \
+    VALUE(int32_t, auction)
+WEFT_DECLARE_KERNEL(claim_hits, TRACK_CLAIM_HITS);
+
+/* ---- At the end: the hits and the tracks are put in order. */
+
+#define TRACK_SETTLE_TRACKS(VALUE, POINTER, VIEW) \
+    VIEW(measurements_const, measurements)        \
+    VIEW(hit_claims_const, claims)                \
+    VIEW(winners, winners)                        \
+    VIEW(winner_order, order)                     \
+    VIEW(found_tracks, found)                     \
+    VIEW(finding_status, status)                  \
+    VALUE(int32_t, auction)
+WEFT_DECLARE_KERNEL(settle_tracks, TRACK_SETTLE_TRACKS);
+
+#define TRACK_LIST_TRACKS(VALUE, POINTER, VIEW) \
+    VIEW(winners_const, winners)                \
+    VIEW(measurements_const, measurements)      \
+    VIEW(point_tracks, point_tracks)            \
+    VIEW(winner_order_const, order)             \
+    VIEW(found_tracks, found)
+WEFT_DECLARE_KERNEL(list_tracks, TRACK_LIST_TRACKS);
+
+#endif
