@@ -30,7 +30,7 @@ WEFT_API const char *weft_memory_kind_name(weft_memory_kind kind);
  */
 WEFT_API weft_status weft_device_open(const char *name, weft_device **device);
 
-/** Takes NULL. The device lives on until all that was made on it has been destroyed too. */
+/** Takes NULL. The device lives on until all that was made on it has been destroyed, and its blocks freed. */
 WEFT_API void weft_device_close(weft_device *device);
 
 /** A name that weft_device_open takes, such as "cuda:0"; "" for NULL. Lives as long as the device. */
@@ -52,6 +52,13 @@ WEFT_API weft_status weft_device_describe(const weft_device *device, weft_device
 
 /** Which of the device's kinds of memory `pointer` is in: WEFT_MEMORY_HOST if it does not know it. */
 WEFT_API weft_status weft_device_locate(weft_device *device, const void *pointer, weft_memory_kind *kind);
+
+/**
+ * The CPUs that this process may use, at least 1: those of its affinity mask, even where OpenMP has pinned
+ * the main thread, and no more than its control group's quota. "threads" has as many workers, unless
+ * $WEFT_THREADS is set.
+ */
+WEFT_API uint32_t weft_host_cpu_count(void);
 
 /** The back ends that Weft knows, available or not; NULL past the last. */
 WEFT_API const char *weft_backend_name(size_t index);

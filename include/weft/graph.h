@@ -39,7 +39,9 @@ WEFT_API weft_status weft_graph_end(weft_graph *graph);
 /**
  * Queues the graph as one command, on any queue of its device. Its waits bind to the records that are current
  * now, and its records become current. Launches of one graph never overlap, and later changes to the graph do
- * not affect them. The tables and memory that it was recorded with must not have grown or been freed since.
+ * not affect them. It is refused, with WEFT_ERROR_STATE and the name of the table, if a table that its
+ * commands use has grown or been destroyed since they were recorded. Other memory that they use must not have
+ * been freed.
  */
 WEFT_API weft_status weft_graph_launch(weft_queue *queue, weft_graph *graph);
 

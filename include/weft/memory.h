@@ -102,8 +102,9 @@ WEFT_API weft_status weft_resource_trim(weft_resource *resource, size_t keep_byt
 
 /**
  * Ends the caller's use of a resource. It goes once no resource is stacked on it and no block is held: then
- * it waits for the queues that blocks were freed on, and takes back the blocks that were never freed. Does
- * nothing for NULL or for a resource that a device owns.
+ * it waits for the queues that blocks were freed on, and takes back the blocks that were never freed. In a
+ * host function, or if a graph was its last user, it does not wait: it goes when those queues are next waited
+ * for. Does nothing for NULL or for a resource that a device owns.
  */
 WEFT_API void weft_resource_destroy(weft_resource *resource);
 
@@ -135,9 +136,10 @@ typedef struct weft_pool_options {
 } weft_pool_options;
 
 /**
- * A cache of freed blocks. Device memory is reused at once on the queue that freed it. On other queues, and
- * for memory that the host can write, a block is reused only once that queue has passed the free. Before it
- * fails for lack of memory, a pool waits for those queues and gives its cache back.
+ * A cache of freed blocks. Device memory is reused at once on the queue that freed it, or after its next
+ * barrier if that is unordered. On other queues, and for memory that the host can write, a block is reused
+ * only once that queue has passed the free. Before it fails for lack of memory, a pool gives its cache back
+ * and waits for those queues, except in a host function.
  */
 WEFT_API weft_status weft_pool_create(weft_resource *upstream, const weft_pool_options *options,
                                       weft_resource **pool);

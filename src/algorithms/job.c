@@ -1,6 +1,8 @@
 #include "algorithms/job.h"
 
 #include "core/backend.h"
+#include "core/unordered.h"
+#include "memory/ordering.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +12,7 @@
 enum { STRIPS_FOR_EACH_GPU_UNIT = 8, STEALABLE_STRIPS_FOR_EACH_CORE = 8 };
 
 void weft_job_begin(weft_job *job, weft_queue *queue, const char *name) {
+    weft_float_enter(&job->callers_environment);
     job->queue = queue;
     job->name = name;
     job->status = WEFT_OK;
@@ -21,12 +24,12 @@ void weft_job_begin(weft_job *job, weft_queue *queue, const char *name) {
 }
 
 weft_status weft_job_end(weft_job *job) {
-    while (job->block_count > 0) {
-        const weft_status freed = weft_free(job->queue, job->blocks[--job->block_count]);
-        if (weft_job_is_well(job))
-            job->status = freed;
-    }
+    while (job->block_count > 0)
+        weft_resource_discard(weft_queue_for_scratch(job->queue),
+                              weft_default_pool(job->queue->device, WEFT_MEMORY_DEVICE),
+                              job->blocks[--job->block_count]);
     weft_queue_end_sequence(job->queue);
+    weft_float_leave(&job->callers_environment);
     return job->status;
 }
 
@@ -48,7 +51,7 @@ void *weft_job_allocate(weft_job *job, uint64_t count, size_t element_bytes) {
         WEFT_ERROR_RANGE, "the scratch memory for so many elements cannot be addressed");
     void *block = NULL;
     if (weft_job_is_well(job))
-        job->status = weft_allocate(job->queue, WEFT_MEMORY_DEVICE, bytes, &block);
+        job->status = weft_allocate(weft_queue_for_scratch(job->queue), WEFT_MEMORY_DEVICE, bytes, &block);
     if (!weft_job_is_well(job))
         return NULL;
     return job->blocks[job->block_count++] = block;

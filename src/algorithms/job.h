@@ -7,6 +7,7 @@
 
 #include "algorithms/plans.h"
 #include "core/error.h"
+#include "core/float_environment.h"
 
 #include <weft/algorithms.h>
 
@@ -16,6 +17,8 @@ typedef struct weft_job {
     weft_queue *queue;
     const char *name; /* of the public function */
     weft_status status;
+    weft_float_environment
+        callers_environment; /* what the host computes for the kernels must not depend on it */
     uint32_t block_count;
     void *blocks[WEFT_JOB_BLOCKS];
 } weft_job;

@@ -119,6 +119,8 @@ void weft_job_check_span(weft_job *job, const char *role, weft_span span) {
         return;
     const char *device = weft_device_name(weft_queue_device(job->queue));
     if (span.table)
+        job->status = weft_queue_use_table(job->queue, span.table->weak_ref);
+    if (span.table)
         weft_job_require(job, weft_table_is_reachable(span.table, weft_queue_device(job->queue)),
                          WEFT_ERROR_ARGUMENT, "%s is in table '%s', whose memory %s cannot reach", role,
                          span.table->schema.name, device);

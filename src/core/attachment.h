@@ -1,4 +1,4 @@
-/* State that the layers above the core keep with a device or a queue. */
+/* State that the layers above the core keep with a device, a queue or a graph. */
 #ifndef WEFT_CORE_ATTACHMENT_H
 #define WEFT_CORE_ATTACHMENT_H
 
@@ -11,6 +11,11 @@ typedef struct weft_attachment {
     const void *key;
     /* Called, newest first, once the queue has finished its work or the device has lost its last queue. */
     void (*detach)(struct weft_attachment *attachment);
+    /*
+     * Optional, for a device: called when its last reference is about to go, while nobody can open it. The
+     * attachment retains the device if its users still need it.
+     */
+    void (*retain_if_in_use)(struct weft_attachment *attachment);
 } weft_attachment;
 
 typedef _Atomic(weft_attachment *) weft_attachments;

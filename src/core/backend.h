@@ -1,12 +1,15 @@
 /*
  * What a back end implements. The core has checked every argument, and owns the structs; a back end keeps
  * what it needs in their `state`. A slot that fails sets the message and leaves nothing behind. Any slot may
- * be called from any thread, also for one queue at once.
+ * be called from any thread, also for one queue at once. One that queues something may wait while that queue
+ * is full; a query never waits. A back end runs kernels on the host only between weft_float_enter and its
+ * leave.
  */
 #ifndef WEFT_CORE_BACKEND_H
 #define WEFT_CORE_BACKEND_H
 
 #include "core/command.h"
+#include "core/dependency.h"
 #include "core/device.h"
 #include "core/error.h"
 #include "core/queue.h"
@@ -46,6 +49,7 @@ typedef struct weft_backend {
                                 fork */
     bool is_fallback;        /* what "auto" stands for where there is no GPU */
     bool is_synchronous;     /* work is done when its call returns */
+    bool records_at_once;    /* an untimed record queues nothing, and so never waits for a full queue */
     bool runs_on_host;       /* its kernels reach all host memory, and its device memory is that too */
     bool shares_host_memory; /* each of its devices reaches the pinned and managed memory of the others */
     bool poisons_memory;     /* its default pools fill each block with WEFT_POISON_BYTE */
@@ -142,10 +146,13 @@ enum { WEFT_MAX_BACKEND_COUNT = (1 << (16 - WEFT_DEVICE_INDEX_BITS)) - 1 };
 /* The kernel's image for a weft_image_target, with the best instruction set that may be used; or an error. */
 weft_status weft_kernel_find_image(const weft_kernel *kernel, uint32_t target, const weft_image **image);
 
+/* To be called after, and only after, the back end has taken a command: see core/queue.h. */
+static inline void weft_queue_count_command(weft_queue *queue) {
+    if (!queue->device->backend->is_synchronous)
+        atomic_fetch_add_explicit(&queue->submitted, 1, memory_order_release);
+}
+
 /* Fails with WEFT_ERROR_MEMORY, for an `allocate` that found no room. */
 weft_status weft_device_refuse_memory(const weft_device *device, weft_memory_kind kind, size_t bytes);
-
-/* Makes the queue wait for any signal, with a host function that blocks until it is complete. */
-weft_status weft_queue_wait_on_host(weft_queue *queue, weft_signal *signal);
 
 #endif

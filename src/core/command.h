@@ -59,6 +59,8 @@ typedef struct weft_host_command {
 /* How a back end calls a host function, so that the core can refuse waits made from it. */
 void weft_host_command_run(const weft_host_command *command);
 bool weft_is_in_host_function(void);
+/* Fails in a host function, where a wait could be for that very function, or hold up a driver's thread. */
+weft_status weft_check_may_block(void);
 
 /* Only graphs hold these. `signal` is what the event stands for in the coming launch. */
 typedef struct weft_event_command {
@@ -85,6 +87,10 @@ typedef struct weft_command {
         weft_event_command event;
     };
 } weft_command;
+
+/* Check a user's arguments, and make the command of them. */
+weft_status weft_copy_check(void *target, const void *source, size_t bytes, weft_command *command);
+weft_status weft_fill_check(void *target, uint8_t byte, size_t bytes, weft_command *command);
 
 /* A launch of no blocks, or a copy or fill of no bytes. A back end meets these only as nodes of a graph. */
 static inline bool weft_command_is_empty(const weft_command *command) {

@@ -7,6 +7,7 @@
 #include "core/error.h"
 
 #include <pthread.h>
+#include <sys/queue.h>
 
 enum {
     WEFT_MEMORY_KIND_COUNT = 4,
@@ -38,14 +39,15 @@ struct weft_device {
     _Atomic(weft_program *) programs[WEFT_PROGRAM_BUCKET_COUNT];
     _Atomic(const char *) fault_message; /* NULL, or fault_text once that is written */
     char fault_text[768];
-    pthread_mutex_t lock; /* for preparing kernels */
-    _Atomic(struct weft_signal *) orphans;
-    _Atomic(struct weft_garbage *) garbage;
+    pthread_mutex_t lock;         /* for preparing kernels */
+    pthread_mutex_t cleanup_lock; /* for the next two and the queues' garbage; nothing is called under it */
+    STAILQ_HEAD(, weft_signal) orphans; /* signals that were still retained when their events went */
+    TAILQ_HEAD(, weft_queue) queues_with_garbage;
     _Atomic uint32_t references;
     weft_device *next_open;
 };
 
-/* The last release destroys the device. An attachment must not retain its own device. */
+/* device_list.c. The last release destroys the device. An attachment must not retain its own device. */
 void weft_device_retain(weft_device *device);
 void weft_device_release(weft_device *device);
 

@@ -1,7 +1,7 @@
 /* The public ways to order work: records, waits and barriers. */
 #include "core/event.h"
 #include "core/graph/graph.h"
-#include "core/submit.h"
+#include "core/progress.h"
 #include "core/thread.h"
 #include "core/tool/tool.h"
 #include "core/unordered.h"
@@ -30,7 +30,7 @@ static weft_status wait_for_event(weft_queue *queue, weft_event *event) {
     weft_node node = 0;
     weft_graph *graph = weft_event_find_recording(event, queue, &node);
     if (graph)
-        return weft_graph_add_edges(graph, queue, &node, 1);
+        return weft_graph_add_edge(graph, queue, node);
     if (queue->branch)
         return weft_branch_add(queue->branch, &(weft_command){WEFT_COMMAND_WAIT, .event = {event, NULL}});
     return weft_queue_wait_now(queue, event);
@@ -52,6 +52,7 @@ static weft_status check_barrier(const weft_queue *queue, weft_event *const *eve
 weft_status weft_queue_barrier(weft_queue *queue, weft_event *const *events, size_t count, weft_event *done) {
     WEFT_REQUIRE(queue);
     WEFT_TRY(check_barrier(queue, events, count, done));
+    weft_queue_answer_polls(queue);
     for (size_t i = 0; i < count; i++)
         WEFT_TRY(wait_for_event(queue, events[i]));
     if (done)
@@ -71,8 +72,7 @@ weft_status weft_queue_follow(weft_queue *queue, weft_queue *leader) {
     WEFT_TRY(weft_device_check_usable(queue->device));
     WEFT_TRY(weft_device_check_usable(leader->device));
     if (leader->branch)
-        return weft_graph_add_edges(leader->branch->graph, queue, leader->branch->tips.nodes,
-                                    leader->branch->tips.count);
+        return weft_branch_lead(leader->branch, queue);
     WEFT_TRY(weft_queue_refuse_recording(queue, "following a queue that is outside the graph"));
     WEFT_TRY(weft_event_record_now(leader, leader->marker));
     WEFT_TRY(weft_queue_wait_now(queue, leader->marker));
@@ -146,13 +146,6 @@ static weft_status check_has_time(const weft_event *event, weft_signal *signal, 
     return flaw ? weft_fail(WEFT_ERROR_STATE, "the %s event '%s' %s", role, event->label, flaw) : WEFT_OK;
 }
 
-static weft_status subtract_times(weft_signal *start, weft_signal *stop, double *seconds) {
-    if (start->device->backend->signal_elapsed)
-        return start->device->backend->signal_elapsed(start, stop, seconds);
-    *seconds = (double)(int64_t)(stop->nanoseconds - start->nanoseconds) * 1e-9;
-    return WEFT_OK;
-}
-
 weft_status weft_event_elapsed(weft_event *start, weft_event *stop, double *seconds) {
     WEFT_REQUIRE(start);
     WEFT_REQUIRE(stop);
@@ -167,7 +160,7 @@ weft_status weft_event_elapsed(weft_event *start, weft_event *stop, double *seco
     if (status == WEFT_OK)
         status = check_has_time(stop, last, "stop");
     if (status == WEFT_OK)
-        status = subtract_times(first, last, seconds);
+        status = weft_signal_elapsed(first, last, seconds);
     weft_signal_release(first);
     weft_signal_release(last);
     return status;

@@ -1,5 +1,6 @@
 #include "core/program.h"
 
+#include "core/float_environment.h"
 #include "core/heap.h"
 
 #include <inttypes.h>
@@ -52,7 +53,11 @@ static weft_status make_program(weft_device *device, const weft_kernel *kernel, 
     program->items_per_block = kernel->lanes;
     program->max_cover_blocks = program->max_item_blocks = units * DEFAULT_BLOCKS_PER_UNIT;
     list_views(program);
+    /* A driver's compiler may fold the kernel's constants with the host's arithmetic. */
+    weft_float_environment own;
+    weft_float_enter(&own);
     weft_status status = device->backend->prepare(device, program);
+    weft_float_leave(&own);
     if (status != WEFT_OK) {
         weft_heap_free(program);
         return status;

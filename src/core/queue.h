@@ -1,4 +1,15 @@
-/* Queues, as the rest of the library sees them. */
+/*
+ * Queues, as the rest of the library sees them.
+ *
+ * A queue counts the commands that it has been given, and a value of that count is a *position*. Taking one
+ * costs a load and queues nothing, which is what lets pools and graphs ask later whether work has finished.
+ * `passed` is the latest position that some wait or query has shown to be reached. Both only grow, and a
+ * command is counted only once the back end has it, so a position never vouches for work that is not queued.
+ *
+ * The struct is counted and may outlive the queue: a destroyed queue has passed every position. A thread that
+ * does not own the queue *pins* it while it uses the back end's queue, and weft_queue_destroy waits for the
+ * pins. An in-order queue has no lock in the core.
+ */
 #ifndef WEFT_CORE_QUEUE_H
 #define WEFT_CORE_QUEUE_H
 
@@ -16,32 +27,40 @@ struct weft_queue {
 
     /* The core's. */
     struct weft_branch *branch;       /* while it records a graph */
+    const char *graph_label;          /* of that graph */
     struct weft_unordered *unordered; /* if it is */
     weft_stopwatch *stopwatch;        /* while one runs */
-    _Atomic uint64_t submitted, passed;
+    _Atomic bool wants_probe;         /* a poll has asked that `probe` be recorded before the next command */
     _Atomic bool is_exposed;
-    _Atomic uint32_t references;
-    weft_event *marker, *probe;
-    pthread_mutex_t probe_lock; /* keeps the queue from being destroyed while it is polled */
-    bool is_destroyed;
-};
+    _Atomic uint64_t submitted, passed;
+    _Atomic uint64_t barrier; /* of an unordered queue: the position that all later commands follow */
+    _Atomic uint32_t references, pins;
+    weft_event *marker; /* recorded for other queues, or a sleeping thread, to wait for */
+    weft_event *probe;  /* recorded to learn how far the queue has come */
 
-/* weft_queue_create over a native queue, which stays the caller's. */
-weft_status weft_queue_wrap(weft_device *device, void *native, const weft_queue_options *given,
-                            weft_queue **created);
+    /* Under the device's cleanup_lock. */
+    STAILQ_HEAD(, weft_garbage) garbage;
+    TAILQ_ENTRY(weft_queue) link_with_garbage;
+    _Atomic bool has_garbage;
+};
 
 /* Says that from now on, work may reach the native queue without Weft's knowledge. */
 void weft_queue_expose(weft_queue *queue);
 
-/*
- * Keeps the struct, but not the queue or its device, alive after weft_queue_destroy. A destroyed queue has
- * passed every position.
- */
+/* Keeps the struct, but not the queue or its device, alive after weft_queue_destroy. Releasing takes NULL. */
 void weft_queue_retain(weft_queue *queue);
 void weft_queue_release(weft_queue *queue);
 
-/* A point after everything queued so far. Positions never decrease. */
+/* False if the queue has been destroyed. Otherwise it lives until it is unpinned. */
+bool weft_queue_pin(weft_queue *queue);
+void weft_queue_unpin(weft_queue *queue);
+/* For a queue that has finished its work: refuses new pins, and waits for the present ones. */
+void weft_queue_mark_destroyed(weft_queue *queue);
+bool weft_queue_is_destroyed(const weft_queue *queue);
+
+/* The position after everything queued so far. */
 static inline uint64_t weft_queue_position(weft_queue *queue) {
+    /* Others may have queued work since the last time, so each position of an exposed queue is a new one. */
     if (atomic_load_explicit(&queue->is_exposed, memory_order_relaxed))
         return atomic_fetch_add(&queue->submitted, 1) + 1;
     return atomic_load_explicit(&queue->submitted, memory_order_acquire);
@@ -52,41 +71,22 @@ static inline bool weft_queue_has_passed(const weft_queue *queue, uint64_t posit
     return atomic_load_explicit(&queue->passed, memory_order_acquire) >= position;
 }
 
-/* The same, but asks the device. Does not block, and in time turns true even if the queue is never idle. */
-bool weft_queue_poll(weft_queue *queue, uint64_t position);
+/* Notes that the queue has been seen past `position`. */
+void weft_queue_note_passed(weft_queue *queue, uint64_t position);
 
-/* Blocks until the queue has passed `position`, even while it records a graph or is being destroyed. */
-weft_status weft_queue_wait_for_position(weft_queue *queue, uint64_t position);
+/* Every command queued from now on runs after those before this position. All of them, on an in-order queue.
+ */
+static inline uint64_t weft_queue_ordered_position(const weft_queue *queue) {
+    return queue->unordered ? atomic_load_explicit(&queue->barrier, memory_order_acquire) : UINT64_MAX;
+}
 
 static inline bool weft_queue_is_recording(const weft_queue *queue) {
     return queue->branch != NULL;
 }
 
-/* Whether a command queued now is sure to run after all that were queued before it. */
-static inline bool weft_queue_runs_in_order(const weft_queue *queue) {
-    return !queue->branch && !queue->unordered;
-}
-
 /* Fails, saying that `action` cannot be recorded, if the queue is recording. */
 weft_status weft_queue_refuse_recording(const weft_queue *queue, const char *action);
 
-/* Something that recorded commands use, such as scratch memory. Embedded in its owner's struct. */
-typedef struct weft_keepalive {
-    struct weft_keepalive *next;
-    void (*release)(struct weft_keepalive *hold);
-} weft_keepalive;
-
-/*
- * Hands `hold` to the graph that `queue` is recording. It is released once that recording has been replaced
- * or destroyed and all its launches have finished; at the latest, before the device's attachments are
- * detached.
- */
-void weft_queue_keep_alive(weft_queue *queue, weft_keepalive *hold);
-
-/* The holds of the recording that `queue` is replacing. They last until the new one ends. */
-const weft_keepalive *weft_queue_replaced_keepalives(const weft_queue *queue);
-
-/* Releases the holds of the device's graphs that are due, such as when memory is short. */
-void weft_device_collect_garbage(weft_device *device);
+weft_status weft_wait_mode_check(uint32_t mode);
 
 #endif

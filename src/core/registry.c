@@ -1,5 +1,7 @@
 #include "core/registry.h"
 
+#include "core/float_environment.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +51,12 @@ static weft_status check_driver_is_ours(const weft_backend *backend) {
 
 static weft_status count_devices(const weft_backend *backend, uint32_t *count) {
     WEFT_TRY(check_driver_is_ours(backend));
-    WEFT_TRY(backend->count_devices(count));
+    /* A driver may start threads that run kernels, and they inherit this one's environment. */
+    weft_float_environment own;
+    weft_float_enter(&own);
+    const weft_status status = backend->count_devices(count);
+    weft_float_leave(&own);
+    WEFT_TRY(status);
     if (*count > WEFT_MAX_DEVICE_COUNT)
         *count = WEFT_MAX_DEVICE_COUNT;
     return WEFT_OK;

@@ -1,3 +1,4 @@
+/* What a launch needs of the stopwatch, which is otherwise public. */
 #ifndef WEFT_CORE_STOPWATCH_H
 #define WEFT_CORE_STOPWATCH_H
 

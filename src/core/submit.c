@@ -2,27 +2,10 @@
 
 #include "core/graph/graph.h"
 #include "core/program.h"
+#include "core/progress.h"
 #include "core/stopwatch.h"
 #include "core/tool/tool.h"
 #include "core/unordered.h"
-
-static _Thread_local unsigned host_function_depth;
-
-void weft_host_command_run(const weft_host_command *command) {
-    host_function_depth++;
-    command->function(command->context);
-    host_function_depth--;
-}
-
-bool weft_is_in_host_function(void) {
-    return host_function_depth != 0;
-}
-
-weft_status weft_check_may_block(void) {
-    return weft_is_in_host_function()
-               ? weft_fail(WEFT_ERROR_STATE, "a host function cannot wait for queued work")
-               : WEFT_OK;
-}
 
 __attribute__((always_inline)) static inline weft_status dispatch(weft_queue *queue,
                                                                   const weft_command *command) {
@@ -62,6 +45,7 @@ weft_status weft_queue_execute(weft_queue *queue, const weft_command *command) {
 static weft_status execute_on_subqueue(weft_queue *queue, const weft_command *command) {
     weft_queue *subqueue = NULL;
     WEFT_TRY(weft_subqueue_acquire(queue, &subqueue));
+    weft_queue_answer_polls(subqueue);
     weft_status status = weft_queue_execute(subqueue, command);
     weft_subqueue_release(queue);
     return status;
@@ -72,6 +56,7 @@ __attribute__((always_inline)) static inline weft_status submit(weft_queue *queu
     WEFT_TRY(weft_device_check_usable(queue->device));
     if (queue->branch)
         return weft_branch_add(queue->branch, command);
+    weft_queue_answer_polls(queue);
     return queue->unordered ? execute_on_subqueue(queue, command) : execute(queue, command);
 }
 
@@ -84,31 +69,6 @@ weft_status weft_launch(weft_queue *queue, const weft_kernel *kernel, weft_grid 
     WEFT_TRY(weft_launch_check(queue->device, kernel, &grid, arguments, argument_bytes, &command.launch));
     command.kind = WEFT_COMMAND_LAUNCH;
     return submit(queue, &command);
-}
-
-static weft_status check_range(const char *action, const char *role, const void *start, size_t bytes) {
-    if (bytes && !start)
-        return weft_fail(WEFT_ERROR_ARGUMENT, "the %s of a %s of %zu bytes is NULL", role, action, bytes);
-    if (bytes > PTRDIFF_MAX || bytes > UINTPTR_MAX - (uintptr_t)start)
-        return weft_fail(WEFT_ERROR_RANGE, "a %s of %zu bytes runs past the end of memory", action, bytes);
-    return WEFT_OK;
-}
-
-weft_status weft_copy_check(void *target, const void *source, size_t bytes, weft_command *command) {
-    WEFT_TRY(check_range("copy", "target", target, bytes));
-    WEFT_TRY(check_range("copy", "source", source, bytes));
-    uintptr_t to = (uintptr_t)target, from = (uintptr_t)source;
-    if ((to > from ? to - from : from - to) < bytes)
-        return weft_fail(WEFT_ERROR_ARGUMENT, "the target and the source of a copy of %zu bytes overlap",
-                         bytes);
-    *command = (weft_command){WEFT_COMMAND_COPY, .copy = {target, source, bytes}};
-    return WEFT_OK;
-}
-
-weft_status weft_fill_check(void *target, uint8_t byte, size_t bytes, weft_command *command) {
-    WEFT_TRY(check_range("fill", "target", target, bytes));
-    *command = (weft_command){WEFT_COMMAND_FILL, .fill = {target, bytes, byte}};
-    return WEFT_OK;
 }
 
 weft_status weft_copy(weft_queue *queue, void *target, const void *source, size_t bytes) {

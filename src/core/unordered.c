@@ -1,20 +1,19 @@
 #include "core/unordered.h"
 
+#include "core/backend.h"
 #include "core/event.h"
 #include "core/heap.h"
-#include "core/submit.h"
+#include "core/in_order.h"
 
-/* An upload, a download and two kernels at once. */
-enum { SUBQUEUE_COUNT = 4, ALL_SUBQUEUES = (1 << SUBQUEUE_COUNT) - 1 };
+enum { ALL_SUBQUEUES = (1 << WEFT_SUBQUEUE_COUNT) - 1 };
 
 struct weft_unordered {
     pthread_mutex_t lock;
-    weft_queue *subqueues[SUBQUEUE_COUNT];
-    unsigned current;
+    weft_queue *subqueues[WEFT_SUBQUEUE_COUNT];
+    unsigned current, next;
     unsigned sequence_depth;
-    unsigned ahead; /* a bit for each subqueue with work that the parent queue has not followed */
-    unsigned
-        behind; /* a bit for each subqueue that has not followed the parent queue since the last barrier */
+    unsigned ahead;  /* a bit for each subqueue with work that the parent has not waited for */
+    unsigned behind; /* a bit for each subqueue that has not waited for the parent since the last barrier */
 };
 
 weft_status weft_unordered_create(const weft_queue *queue, weft_unordered **created) {
@@ -23,8 +22,8 @@ weft_status weft_unordered_create(const weft_queue *queue, weft_unordered **crea
         return WEFT_ERROR_MEMORY;
     pthread_mutex_init(&unordered->lock, NULL);
     weft_queue_options options = {.size = sizeof options, .label = queue->label, .priority = queue->priority};
-    for (unsigned i = 0; i < SUBQUEUE_COUNT; i++) {
-        weft_status status = weft_queue_create(queue->device, &options, &unordered->subqueues[i]);
+    for (unsigned i = 0; i < WEFT_SUBQUEUE_COUNT; i++) {
+        weft_status status = weft_in_order_create(queue->device, NULL, &options, &unordered->subqueues[i]);
         if (status != WEFT_OK) {
             weft_unordered_destroy(unordered);
             return status;
@@ -37,52 +36,42 @@ weft_status weft_unordered_create(const weft_queue *queue, weft_unordered **crea
 void weft_unordered_destroy(weft_unordered *unordered) {
     if (!unordered)
         return;
-    for (unsigned i = 0; i < SUBQUEUE_COUNT; i++)
-        weft_queue_destroy(unordered->subqueues[i]);
+    for (unsigned i = 0; i < WEFT_SUBQUEUE_COUNT; i++)
+        weft_in_order_destroy(unordered->subqueues[i]);
     pthread_mutex_destroy(&unordered->lock);
     weft_heap_free(unordered);
 }
 
-weft_status weft_queue_drain(weft_queue *queue) {
-    const weft_backend *backend = queue->device->backend;
-    uint64_t position = weft_queue_position(queue);
-    for (unsigned i = 0; queue->unordered && i < SUBQUEUE_COUNT; i++)
-        WEFT_TRY(backend->queue_wait(queue->unordered->subqueues[i]));
-    WEFT_TRY(backend->queue_wait(queue));
-    weft_queue_note_passed(queue, position);
-    return WEFT_OK;
+weft_queue *weft_subqueue_at(const weft_queue *queue, unsigned index) {
+    return queue->unordered && index < WEFT_SUBQUEUE_COUNT ? queue->unordered->subqueues[index] : NULL;
 }
 
-weft_status weft_unordered_query(weft_unordered *unordered, bool *is_idle) {
-    for (unsigned i = 0; i < SUBQUEUE_COUNT && *is_idle; i++)
-        WEFT_TRY(weft_queue_query(unordered->subqueues[i], is_idle));
-    return WEFT_OK;
+static void choose_subqueue(weft_queue *queue) {
+    weft_unordered *unordered = queue->unordered;
+    unordered->current = unordered->next;
+    unordered->next = (unordered->current + 1) % WEFT_SUBQUEUE_COUNT;
+    if (queue->device->backend->begin_independent)
+        queue->device->backend->begin_independent(unordered->subqueues[unordered->current]);
 }
 
-static weft_status catch_up(weft_queue *queue, unsigned index) {
+static weft_status wait_for_parent(weft_queue *queue, unsigned index) {
     weft_unordered *unordered = queue->unordered;
     if (!(unordered->behind >> index & 1))
         return WEFT_OK;
-    /* The parent queue has not followed the subqueues, so this record vouches for no position. */
+    /* Other subqueues may have had commands since the barrier, so this record gets position 0: it shows
+     * nothing. */
     WEFT_TRY(weft_event_signal(queue, queue->marker, 0));
     WEFT_TRY(weft_queue_wait_now(unordered->subqueues[index], queue->marker));
     unordered->behind &= ~(1U << index);
     return WEFT_OK;
 }
 
-static void move_on(weft_unordered *unordered) {
-    unordered->current = (unordered->current + 1) % SUBQUEUE_COUNT;
-    weft_queue *subqueue = unordered->subqueues[unordered->current];
-    if (subqueue->device->backend->begin_independent)
-        subqueue->device->backend->begin_independent(subqueue);
-}
-
 weft_status weft_subqueue_acquire(weft_queue *queue, weft_queue **subqueue) {
     weft_unordered *unordered = queue->unordered;
     pthread_mutex_lock(&unordered->lock);
     if (!unordered->sequence_depth)
-        move_on(unordered);
-    weft_status status = catch_up(queue, unordered->current);
+        choose_subqueue(queue);
+    weft_status status = wait_for_parent(queue, unordered->current);
     *subqueue = unordered->subqueues[unordered->current];
     if (status != WEFT_OK)
         pthread_mutex_unlock(&unordered->lock);
@@ -95,11 +84,12 @@ void weft_subqueue_release(weft_queue *queue) {
     pthread_mutex_unlock(&queue->unordered->lock);
 }
 
-static weft_status follow_subqueues(weft_queue *queue) {
+static weft_status wait_for_subqueues(weft_queue *queue) {
     weft_unordered *unordered = queue->unordered;
+    const uint64_t position = weft_queue_position(queue);
     for (; unordered->ahead; unordered->ahead &= unordered->ahead - 1) {
         weft_queue *subqueue = unordered->subqueues[__builtin_ctz(unordered->ahead)];
-        WEFT_TRY(weft_event_record_now(subqueue, subqueue->marker));
+        WEFT_TRY(weft_event_signal(subqueue, subqueue->marker, weft_queue_position(subqueue)));
         weft_signal *signal = weft_event_retain_signal(subqueue->marker);
         /* Not counted as a command: it adds nothing to what the queue's positions stand for. */
         weft_status status = queue->device->backend->wait_signal(queue, signal);
@@ -107,30 +97,33 @@ static weft_status follow_subqueues(weft_queue *queue) {
         WEFT_TRY(status);
     }
     unordered->behind = ALL_SUBQUEUES;
+    /* Work that alternates with barriers then stays on one subqueue, and so needs its scratch memory only
+     * once. */
+    unordered->next = 0;
+    atomic_store_explicit(&queue->barrier, position, memory_order_release);
     return WEFT_OK;
 }
 
 weft_status weft_subqueues_join(weft_queue *queue) {
     pthread_mutex_lock(&queue->unordered->lock);
-    weft_status status = follow_subqueues(queue);
+    weft_status status = wait_for_subqueues(queue);
     pthread_mutex_unlock(&queue->unordered->lock);
     return status;
 }
 
-void weft_queue_set_stopwatch(weft_queue *queue, weft_stopwatch *stopwatch) {
-    queue->stopwatch = stopwatch;
-    for (unsigned i = 0; queue->unordered && i < SUBQUEUE_COUNT; i++)
-        queue->unordered->subqueues[i]->stopwatch = stopwatch;
+weft_status weft_event_record_now(weft_queue *queue, weft_event *event) {
+    const uint64_t position = weft_queue_position(queue);
+    WEFT_TRY(weft_unordered_join(queue));
+    return weft_event_signal(queue, event, position);
 }
 
 void weft_queue_begin_sequence(weft_queue *queue) {
     if (!queue || !queue->unordered || queue->device->is_lost)
         return;
-    weft_unordered *unordered = queue->unordered;
-    pthread_mutex_lock(&unordered->lock);
-    if (unordered->sequence_depth++ == 0)
-        move_on(unordered);
-    pthread_mutex_unlock(&unordered->lock);
+    pthread_mutex_lock(&queue->unordered->lock);
+    if (queue->unordered->sequence_depth++ == 0)
+        choose_subqueue(queue);
+    pthread_mutex_unlock(&queue->unordered->lock);
 }
 
 void weft_queue_end_sequence(weft_queue *queue) {
@@ -139,4 +132,15 @@ void weft_queue_end_sequence(weft_queue *queue) {
     pthread_mutex_lock(&queue->unordered->lock);
     queue->unordered->sequence_depth -= queue->unordered->sequence_depth != 0;
     pthread_mutex_unlock(&queue->unordered->lock);
+}
+
+weft_queue *weft_queue_for_scratch(weft_queue *queue) {
+    weft_unordered *unordered = queue->unordered;
+    /* A back end that checks ordering has been told that sequences do not rely on one another. */
+    if (!unordered || queue->branch || queue->device->is_lost || queue->device->backend->begin_independent)
+        return queue;
+    pthread_mutex_lock(&unordered->lock);
+    weft_queue *chosen = unordered->sequence_depth ? unordered->subqueues[unordered->current] : queue;
+    pthread_mutex_unlock(&unordered->lock);
+    return chosen;
 }

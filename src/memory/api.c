@@ -1,6 +1,6 @@
 /** The public functions that work on any resource: they check their arguments and pass on. */
 #include "core/error.h"
-#include "core/queue.h"
+#include "core/progress.h"
 #include "memory/resource.h"
 
 #include <string.h>
@@ -77,14 +77,14 @@ weft_status weft_resource_release(weft_resource *resource, void *pointer) {
         return weft_fail(WEFT_ERROR_ARGUMENT, "%p is not a retained block of '%s'", pointer, resource->label);
     }
     weft_resource_drop_hold_and_unlock(resource, block);
-    weft_resource_unreference(resource);
+    weft_resource_unreference(resource, true);
     return WEFT_OK;
 }
 
 weft_status weft_resource_trim(weft_resource *resource, size_t keep_bytes) {
     WEFT_TRY(check_pair(resource, NULL));
     weft_device_collect_garbage(resource->device);
-    weft_resource_shed(resource, keep_bytes);
+    weft_resource_shrink(resource, keep_bytes);
     return WEFT_OK;
 }
 
@@ -92,7 +92,7 @@ void weft_resource_destroy(weft_resource *resource) {
     if (!resource || resource->is_device_owned || resource->device->is_lost)
         return;
     weft_device_collect_garbage(resource->device);
-    weft_resource_unreference(resource);
+    weft_resource_unreference(resource, true);
 }
 
 weft_status weft_resource_describe(weft_resource *resource, weft_resource_info *info) {

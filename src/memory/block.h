@@ -17,18 +17,20 @@ typedef struct weft_memory_block {
     void *pointer;
     struct weft_memory_block *next_in_bucket;
     struct weft_memory_block *previous, *next;
-    weft_sync_point sync_point; /**< work before this may still use the block */
+    struct weft_memory_block *next_stack; /**< among a pool's idle blocks */
+    weft_sync_point sync_point;           /**< work before this may still use the block */
     size_t bytes, capacity;
     weft_block_state state;
     size_t holds; /**< by users and by graphs */
     bool is_for_resource;
-    uint16_t tools;   /**< those that saw it allocated */
-    bool is_retained; /**< a user has held it since it was allocated */
-    uint64_t serial;  /**< orders a resource's allocations */
+    uint16_t tools;       /**< those that saw it allocated */
+    bool is_retained;     /**< a user has held it since it was allocated */
+    uint64_t serial;      /**< orders a resource's allocations */
+    uint64_t free_serial; /**< orders its pending blocks */
 
-    void *origin; /**< what the source gave, where that differs from `pointer` */
+    void *origin; /**< what the resource needs in order to give the block back */
     size_t alignment;
-    const struct weft_claim *lender; /**< the claim of the replaced recording that gave it to its owner */
+    const struct weft_graph_block *lender; /**< if a recording that is being replaced gave it to its owner */
     char label[WEFT_LABEL_BYTES];
 } weft_memory_block;
 

@@ -3,6 +3,7 @@
 #include "core/backend.h"
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/progress.h"
 
 #include <weft/queue.h>
 
@@ -13,6 +14,8 @@ bool weft_contents_are_on_host(const weft_resource *resource) {
 }
 
 static weft_status start(const weft_resource *resource, weft_queue **queue) {
+    // Refused here, and not at the wait, so that nothing is left queued on memory that the caller then frees.
+    WEFT_TRY(weft_check_may_block());
     *queue = resource->own_queue;
     return *queue ? WEFT_OK : weft_queue_create(resource->device, NULL, queue);
 }
@@ -21,6 +24,8 @@ static weft_status finish(const weft_resource *resource, weft_queue *queue, weft
     weft_status status = queued == WEFT_OK ? weft_queue_wait(queue) : queued;
     if (queue != resource->own_queue)
         weft_queue_destroy(queue);
+    else if (status != WEFT_OK)
+        weft_queue_finish(queue);
     return status;
 }
 

@@ -1,6 +1,7 @@
 /** The debugging layer: guard | block | guard, all one upstream allocation, and a quarantine for freed ones.
  */
 #include "core/error.h"
+#include "core/progress.h"
 #include "memory/contents.h"
 
 #include <stdarg.h>
@@ -90,6 +91,8 @@ static void pass_upstream(weft_resource *resource, weft_memory_block *block) {
 
 static void trim(weft_resource *resource, size_t keep_bytes) {
     debug_layer *self = (debug_layer *)resource;
+    if (resource->waits_to_give_back && weft_is_in_host_function())
+        return;
     pthread_mutex_lock(&resource->lock);
     while (self->quarantined_bytes > keep_bytes) {
         weft_memory_block *block = weft_block_list_pop(&self->quarantine);
@@ -127,7 +130,9 @@ static void refused_free(weft_resource *resource, const void *pointer) {
     debug_layer *self = (debug_layer *)resource;
     pthread_mutex_lock(&resource->lock);
     const weft_memory_block *block = weft_block_map_find(&resource->blocks, pointer);
-    block = block ? block : find_in(&resource->awaiting, pointer);
+    for (size_t i = 0; !block && i < resource->pending.timeline_count; i++)
+        block = resource->pending.bins[i] ? find_in(&resource->pending.bins[i]->blocks, pointer) : NULL;
+    block = block ? block : find_in(&resource->returning, pointer);
     block = block ? block : find_in(&self->quarantine, pointer);
     if (block)
         report(self, "the block '%s' (%zu bytes) of '%s' was freed twice", block->label, block->bytes,
@@ -179,10 +184,12 @@ weft_status weft_debug_create(weft_resource *upstream, const weft_debug_options 
     debug_layer *self = (debug_layer *)made;
     self->options = chosen;
     pthread_mutex_init(&self->fault_lock, NULL);
-    // Blocks are inspected under the lock, and destroying a queue there could free a graph's scratch.
+    // weft_debug_check inspects blocks under the lock, and destroying a queue there could free a graph's
+    // scratch.
     weft_queue_options queue = {.size = sizeof queue, .label = made->label};
     weft_status status =
         weft_contents_are_on_host(made) ? WEFT_OK : weft_queue_create(made->device, &queue, &made->own_queue);
+    made->waits_to_give_back = made->own_queue != NULL;
     if (status == WEFT_OK)
         *debug = made;
     else
@@ -194,8 +201,10 @@ weft_status weft_debug_check(weft_resource *debug) {
     if (!debug || debug->type != &debug_type)
         return weft_fail(WEFT_ERROR_ARGUMENT, "only a debugging layer can be checked");
     debug_layer *self = (debug_layer *)debug;
+    if (debug->waits_to_give_back)
+        WEFT_TRY(weft_check_may_block());
     weft_device_collect_garbage(debug->device);
-    weft_resource_await(debug);
+    weft_resource_settle(debug, WEFT_EFFORT_WAIT);
     pthread_mutex_lock(&debug->lock);
     for (const weft_memory_block *block = weft_block_map_next(&debug->blocks, NULL); block;
          block = weft_block_map_next(&debug->blocks, block))

@@ -8,7 +8,6 @@
 typedef struct device_memory {
     weft_attachment attachment;
     weft_resource *drivers[WEFT_MEMORY_KIND_COUNT], *pools[WEFT_MEMORY_KIND_COUNT];
-    weft_timeline_stock timelines;
 } device_memory;
 
 static const char attachment_key;
@@ -19,24 +18,44 @@ static void detach(weft_attachment *attachment) {
         weft_resource_delete(memory->pools[kind]);
         weft_resource_delete(memory->drivers[kind]);
     }
-    weft_timeline_stock_destroy(&memory->timelines);
     weft_heap_free(memory);
+}
+
+/** Counting each block into the device's references would double the cost of an allocation, so it is asked
+ * last. */
+static void retain_for_blocks_of(weft_resource *resource) {
+    pthread_mutex_lock(&resource->lock);
+    if (resource->user_block_count > 0 && !resource->retains_device) {
+        resource->retains_device = true;
+        weft_device_retain(resource->device);
+    }
+    pthread_mutex_unlock(&resource->lock);
+}
+
+static void retain_if_in_use(weft_attachment *attachment) {
+    const device_memory *memory = (device_memory *)attachment;
+    for (int kind = 0; kind < WEFT_MEMORY_KIND_COUNT; kind++) {
+        retain_for_blocks_of(memory->pools[kind]);
+        retain_for_blocks_of(memory->drivers[kind]);
+    }
 }
 
 static weft_status create_resources(weft_device *device, device_memory *memory) {
     for (int kind = 0; kind < WEFT_MEMORY_KIND_COUNT; kind++) {
         WEFT_TRY(weft_driver_resource_create(device, (weft_memory_kind)kind, &memory->drivers[kind]));
         WEFT_TRY(weft_default_pool_create(memory->drivers[kind], &memory->pools[kind]));
+        weft_driver_resource_set_pool(memory->drivers[kind], memory->pools[kind]);
     }
     return WEFT_OK;
 }
 
 static device_memory *attach(weft_device *device) {
-    device_memory *memory = weft_heap_allocate(sizeof *memory);
+    device_memory *memory =
+        weft_timelines_prepare(device) == WEFT_OK ? weft_heap_allocate(sizeof *memory) : NULL;
     if (!memory)
         return NULL;
-    memory->attachment = (weft_attachment){.key = &attachment_key, .detach = detach};
-    weft_timeline_stock_init(&memory->timelines);
+    memory->attachment =
+        (weft_attachment){.key = &attachment_key, .detach = detach, .retain_if_in_use = retain_if_in_use};
     weft_attachment *winner = NULL;
     if (create_resources(device, memory) == WEFT_OK)
         winner = weft_attachment_add(&device->attachments, &memory->attachment);
@@ -47,10 +66,6 @@ static device_memory *attach(weft_device *device) {
 
 static device_memory *find(weft_device *device) {
     return (device_memory *)weft_attachment_find(&device->attachments, &attachment_key);
-}
-
-weft_timeline_stock *weft_timeline_stock_of(weft_device *device) {
-    return &find(device)->timelines;
 }
 
 weft_status weft_memory_prepare(weft_device *device, weft_memory_kind kind) {
@@ -73,17 +88,21 @@ uint64_t weft_driver_allocation_count(weft_device *device) {
     const device_memory *memory = device ? find(device) : NULL;
     uint64_t count = 0;
     for (int kind = 0; memory && kind < WEFT_MEMORY_KIND_COUNT; kind++) {
-        weft_resource_info info = {.size = sizeof info};
-        (void)weft_resource_describe(memory->drivers[kind], &info);
-        count += info.upstream_allocations;
+        pthread_mutex_lock(&memory->drivers[kind]->lock);
+        count += memory->drivers[kind]->statistics.upstream_allocations;
+        pthread_mutex_unlock(&memory->drivers[kind]->lock);
     }
     return count;
 }
 
 weft_status weft_allocate(weft_queue *queue, weft_memory_kind kind, size_t bytes, void **pointer) {
     WEFT_REQUIRE(queue);
-    WEFT_TRY(weft_memory_prepare(queue->device, kind));
-    return weft_resource_allocate(queue, find(queue->device)->pools[kind], bytes, NULL, pointer);
+    const device_memory *memory = find(queue->device);
+    if (!memory || (unsigned)kind >= WEFT_MEMORY_KIND_COUNT) {
+        WEFT_TRY(weft_memory_prepare(queue->device, kind));
+        memory = find(queue->device);
+    }
+    return weft_resource_allocate(queue, memory->pools[kind], bytes, NULL, pointer);
 }
 
 weft_status weft_free(weft_queue *queue, void *pointer) {

@@ -1,4 +1,5 @@
-/** Describing blocks to tools. */
+/** Describing blocks to tools, and to a back end that checks accesses. */
+#include "core/backend.h"
 #include "core/tool/tool.h"
 #include "memory/resource.h"
 
@@ -26,4 +27,12 @@ void weft_resource_tell_allocated(const weft_resource *resource, const weft_memo
 void weft_resource_tell_freed(const weft_resource *resource, const weft_memory_block *block) {
     weft_allocation allocation = describe(resource, block);
     WEFT_TELL_TOOLS(block->tools, freed, tool->context, &allocation)
+}
+
+void weft_resource_tell_backend(const weft_resource *resource, const weft_memory_block *block,
+                                bool is_freed) {
+    if (!block->is_for_resource)
+        resource->device->backend->note_allocation(
+            resource->device,
+            &(weft_allocation_note){block->pointer, block->bytes, block->label, block, is_freed});
 }

@@ -1,8 +1,15 @@
-/** The queue-aware pool: whole blocks in size classes, either idle or in the backlog of the queue that freed
- * them. */
+/**
+ * The pool: a cache of whole blocks in size classes, which it neither splits nor joins.
+ *
+ * A cached block is either pending, in the bin of the queue that freed it, or idle. Device memory that is
+ * pending can go straight back to its own queue, whose later work follows the free anyway. That is the usual
+ * case, and it needs neither an event nor a call of the driver. Queues are asked how far they have come only
+ * when an allocation would otherwise go upstream.
+ *
+ * The resource's lock guards the cache, and is released while a queue is asked. Each step is bounded by a
+ * constant, however many blocks and queues there are.
+ */
 #include "core/backend.h"
-#include "core/heap.h"
-#include "core/queue.h"
 #include "memory/sanitizer.h"
 
 #include <stdio.h>
@@ -17,18 +24,20 @@ enum {
     CLASS_COUNT = (WEFT_LARGEST_BLOCK_BITS - SMALLEST_BITS) * STEPS + 1,
 };
 
-typedef struct backlog {
-    weft_sync_point newest;
-    size_t count;
-    weft_block_list classes[CLASS_COUNT];
-} backlog;
+_Static_assert((int)CLASS_COUNT <= (int)WEFT_MOST_SIZE_CLASSES, "each class needs its list of bins");
+
+// Past these, an allocation goes upstream although the cache might have had a block for it.
+enum { MOST_MISALIGNED_BLOCKS_PASSED = 32, MOST_BUSY_QUEUES_POLLED = 16 };
 
 typedef struct pool {
     weft_resource base;
     size_t cached_bytes;
-    backlog *backlogs; /**< by the index of the timeline */
-    size_t backlog_count;
-    weft_block_list idle[CLASS_COUNT];
+    /**
+     * For each class, a stack of blocks for each alignment that their addresses happen to have, the least
+     * aligned first. The top of a stack links to that of the next. It is the likeliest of its blocks to be in
+     * a cache.
+     */
+    weft_memory_block *idle[CLASS_COUNT];
 } pool;
 
 static size_t class_bytes(size_t size_class) {
@@ -48,92 +57,108 @@ static size_t capacity_for(size_t bytes) {
     return class_bytes(smallest_class_for(bytes));
 }
 
-static void make_idle(pool *self, size_t size_class, weft_memory_block *block) {
+static uintptr_t alignment_of(const weft_memory_block *block) {
+    return (uintptr_t)block->pointer & (0 - (uintptr_t)block->pointer);
+}
+
+/** The link to the first stack of the class that is at least so aligned. */
+static weft_memory_block **find_stack(pool *self, size_t size_class, uintptr_t alignment) {
+    weft_memory_block **link = &self->idle[size_class];
+    while (*link && alignment_of(*link) < alignment)
+        link = &(*link)->next_stack;
+    return link;
+}
+
+static void push_idle(pool *self, size_t size_class, weft_memory_block *block) {
     block->sync_point = (weft_sync_point){0};
     weft_sanitizer_forbid(&self->base, block->pointer, block->capacity);
-    weft_block_list_append(&self->idle[size_class], block);
+    weft_memory_block **link = find_stack(self, size_class, alignment_of(block)), *top = *link;
+    const bool has_stack = top && alignment_of(top) == alignment_of(block);
+    block->next = has_stack ? top : NULL;
+    block->next_stack = has_stack ? top->next_stack : top;
+    *link = block;
 }
 
-static void settle_class(pool *self, backlog *log, size_t size_class) {
-    weft_block_list *list = &log->classes[size_class];
-    while (list->oldest && weft_sync_point_has_passed(list->oldest->sync_point)) {
-        log->count--;
-        make_idle(self, size_class, weft_block_list_pop(list));
-    }
+static weft_memory_block *pop_idle(pool *self, size_t size_class, size_t alignment) {
+    weft_memory_block **link = find_stack(self, size_class, alignment), *top = *link;
+    if (!top)
+        return NULL;
+    if (top->next)
+        top->next->next_stack = top->next_stack;
+    *link = top->next ? top->next : top->next_stack;
+    return top;
 }
 
-static void settle(pool *self) {
-    for (size_t i = 0; i < self->backlog_count; i++)
-        for (size_t size_class = 0; self->backlogs[i].count > 0 && size_class < CLASS_COUNT; size_class++)
-            settle_class(self, &self->backlogs[i], size_class);
-}
-
-static bool add_backlogs(pool *self, size_t count) {
-    backlog *backlogs = weft_heap_resize(self->backlogs, count, sizeof *backlogs);
-    if (!backlogs)
-        return false;
-    memset(&backlogs[self->backlog_count], 0, (count - self->backlog_count) * sizeof *backlogs);
-    self->backlogs = backlogs;
-    self->backlog_count = count;
-    return true;
-}
-
-static bool add_to_backlog(pool *self, size_t size_class, weft_memory_block *block) {
-    size_t index = block->sync_point.timeline->index;
-    if (index >= self->backlog_count && !add_backlogs(self, 2 * index + 1))
-        return false;
-    backlog *log = &self->backlogs[index];
-    if (block->sync_point.position >= log->newest.position)
-        log->newest = block->sync_point;
-    log->count++;
-    weft_block_list_append(&log->classes[size_class], block);
-    return true;
+static void make_idle(weft_resource *resource, weft_memory_block *block) {
+    push_idle((pool *)resource, largest_class_within(block->capacity), block);
 }
 
 static bool keep(weft_resource *resource, weft_memory_block *block) {
     pool *self = (pool *)resource;
     if (block->capacity < class_bytes(0))
         return false;
-    size_t size_class = largest_class_within(block->capacity);
-    if (!block->sync_point.timeline)
-        make_idle(self, size_class, block);
-    else if (!add_to_backlog(self, size_class, block))
-        return false;
     self->cached_bytes += block->capacity;
+    size_t size_class = largest_class_within(block->capacity);
+    if (block->sync_point.timeline)
+        weft_pending_add(&resource->pending, size_class, block);
+    else
+        push_idle(self, size_class, block);
     // A block can be forbidden only once its queue has passed, so under the sanitizer it pays to ask early.
     if (weft_sanitizer_watches(resource))
-        settle(self);
+        weft_pending_settle(&resource->pending, WEFT_EFFORT_POLL, MOST_BUSY_QUEUES_POLLED);
     return true;
 }
 
-/** The newest is the likeliest to be in a cache. */
-static weft_memory_block *take_aligned(weft_block_list *list, size_t alignment) {
-    for (weft_memory_block *block = list->newest; block; block = block->previous)
-        if (weft_is_aligned(block->pointer, alignment))
-            return weft_block_list_remove(list, block);
+/** A pending block of the request's own queue, whose free comes before all that the queue is given from now
+ * on. */
+static weft_memory_block *take_own(pool *self, weft_bin *bin, const weft_timeline *timeline,
+                                   const weft_request *request) {
+    // An unordered queue promises that only for the frees before its last barrier, which are the oldest.
+    const uint64_t ordered = weft_queue_ordered_position(request->queue);
+    const bool is_in_order = ordered == UINT64_MAX;
+    weft_memory_block *block = is_in_order ? bin->blocks.newest : bin->blocks.oldest;
+    for (int passed = 0; block && passed < MOST_MISALIGNED_BLOCKS_PASSED; passed++) {
+        if (!is_in_order && block->sync_point.position > timeline->origin + ordered)
+            return NULL;
+        if (weft_is_aligned(block->pointer, request->alignment))
+            return weft_pending_take(&self->base.pending, bin, block);
+        block = is_in_order ? block->previous : block->next;
+    }
     return NULL;
 }
 
-static weft_memory_block *find_block(pool *self, const weft_request *request) {
-    size_t size_class = smallest_class_for(request->bytes);
-    const weft_timeline *timeline = request->queue ? weft_timeline_find(request->queue) : NULL;
-    size_t own = timeline ? timeline->index : SIZE_MAX;
+static weft_memory_block *take_from_other_queues(pool *self, size_t size_class, const weft_bin *own,
+                                                 size_t alignment) {
+    weft_pending *pending = &self->base.pending;
     weft_memory_block *block = NULL;
-    if (own < self->backlog_count && self->base.kind == WEFT_MEMORY_DEVICE) {
-        block = take_aligned(&self->backlogs[own].classes[size_class], request->alignment);
-        if (block) {
-            self->backlogs[own].count--;
-            return block;
-        }
-    }
-    block = take_aligned(&self->idle[size_class], request->alignment);
-    // Asking a queue may be a call to the driver. Its own comes first, so that threads keep their blocks.
-    size_t first = own < self->backlog_count ? own : 0;
-    for (size_t i = 0; !block && i < self->backlog_count; i++) {
-        settle_class(self, &self->backlogs[(first + i) % self->backlog_count], size_class);
-        block = take_aligned(&self->idle[size_class], request->alignment);
+    size_t busy_count = 0;
+    for (size_t left = pending->classes[size_class].count;
+         !block && left > 0 && busy_count < MOST_BUSY_QUEUES_POLLED; left--) {
+        weft_bin *bin = weft_pending_next_bin(pending, size_class);
+        if (!bin)
+            break;
+        if (bin != own)
+            busy_count += !weft_pending_settle_bin(pending, bin, WEFT_EFFORT_POLL);
+        block = pop_idle(self, size_class, alignment);
     }
     return block;
+}
+
+static weft_memory_block *find_block(pool *self, const weft_request *request) {
+    const size_t size_class = smallest_class_for(request->bytes);
+    weft_timeline *timeline = request->queue ? weft_timeline_find(request->queue) : NULL;
+    weft_bin *own = weft_pending_bin(&self->base.pending, timeline, size_class);
+    weft_memory_block *block =
+        own && self->base.kind == WEFT_MEMORY_DEVICE ? take_own(self, own, timeline, request) : NULL;
+    if (!block)
+        block = pop_idle(self, size_class, request->alignment);
+    // Asking a queue may be a call to the driver. Its own comes first, so that threads keep their blocks.
+    if (!block && own && own->blocks.oldest) {
+        weft_timeline_catch_up(timeline);
+        weft_pending_settle_bin(&self->base.pending, own, WEFT_EFFORT_POLL);
+        block = pop_idle(self, size_class, request->alignment);
+    }
+    return block ? block : take_from_other_queues(self, size_class, own, request->alignment);
 }
 
 static weft_memory_block *reuse(weft_resource *resource, const weft_request *request) {
@@ -164,10 +189,9 @@ static void trim(weft_resource *resource, size_t keep_bytes) {
     pool *self = (pool *)resource;
     weft_block_list surplus = {0};
     pthread_mutex_lock(&resource->lock);
-    settle(self);
     for (size_t size_class = CLASS_COUNT; size_class-- > 0;) {
-        while (self->cached_bytes > keep_bytes && self->idle[size_class].oldest) {
-            weft_memory_block *block = weft_block_list_pop(&self->idle[size_class]);
+        while (self->cached_bytes > keep_bytes && self->idle[size_class]) {
+            weft_memory_block *block = pop_idle(self, size_class, 1);
             self->cached_bytes -= block->capacity;
             weft_block_map_remove(&resource->blocks, block);
             weft_block_list_append(&surplus, block);
@@ -178,33 +202,15 @@ static void trim(weft_resource *resource, size_t keep_bytes) {
         give_back(resource, weft_block_list_pop(&surplus));
 }
 
-static void await_cache(weft_resource *resource) {
-    const pool *self = (pool *)resource;
-    pthread_mutex_lock(&resource->lock);
-    for (size_t i = 0; i < self->backlog_count; i++) {
-        if (self->backlogs[i].count == 0)
-            continue;
-        weft_sync_point newest = self->backlogs[i].newest;
-        pthread_mutex_unlock(&resource->lock);
-        weft_sync_point_wait(newest);
-        pthread_mutex_lock(&resource->lock);
-    }
-    pthread_mutex_unlock(&resource->lock);
-}
-
-static void destroy(weft_resource *resource) {
-    weft_heap_free(((pool *)resource)->backlogs);
-}
-
 static const weft_resource_type pool_type = {
     .obtain = obtain,
     .give_back = give_back,
+    .class_count = CLASS_COUNT,
     .capacity_for = capacity_for,
     .keep = keep,
+    .make_idle = make_idle,
     .reuse = reuse,
     .trim = trim,
-    .await_cache = await_cache,
-    .destroy = destroy,
 };
 
 weft_status weft_pool_create(weft_resource *upstream, const weft_pool_options *options,

@@ -1,74 +1,48 @@
 /** A resource over memory that Weft does not own. The free ranges are the gaps between the pieces in use. */
 #include "core/error.h"
 #include "core/heap.h"
+#include "memory/range_tree.h"
 #include "memory/resource.h"
 
-#include <string.h>
-
-typedef struct piece {
-    size_t begin, end;
-} piece;
+_Static_assert(WEFT_DEFAULT_ALIGNMENT == 1 << WEFT_LEAST_ALIGNMENT_BITS &&
+                   WEFT_LEAST_ALIGNMENT_BITS + WEFT_ALIGNMENT_COUNT > WEFT_LARGEST_BLOCK_BITS,
+               "the tree must know every alignment that a request can have");
 
 typedef struct wrapper {
     weft_resource base;
     char *memory;
-    size_t bytes;
     weft_wrap_options options;
-    piece *pieces; /**< in use, by address */
-    size_t piece_count, piece_capacity;
+    weft_range_tree pieces; /**< in use; a block's `origin` is its range */
 } wrapper;
 
-static bool make_room_for_piece(wrapper *self) {
-    if (self->piece_count < self->piece_capacity)
-        return true;
-    size_t capacity = 2 * self->piece_capacity + 8;
-    piece *pieces = weft_heap_resize(self->pieces, capacity, sizeof *pieces);
-    if (!pieces)
-        return false;
-    self->pieces = pieces;
-    self->piece_capacity = capacity;
-    return true;
-}
-
-static weft_status cut_piece(wrapper *self, size_t bytes, size_t alignment, void **pointer) {
-    if (!make_room_for_piece(self))
-        return weft_fail(WEFT_ERROR_MEMORY, "out of host memory for the records of '%s'", self->base.label);
-    for (size_t i = 0; i <= self->piece_count; i++) {
-        size_t begin = i > 0 ? self->pieces[i - 1].end : 0;
-        size_t gap_end = i < self->piece_count ? self->pieces[i].begin : self->bytes;
-        begin += weft_padding_before(self->memory + begin, alignment);
-        if (begin + bytes > gap_end)
-            continue;
-        memmove(&self->pieces[i + 1], &self->pieces[i], (self->piece_count++ - i) * sizeof(piece));
-        self->pieces[i] = (piece){begin, begin + bytes};
-        *pointer = self->memory + begin;
-        return WEFT_OK;
-    }
-    return weft_fail(WEFT_ERROR_MEMORY, "'%s' (%zu bytes) has no gap for %zu bytes aligned to %zu",
-                     self->base.label, self->bytes, bytes, alignment);
-}
-
 static weft_status obtain(weft_resource *resource, const weft_request *request, weft_memory_block *block) {
+    wrapper *self = (wrapper *)resource;
+    weft_range *piece = weft_heap_allocate(sizeof *piece);
+    if (!piece)
+        return weft_fail(WEFT_ERROR_MEMORY, "out of host memory for the records of '%s'", resource->label);
     pthread_mutex_lock(&resource->lock);
-    weft_status status = cut_piece((wrapper *)resource, block->capacity, request->alignment, &block->pointer);
+    const bool fits = weft_range_tree_place(&self->pieces, piece, block->capacity, request->alignment);
     pthread_mutex_unlock(&resource->lock);
-    return status;
+    if (!fits) {
+        weft_heap_free(piece);
+        return weft_fail(WEFT_ERROR_MEMORY, "'%s' (%zu bytes) has no gap for %zu bytes aligned to %zu",
+                         resource->label, resource->max_footprint, block->capacity, request->alignment);
+    }
+    block->origin = piece;
+    block->pointer = self->memory + (piece->begin - self->pieces.begin);
+    return WEFT_OK;
 }
 
 static void give_back(weft_resource *resource, weft_memory_block *block) {
-    wrapper *self = (wrapper *)resource;
-    size_t i = 0;
     pthread_mutex_lock(&resource->lock);
-    while (self->memory + self->pieces[i].begin != block->pointer)
-        i++;
-    memmove(&self->pieces[i], &self->pieces[i + 1], (--self->piece_count - i) * sizeof(piece));
+    weft_range_tree_remove(&((wrapper *)resource)->pieces, block->origin);
     pthread_mutex_unlock(&resource->lock);
+    weft_heap_free(block->origin);
     weft_resource_forget(resource, block);
 }
 
 static void destroy(weft_resource *resource) {
-    wrapper *self = (wrapper *)resource;
-    weft_heap_free(self->pieces);
+    const wrapper *self = (wrapper *)resource;
     if (self->options.release)
         self->options.release(self->options.context);
 }
@@ -98,7 +72,7 @@ weft_status weft_resource_wrap(weft_device *device, weft_memory_kind kind, void 
     wrapper *self = (wrapper *)*resource;
     self->base.max_footprint = bytes;
     self->memory = memory;
-    self->bytes = bytes;
+    self->pieces = (weft_range_tree){.begin = (uintptr_t)memory, .end = (uintptr_t)memory + bytes};
     self->options = chosen;
     return WEFT_OK;
 }

@@ -2,6 +2,7 @@
 #include "table/table.h"
 
 #include "core/backend.h"
+#include "core/unordered.h"
 #include "table/copy_steps.h"
 
 #include <string.h>
@@ -75,7 +76,14 @@ static uint64_t block_count(const weft_device *device, const weft_table *target,
     return weft_detail_smaller(source->schema.field_count + bytes / WEFT_COPY_GPU_PIECE_BYTES, limit);
 }
 
+/* A graph does not take a pointer to a table's very start for a use of that table. */
+static weft_status use_both(weft_queue *queue, const weft_table *target, const weft_table *source) {
+    WEFT_TRY(weft_queue_use_table(queue, target->weak_ref));
+    return weft_queue_use_table(queue, source->weak_ref);
+}
+
 static weft_status launch_copy(weft_queue *queue, weft_table *target, const weft_table *source) {
+    WEFT_TRY(use_both(queue, target, source));
     weft_copy_table_arguments arguments = {.target = target->base, .source = source->base};
     make_plan(target, source, &arguments.plan);
     return weft_launch(queue, &weft_copy_table_kernel,
@@ -148,15 +156,16 @@ static weft_status copy_on_device(weft_queue *queue, weft_table *target, const w
         queue, "a copy between tables of different shapes, one of them out of the device's reach,"));
 
     weft_table *near_target = NULL, *near_source = NULL;
-    weft_status status = stages_target ? make_stand_in(queue, target, &near_target) : WEFT_OK;
-    if (status == WEFT_OK && stages_source)
-        status = make_stand_in(queue, source, &near_source);
     weft_queue_begin_sequence(queue);
+    weft_queue *scratch_queue = weft_queue_for_scratch(queue);
+    weft_status status = stages_target ? make_stand_in(scratch_queue, target, &near_target) : WEFT_OK;
+    if (status == WEFT_OK && stages_source)
+        status = make_stand_in(scratch_queue, source, &near_source);
     if (status == WEFT_OK)
         status = copy_in_stages(queue, target, source, near_target, near_source);
+    weft_table_destroy(scratch_queue, near_target);
+    weft_table_destroy(scratch_queue, near_source);
     weft_queue_end_sequence(queue);
-    weft_table_destroy(queue, near_target);
-    weft_table_destroy(queue, near_source);
     return status;
 }
 
@@ -268,6 +277,7 @@ static weft_status transfer_columns(weft_queue *queue, weft_table *target, const
 static weft_status copy_in_bulk(weft_queue *queue, weft_table *target, const weft_table *source) {
     if (weft_table_same_shape(target, source))
         return transfer_whole(queue, target, source);
+    WEFT_TRY(use_both(queue, target, source));
     WEFT_TRY(transfer_columns(queue, target, source));
     weft_copy_table_arguments rest = {.target = target->base, .source = source->base};
     make_plan(target, source, &rest.plan);

@@ -48,7 +48,7 @@ weft_status weft_table_grow(weft_queue *queue, weft_table *table, uint64_t rows,
         weft_table_copy_now(other, table);
     if (status == WEFT_OK)
         swap_bytes((char *)table, (char *)other, weft_table_handle_bytes(&table->schema));
-    weft_table_destroy(queue, other);
+    weft_table_destroy_because(queue, other, "grew");
     return status;
 }
 

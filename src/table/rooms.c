@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/queue.h"
+#include "memory/ordering.h"
 #include "table/rooms_plan.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@
 /* `arguments` describes the source; this adds the target. */
 static weft_status launch_rooms(weft_queue *queue, weft_table *table, uint32_t field,
                                 weft_rooms_sum_arguments arguments) {
+    WEFT_TRY(weft_queue_use_table(queue, table->weak_ref));
     arguments.target = table->base;
     arguments.plan.capacity = table->capacity;
     arguments.plan.value_capacity = table->places[field].value_capacity;
@@ -50,6 +52,7 @@ weft_status weft_table_set_rooms_from(weft_queue *queue, weft_table *table, cons
                          source->schema.name, rooms.field->type);
     WEFT_TRY(require_reachable(queue, table));
     WEFT_TRY(require_reachable(queue, source));
+    WEFT_TRY(weft_queue_use_table(queue, source->weak_ref));
     weft_rooms_plan plan = {.source_capacity = source->capacity,
                             .rooms_offset = (uint64_t)((char *)rooms.first - source->base),
                             .tile_rows = rooms.tile_rows,
@@ -74,7 +77,7 @@ static weft_status queue_rooms(weft_queue *queue, weft_table *table, uint32_t fi
                             .tile_stride = sizeof *rooms};
     weft_status status =
         launch_rooms(queue, table, field, (weft_rooms_sum_arguments){.source = staged, .plan = plan});
-    (void)weft_free(queue, staged);
+    weft_resource_discard(queue, weft_default_pool(queue->device, WEFT_MEMORY_PINNED), staged);
     return status;
 }
 

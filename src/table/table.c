@@ -3,7 +3,8 @@
 
 #include "core/error.h"
 #include "core/heap.h"
-#include "core/queue.h"
+#include "core/progress.h"
+#include "memory/ordering.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,10 @@ weft_status weft_table_allocate(weft_queue *queue, weft_resource *resource, cons
     weft_allocation_options options = {.size = sizeof options, .label = schema->name};
     void *base = NULL;
     weft_status status = weft_resource_allocate(queue, resource, made->bytes, &options, &base);
+    if (status == WEFT_OK)
+        status = weft_weak_ref_create(base, made->bytes, schema->name, &made->weak_ref);
     if (status != WEFT_OK) {
+        weft_resource_discard(queue, resource, base);
         weft_heap_free(made);
         return weft_fail(status, "table '%s': %s", schema->name, weft_error_message());
     }
@@ -106,16 +110,39 @@ weft_status weft_table_create(weft_queue *queue, const weft_schema *schema, cons
     return WEFT_OK;
 }
 
-void weft_table_destroy(weft_queue *queue, weft_table *table) {
-    if (!table)
-        return;
-    if (queue && queue->device != table->device) { /* a pool follows only its own device's queues */
-        (void)weft_queue_wait_for_position(queue, weft_queue_position(queue));
-        queue = NULL;
-    }
-    (void)weft_resource_free(queue, table->resource, table->base);
+static void free_table(weft_queue *queue, weft_table *table) {
+    weft_resource_discard(queue, table->resource, table->base);
     weft_device_release(table->device);
     weft_heap_free(table);
+}
+
+static void free_table_later(weft_garbage *garbage) {
+    free_table(NULL, (weft_table *)((char *)garbage - offsetof(weft_table, garbage)));
+}
+
+/* A pool follows only its own device's queues. Where the wait for another is refused, the free is put off. */
+static void free_behind_foreign_queue(weft_queue *queue, weft_table *table) {
+    table->garbage = (weft_garbage){.dispose = free_table_later, .position = weft_queue_position(queue)};
+    if (queue->device->is_lost || weft_queue_wait_for_position(queue, table->garbage.position) == WEFT_OK)
+        free_table(NULL, table);
+    else
+        weft_queue_add_garbage(queue, &table->garbage);
+}
+
+void weft_table_destroy_because(weft_queue *queue, weft_table *table, const char *fate) {
+    if (!table)
+        return;
+    const bool is_foreign = queue && queue->device != table->device;
+    weft_weak_ref_expire(table->weak_ref, fate,
+                         queue && !is_foreign ? weft_queue_recording_number(queue) : 0);
+    if (is_foreign)
+        free_behind_foreign_queue(queue, table);
+    else
+        free_table(queue, table);
+}
+
+void weft_table_destroy(weft_queue *queue, weft_table *table) {
+    weft_table_destroy_because(queue, table, "was destroyed");
 }
 
 const weft_schema *weft_table_schema(const weft_table *table) {

@@ -2,6 +2,8 @@
 #ifndef WEFT_TABLE_TABLE_H
 #define WEFT_TABLE_TABLE_H
 
+#include "core/garbage.h"
+#include "core/graph/recording.h"
 #include "table/copy_plan.h"
 
 #include <weft/memory.h>
@@ -20,6 +22,8 @@ struct weft_table {
     weft_device *device;
     weft_resource *resource;
     weft_memory_kind memory;
+    weft_weak_ref *weak_ref; /* tells the graphs that use `base` when it goes */
+    weft_garbage garbage;    /* if destroying it has to be put off */
     char *base;
     size_t bytes;
     uint64_t capacity;
@@ -61,6 +65,9 @@ weft_status weft_table_allocate(weft_queue *queue, weft_resource *resource, cons
                                 uint64_t capacity, const uint64_t *value_capacities, weft_table **table);
 weft_status weft_table_allocate_like(weft_queue *queue, weft_resource *resource, const weft_table *model,
                                      weft_layout layout, weft_table **table);
+/* weft_table_destroy, with the words in which a graph that still uses the table will say what became of it.
+ */
+void weft_table_destroy_because(weft_queue *queue, weft_table *table, const char *fate);
 /* Fails unless the host may touch the table. */
 weft_status weft_table_require_host(const weft_table *table);
 /* Fails if the table is in device memory and `queue` is not one of its device. */

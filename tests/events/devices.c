@@ -1,6 +1,7 @@
 /* Naming and opening devices, and how many workers the pool gets. */
 #include "events/helpers.h"
 
+#include "backends/cpu/cgroup.h"
 #include "backends/cpu/host.h"
 #include "harness/scratch.h"
 #include "support/file.h"

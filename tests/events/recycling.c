@@ -2,7 +2,7 @@
 #include "events/helpers.h"
 
 #include "core/heap.h"
-#include "core/queue.h"
+#include "core/progress.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -100,7 +100,7 @@ static void *spin_for_event(void *event) {
     return NULL;
 }
 
-TEST(spinning_waiters_in_every_seat_do_not_starve_other_queues) {
+TEST(spinning_waiters_in_every_slot_do_not_starve_other_queues) {
     enum { MOST_WAITERS = 8 };
     static plain_kernel kernel;
     weft_queue *held = new_queue(), *other = new_queue();
@@ -179,6 +179,6 @@ TEST(more_callers_than_workers_all_finish) {
 TEST_MAIN(cmocka_unit_test(every_worker_takes_part_whether_or_not_the_host_waits),
           cmocka_unit_test(the_share_of_a_stalled_worker_is_taken_over),
           cmocka_unit_test(any_number_of_blocks_is_covered_exactly),
-          cmocka_unit_test(spinning_waiters_in_every_seat_do_not_starve_other_queues),
+          cmocka_unit_test(spinning_waiters_in_every_slot_do_not_starve_other_queues),
           cmocka_unit_test(an_idle_pool_uses_no_processor),
           cmocka_unit_test(more_callers_than_workers_all_finish))

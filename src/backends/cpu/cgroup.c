@@ -1,7 +1,8 @@
-/* Reading the CPU quota of a container or a batch job, from either version of control groups. */
-#include "backends/cpu/host.h"
+#include "backends/cpu/cgroup.h"
 
 #include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,14 +1,12 @@
 #include "backends/cpu/host.h"
 
+#include "backends/cpu/affinity.h"
+#include "backends/cpu/cgroup.h"
 #include "core/image.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Room for the largest machines that Linux can be built for. */
-enum { MASK_SETS = 8192 / CPU_SETSIZE };
 
 weft_status weft_host_count_devices(uint32_t *count) {
     *count = 1;
@@ -48,20 +46,19 @@ weft_status weft_host_find_entry(weft_program *program, uint32_t target) {
     return WEFT_OK;
 }
 
-static uint32_t count_allowed_cpus(void) {
-    cpu_set_t mask[MASK_SETS];
-    long count = sched_getaffinity(0, sizeof mask, mask) == 0 ? CPU_COUNT_S(sizeof mask, mask)
-                                                              : sysconf(_SC_NPROCESSORS_ONLN);
-    uint32_t quota = weft_cgroup_cpu_quota(WEFT_CGROUP_MEMBERSHIP, WEFT_CGROUP_MOUNT);
-    if (quota && quota < count)
-        count = quota;
-    return count < 1 ? 1 : count > WEFT_MAX_WORKERS ? WEFT_MAX_WORKERS : (uint32_t)count;
+uint32_t weft_host_cpu_count(void) {
+    weft_cpu_set cpus;
+    weft_affinity_of_process(&cpus);
+    const long count = weft_cpu_set_count(&cpus) ? weft_cpu_set_count(&cpus) : sysconf(_SC_NPROCESSORS_ONLN);
+    const uint32_t quota = weft_cgroup_cpu_quota(WEFT_CGROUP_MEMBERSHIP, WEFT_CGROUP_MOUNT);
+    return quota && quota < count ? quota : count < 1 ? 1 : (uint32_t)count;
 }
 
 weft_status weft_host_count_workers(uint32_t *count) {
     const char *text = getenv("WEFT_THREADS");
     if (!text || !*text) {
-        *count = count_allowed_cpus();
+        const uint32_t cpus = weft_host_cpu_count();
+        *count = cpus < WEFT_MAX_WORKERS ? cpus : WEFT_MAX_WORKERS;
         return WEFT_OK;
     }
     char *end = NULL;

@@ -11,12 +11,7 @@ weft_status weft_host_count_devices(uint32_t *count);
 weft_status weft_host_describe(uint32_t thread_count, weft_device_info *info);
 weft_status weft_host_find_entry(weft_program *program, uint32_t target);
 
-/* $WEFT_THREADS, or else the CPUs that the affinity mask and the cgroup quota allow. */
+/* $WEFT_THREADS, or else weft_host_cpu_count. */
 weft_status weft_host_count_workers(uint32_t *count);
-
-/* The CPUs, rounded up, that the tightest quota allows; 0 if none is set. The paths are as the two below. */
-uint32_t weft_cgroup_cpu_quota(const char *membership_file, const char *mount_folder);
-#define WEFT_CGROUP_MEMBERSHIP "/proc/self/cgroup"
-#define WEFT_CGROUP_MOUNT "/sys/fs/cgroup"
 
 #endif

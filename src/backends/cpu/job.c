@@ -1,11 +1,17 @@
 #include "backends/cpu/job.h"
 
+#include "core/float_environment.h"
 #include "core/thread.h"
 #include "core/tool/tool.h"
 
 enum {
-    /* A claim takes this fraction of what is left of a share, so that thieves find the rest. */
-    CLAIM_DIVISOR = 4,
+    /* A thread takes at most this fraction of what is left of a part at once, so that thieves find the rest.
+     */
+    REST_DIVISOR = 4,
+    /* Nor more than this fraction of the whole part, or so many units: another queue's job may have to wait
+       that long. */
+    PART_DIVISOR = 8,
+    MOST_UNITS_AT_ONCE = 256,
     /* Looking at another's cursor takes its cache line away, which costs more than a short wait. */
     PATIENCE_NANOSECONDS = 2000,
     PAUSES_PER_CLOCK_READING = 8,
@@ -15,120 +21,150 @@ typedef struct span {
     uint32_t first, count;
 } span;
 
-/* Where part `index` starts when `total` is cut into `parts` as evenly as can be. */
-static uint64_t start_of_part(uint64_t total, uint32_t parts, uint32_t index) {
-    uint64_t extra = total % parts;
-    return total / parts * index + (index < extra ? index : extra);
+/* One thread's work on one job. */
+typedef struct visit {
+    weft_cpu_job *job;
+    weft_tagged_count published;
+    weft_job_runner *runner;
+} visit;
+
+/* Where piece `index` starts when `total` is cut into `pieces` as evenly as can be. */
+static uint64_t start_of_piece(uint64_t total, uint32_t pieces, uint32_t index) {
+    uint64_t extra = total % pieces;
+    return total / pieces * index + (index < extra ? index : extra);
 }
 
-static weft_stamp without_units(weft_stamp stamp) {
-    return stamp & ~(weft_stamp)WEFT_MAX_UNITS;
+static weft_tagged_count epoch_of(weft_tagged_count count) {
+    return count & ~(weft_tagged_count)WEFT_MAX_UNITS;
 }
 
-uint32_t weft_job_offer(weft_job *job, weft_cpu_entry *entry, const void *arguments,
-                        const weft_cpu_launch *shape) {
+static uint32_t smaller(uint32_t left, uint32_t right) {
+    return left < right ? left : right;
+}
+
+uint32_t weft_cpu_job_publish(weft_cpu_job *job, weft_cpu_entry *entry, const void *arguments,
+                              const weft_cpu_launch *shape) {
     uint32_t units = shape->block_count < WEFT_MAX_UNITS ? (uint32_t)shape->block_count : WEFT_MAX_UNITS;
-    weft_stamp offer = ++job->epoch << WEFT_STAMP_UNIT_BITS | units;
     job->entry = entry;
     job->arguments = arguments;
     job->shape = *shape;
-    atomic_store(&job->offer, offer);
+    atomic_store(&job->published, ++job->epoch << WEFT_UNIT_BITS | units);
     return units;
 }
 
-static span claim(weft_cursor *cursor, weft_stamp offer, span share) {
-    weft_stamp epoch = without_units(offer);
-    weft_stamp seen = atomic_load_explicit(&cursor->taken, memory_order_relaxed);
+static span part_at(const visit *self, uint32_t index) {
+    const uint32_t units = weft_units_in(self->published), parts = self->job->part_count;
+    const uint32_t first = (uint32_t)start_of_piece(units, parts, index);
+    return (span){first, (uint32_t)start_of_piece(units, parts, index + 1) - first};
+}
+
+static span take_units(const visit *self, uint32_t index, span part) {
+    weft_cursor *cursor = &self->job->cursors[index];
+    const weft_tagged_count epoch = epoch_of(self->published);
+    const uint32_t most = smaller((part.count + PART_DIVISOR - 1) / PART_DIVISOR, MOST_UNITS_AT_ONCE);
+    weft_tagged_count seen = atomic_load_explicit(&cursor->taken, memory_order_relaxed);
     for (;;) {
-        uint32_t taken = seen < epoch ? 0 : weft_stamp_units(seen);
-        if (without_units(seen) > epoch || taken == share.count)
+        uint32_t taken = seen < epoch ? 0 : weft_units_in(seen);
+        if (epoch_of(seen) > epoch || taken == part.count)
             return (span){0, 0};
-        uint32_t count = (share.count - taken + CLAIM_DIVISOR - 1) / CLAIM_DIVISOR;
+        uint32_t count = smaller((part.count - taken + REST_DIVISOR - 1) / REST_DIVISOR, most);
         if (atomic_compare_exchange_weak_explicit(&cursor->taken, &seen, epoch | (taken + count),
                                                   memory_order_relaxed, memory_order_relaxed))
-            return (span){share.first + taken, count};
+            return (span){part.first + taken, count};
     }
 }
 
-static void run_units(const weft_job *job, uint32_t unit_count, span units) {
+static void run_units(const visit *self, span units) {
+    const weft_cpu_job *job = self->job;
+    const uint32_t unit_count = weft_units_in(self->published);
     uint64_t first = units.first, end = first + units.count;
     if (job->shape.block_count != unit_count) {
-        first = start_of_part(job->shape.block_count, unit_count, units.first);
-        end = start_of_part(job->shape.block_count, unit_count, units.first + units.count);
+        first = start_of_piece(job->shape.block_count, unit_count, units.first);
+        end = start_of_piece(job->shape.block_count, unit_count, units.first + units.count);
     }
     job->entry(job->arguments, &job->shape, first, end);
 }
 
-static span share_at(const weft_job *job, weft_stamp offer, uint32_t index) {
-    uint32_t first = (uint32_t)start_of_part(weft_stamp_units(offer), job->share_count, index);
-    return (span){first,
-                  (uint32_t)start_of_part(weft_stamp_units(offer), job->share_count, index + 1) - first};
+static bool decides_to_leave(const visit *self) {
+    weft_job_runner *runner = self->runner;
+    return runner->has_left = runner->should_leave && runner->should_leave(runner, self->job);
 }
 
-/* Runs `units`, which were claimed from a share, and what else is left of it. Returns how many it ran. */
-static inline uint32_t drain_share(weft_job *job, weft_stamp offer, uint32_t index, span share, span units) {
+/* Runs `units`, which were taken from a part, and what else is left of it. Returns how many it ran. */
+static inline uint32_t drain_part(const visit *self, uint32_t index, span part, span units) {
     uint32_t done = 0;
-    for (; units.count; units = claim(&job->cursors[index], offer, share)) {
-        run_units(job, weft_stamp_units(offer), units);
+    weft_float_environment own;
+    weft_float_enter(&own);
+    for (; units.count; units = take_units(self, index, part)) {
+        run_units(self, units);
         done += units.count;
+        if (units.first + units.count == part.first + part.count || decides_to_leave(self))
+            break;
     }
+    weft_float_leave(&own);
     return done;
 }
 
-/* Steals at once, so that tools hear of each thread only once for each launch. */
-static uint32_t drain_all_for_tools(weft_job *job, weft_stamp offer, uint32_t index, span units) {
+/* Steals at once, so that tools hear of each thread only once for each launch, unless it leaves and comes
+ * back. */
+static uint32_t drain_all_for_tools(const visit *self, uint32_t index, span units) {
+    const weft_cpu_job *job = self->job;
     weft_share_begin(job->launch);
-    uint32_t done = drain_share(job, offer, index, share_at(job, offer, index), units);
-    for (uint32_t step = 1; step < job->share_count; step++) {
-        uint32_t other = (index + step) % job->share_count;
-        span share = share_at(job, offer, other);
-        done += drain_share(job, offer, other, share, claim(&job->cursors[other], offer, share));
+    uint32_t done = drain_part(self, index, part_at(self, index), units);
+    for (uint32_t step = 1; step < job->part_count && !self->runner->has_left; step++) {
+        const uint32_t other = (index + step) % job->part_count;
+        const span part = part_at(self, other);
+        done += drain_part(self, other, part, take_units(self, other, part));
     }
     weft_share_end(job->launch);
     return done;
 }
 
-/* Runs what is left of one share. From its first claim until it reports them, the job cannot end. */
-static bool run_share(weft_job *job, weft_stamp offer, uint32_t index) {
-    uint32_t unit_count = weft_stamp_units(offer);
-    span share = share_at(job, offer, index), units = claim(&job->cursors[index], offer, share);
+typedef enum outcome { FOUND_NOTHING, DID_SOME, FINISHED_JOB } outcome;
+
+static outcome run_part(const visit *self, uint32_t index) {
+    weft_cpu_job *job = self->job;
+    const span part = part_at(self, index), units = take_units(self, index, part);
     if (!units.count)
-        return false;
-    uint32_t done = weft_tools_are_active() && job->launch && job->launch->tool_id
-                        ? drain_all_for_tools(job, offer, index, units)
-                        : drain_share(job, offer, index, share, units);
-    if (atomic_fetch_add_explicit(&job->finished_units, done, memory_order_acq_rel) + done != unit_count)
-        return false;
+        return FOUND_NOTHING;
+    const uint32_t done = weft_tools_are_active() && job->launch && job->launch->tool_id
+                              ? drain_all_for_tools(self, index, units)
+                              : drain_part(self, index, part, units);
+    if (atomic_fetch_add_explicit(&job->finished_units, done, memory_order_acq_rel) + done !=
+        weft_units_in(self->published))
+        return DID_SOME;
     atomic_store_explicit(&job->finished_units, 0, memory_order_relaxed);
-    atomic_store_explicit(&job->offer, without_units(offer), memory_order_relaxed);
-    return true;
+    atomic_store_explicit(&job->published, epoch_of(self->published), memory_order_relaxed);
+    return FINISHED_JOB;
 }
 
-static bool is_on_offer(weft_job *job, weft_stamp offer) {
-    return atomic_load_explicit(&job->offer, memory_order_relaxed) == offer;
+static bool is_still_published(const visit *self) {
+    return atomic_load_explicit(&self->job->published, memory_order_relaxed) == self->published;
 }
 
-static void give_others_time(weft_job *job, weft_stamp offer) {
+static void give_others_time(const visit *self) {
     uint64_t end = weft_nanoseconds() + PATIENCE_NANOSECONDS;
-    for (unsigned turn = 1; is_on_offer(job, offer); turn++) {
+    for (unsigned turn = 1; is_still_published(self); turn++) {
         if (turn % PAUSES_PER_CLOCK_READING == 0 && weft_nanoseconds() >= end)
             return;
         weft_spin_pause();
     }
 }
 
-bool weft_job_work(weft_job *job, weft_stamp offer, uint32_t seat, bool is_patient) {
-    uint32_t shares = weft_stamp_units(offer) < job->share_count ? weft_stamp_units(offer) : job->share_count;
-    if (seat < shares && run_share(job, offer, seat))
-        return true;
-    if (is_patient)
-        give_others_time(job, offer);
-    for (uint32_t step = 1; step <= shares; step++) {
-        if (!is_on_offer(job, offer))
+bool weft_cpu_job_work(weft_cpu_job *job, weft_tagged_count published, weft_job_runner *runner) {
+    const visit self = {job, published, runner};
+    const uint32_t parts = smaller(weft_units_in(published), job->part_count);
+    runner->has_left = false;
+    outcome last = runner->slot < parts ? run_part(&self, runner->slot) : FOUND_NOTHING;
+    if (last != FINISHED_JOB && runner->is_patient && !runner->has_left)
+        give_others_time(&self);
+    for (uint32_t step = 1; step <= parts && last != FINISHED_JOB; step++) {
+        if (runner->has_left || !is_still_published(&self) || (last == DID_SOME && decides_to_leave(&self)))
             return false;
-        if (run_share(job, offer, (seat + step) % shares))
-            return true;
+        last = run_part(&self, (runner->slot + step) % parts);
     }
-    atomic_compare_exchange_strong(&job->offer, &offer, without_units(offer));
-    return false;
+    /* Every part has been emptied, so idle workers need not look at this job any more. */
+    if (last != FINISHED_JOB && !runner->has_left)
+        atomic_compare_exchange_strong(&job->published, &published, epoch_of(published));
+    return last == FINISHED_JOB;
 }

@@ -1,5 +1,6 @@
 /* The serial back end: everything runs at once, on the calling thread. */
 #include "backends/cpu/host.h"
+#include "core/float_environment.h"
 #include "core/thread.h"
 #include "core/tool/tool.h"
 
@@ -27,13 +28,25 @@ static weft_status queue_query(weft_queue *queue, bool *is_idle) {
     return WEFT_OK;
 }
 
+static inline void run_blocks(const weft_launch_command *launch) {
+    weft_float_environment own;
+    weft_float_enter(&own);
+    launch->program->entry(launch->arguments, &launch->shape, 0, launch->shape.block_count);
+    weft_float_leave(&own);
+}
+
+__attribute__((noinline)) static void run_blocks_for_tools(const weft_launch_command *launch) {
+    weft_share_begin(launch);
+    run_blocks(launch);
+    weft_share_end(launch);
+}
+
 static weft_status run_launch(weft_queue *queue, const weft_launch_command *launch) {
     (void)queue;
     if (launch->tool_id)
-        weft_share_begin(launch);
-    launch->program->entry(launch->arguments, &launch->shape, 0, launch->shape.block_count);
-    if (launch->tool_id)
-        weft_share_end(launch);
+        run_blocks_for_tools(launch);
+    else
+        run_blocks(launch);
     return WEFT_OK;
 }
 

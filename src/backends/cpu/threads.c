@@ -1,4 +1,4 @@
-/* The threads back end: a stream for each queue, over one pool of workers. */
+/* The threads back end: a task queue for each queue, over one pool of workers. */
 #include "backends/cpu/host.h"
 #include "backends/cpu/workers.h"
 
@@ -32,39 +32,41 @@ static weft_status prepare(weft_device *device, weft_program *program) {
 }
 
 static weft_status queue_create(weft_queue *queue) {
-    weft_stream *stream = NULL;
-    WEFT_TRY(weft_workers_take_stream(queue->device->state, &stream));
-    queue->state = stream;
+    weft_task_queue *tasks = NULL;
+    WEFT_TRY(weft_workers_take_queue(queue->device->state, &tasks));
+    queue->state = tasks;
     return WEFT_OK;
 }
 
 static void queue_destroy(weft_queue *queue) {
-    weft_workers_return_stream(queue->state);
+    weft_workers_return_queue(queue->device->state, queue->state);
 }
 
-static weft_stream_point end_of(const weft_queue *queue) {
-    weft_stream *stream = queue->state;
-    return (weft_stream_point){stream, atomic_load_explicit(&stream->submitted, memory_order_acquire)};
+static weft_task_point end_of(const weft_queue *queue) {
+    weft_task_queue *tasks = queue->state;
+    return (weft_task_point){tasks, atomic_load_explicit(&tasks->submitted, memory_order_acquire)};
 }
 
 static weft_status queue_wait(weft_queue *queue) {
-    weft_workers_wait(end_of(queue), queue->wait_mode);
+    weft_workers_wait(queue->device->state, end_of(queue), queue->wait_mode);
     return WEFT_OK;
 }
 
 static weft_status queue_query(weft_queue *queue, bool *is_idle) {
-    *is_idle = weft_stream_has_reached(end_of(queue));
+    *is_idle = weft_task_point_is_reached(end_of(queue));
     return WEFT_OK;
 }
 
+/* Waits, and helps, while the ring is full. */
 static uint64_t push(weft_queue *queue, const weft_task *task) {
-    weft_stream *stream = queue->state;
+    weft_task_queue *tasks = queue->state;
     for (;;) {
-        uint64_t ticket = weft_stream_try_push(stream, task);
+        uint64_t ticket = weft_task_queue_try_push(tasks, task);
         if (ticket)
             return ticket;
-        uint64_t next = atomic_load(&stream->completed) + 1, last = end_of(queue).ticket;
-        weft_workers_wait((weft_stream_point){stream, next < last ? next : last}, queue->wait_mode);
+        uint64_t next = atomic_load(&tasks->completed) + 1, last = end_of(queue).ticket;
+        weft_workers_wait(queue->device->state, (weft_task_point){tasks, next < last ? next : last},
+                          queue->wait_mode);
     }
 }
 
@@ -84,7 +86,7 @@ static weft_status push_fill(weft_queue *queue, const weft_fill_command *fill) {
 }
 
 static weft_status reserve_host_calls(weft_queue *queue) {
-    return weft_stream_start_host_thread(queue->state);
+    return weft_task_queue_start_host_thread(queue->state);
 }
 
 static weft_status call_host(weft_queue *queue, const weft_host_command *host) {
@@ -105,22 +107,22 @@ static weft_status signal_record(weft_queue *queue, weft_signal *signal) {
     return WEFT_OK;
 }
 
-static weft_stream_point point_of(const weft_signal *signal) {
-    return (weft_stream_point){signal->state, signal->ticket};
+static weft_task_point point_of(const weft_signal *signal) {
+    return (weft_task_point){signal->state, signal->ticket};
 }
 
 static weft_status signal_query(weft_signal *signal, bool *is_complete) {
-    *is_complete = weft_stream_has_reached(point_of(signal));
+    *is_complete = weft_task_point_is_reached(point_of(signal));
     return WEFT_OK;
 }
 
 static weft_status signal_wait(weft_signal *signal) {
-    weft_workers_wait(point_of(signal), signal->wait_mode);
+    weft_workers_wait(signal->device->state, point_of(signal), signal->wait_mode);
     return WEFT_OK;
 }
 
 static weft_status wait_signal(weft_queue *queue, weft_signal *signal) {
-    if (signal->state != queue->state && !weft_stream_has_reached(point_of(signal)))
+    if (signal->state != queue->state && !weft_task_point_is_reached(point_of(signal)))
         push(queue, &(weft_task){WEFT_TASK_WAIT, .point = point_of(signal)});
     return WEFT_OK;
 }
@@ -129,6 +131,7 @@ const weft_backend weft_threads_backend = {
     .name = "threads",
     .image_target = WEFT_IMAGE_THREADS,
     .is_fallback = true,
+    .records_at_once = true,
     .runs_on_host = true,
     .count_devices = weft_host_count_devices,
     .describe = describe,

@@ -1,8 +1,8 @@
 #include "backends/cpu/workers.h"
 
+#include "backends/cpu/affinity.h"
 #include "core/thread.h"
 
-#include <limits.h>
 #include <sched.h>
 
 enum {
@@ -10,29 +10,44 @@ enum {
     SPIN_NANOSECONDS = 500000,
     YIELD_NANOSECONDS = 25000,
     PAUSES_PER_CLOCK_READING = 32,
-    /* How often a worker that stands by looks whether its guests have stopped coming. */
+    /* How often a worker that stands by looks whether calling threads have stopped coming. */
     FIRST_STANDBY_NANOSECONDS = 250000,
     LAST_STANDBY_NANOSECONDS = 1000000,
-    /* Each woken worker wakes this many more, so that no one thread pays for all. */
-    WAKE_FAN_OUT = 2,
+    /* Long enough that refilling the caches after a change of queue costs little. */
+    TIME_SLICE_NANOSECONDS = 2000000,
+    /* Spare task queues beyond these give up their rings. */
+    MOST_SPARE_RINGS = 64,
 };
 
-typedef struct seat {
-    _Alignas(WEFT_LINE_PAIR) _Atomic uint32_t visits; /* odd while a guest is in it */
-    _Atomic uint32_t recalls;                         /* rung to bring its worker back at once */
+typedef struct slot {
+    _Alignas(WEFT_LINE_PAIR) _Atomic uint32_t visits; /* odd while a calling thread has it */
+    _Atomic uint32_t recall_count;                    /* a futex that brings its worker back at once */
     uint32_t index;
     weft_worker_pool *pool;
-    pthread_t worker;
-} seat;
+    pthread_t thread;
+} slot;
 
 struct weft_worker_pool {
-    _Atomic(weft_stream *) streams;
-    _Atomic bool is_stopping;
-    uint32_t seat_count, started_count;
-    _Alignas(WEFT_LINE_PAIR) _Atomic uint32_t sleeper_count;
-    _Atomic uint32_t bell;
-    seat seats[];
+    weft_run_list run_list;
+    _Alignas(WEFT_LINE_PAIR) uint32_t slot_count;
+    uint32_t started_count;
+
+    pthread_mutex_t lock;
+    weft_task_queue *queues, *spare_queues;
+    size_t spare_count;
+
+    slot slots[];
 };
+
+/* What only a worker's own thread uses. */
+typedef struct worker {
+    weft_job_runner runner;
+    slot *slot;
+    weft_run_list *run_list;
+    uint32_t known_visits;
+    bool is_standing_by;
+    uint64_t slice_end;
+} worker;
 
 typedef struct spinner {
     uint32_t turns;
@@ -54,138 +69,179 @@ static bool spin(spinner *spinner) {
     return now - spinner->start < SPIN_NANOSECONDS;
 }
 
-static void ring(_Atomic uint32_t *bell, int count) {
-    atomic_fetch_add(bell, 1);
-    weft_futex_wake(bell, count);
+static void recall_worker(slot *own) {
+    atomic_fetch_add(&own->recall_count, 1);
+    weft_futex_wake(&own->recall_count, 1);
 }
 
-void weft_workers_announce(weft_worker_pool *pool, uint32_t unit_count) {
-    if (atomic_load(&pool->sleeper_count))
-        ring(&pool->bell, unit_count < WAKE_FAN_OUT ? (int)unit_count : WAKE_FAN_OUT);
+/* The clock is read only while queues compete. So the first to come finds the slice over, and is served at
+ * once. */
+static bool is_time_to_move_on(weft_job_runner *runner, const weft_cpu_job *job) {
+    worker *self = (worker *)runner;
+    if (!weft_run_list_has_other_work(self->run_list, job))
+        return false;
+    const uint64_t now = weft_nanoseconds();
+    if (now < self->slice_end)
+        return false;
+    self->slice_end = now + TIME_SLICE_NANOSECONDS;
+    return true;
 }
 
-static uint32_t count_offered_units(weft_worker_pool *pool) {
-    uint32_t count = 0;
-    for (weft_stream *stream = atomic_load(&pool->streams); stream; stream = stream->next_in_pool)
-        count += weft_stamp_units(atomic_load(&stream->job.offer));
-    return count;
+static bool has_lost_slot(const worker *self) {
+    return !self->is_standing_by &&
+           atomic_load_explicit(&self->slot->visits, memory_order_relaxed) != self->known_visits;
 }
 
-static void sleep_until_announced(weft_worker_pool *pool) {
-    uint32_t bell = atomic_load(&pool->bell);
-    atomic_fetch_add(&pool->sleeper_count, 1);
-    if (!count_offered_units(pool) && !atomic_load(&pool->is_stopping))
-        weft_futex_wait(&pool->bell, bell, WEFT_FOREVER);
-    atomic_fetch_sub(&pool->sleeper_count, 1);
-    uint32_t unit_count = count_offered_units(pool);
-    if (unit_count > 1)
-        weft_workers_announce(pool, unit_count - 1);
-}
-
-static bool work_on_all_streams(const seat *own, bool leaves_guests_alone) {
-    bool saw_work = false;
-    weft_stream *stream = atomic_load_explicit(&own->pool->streams, memory_order_acquire);
-    for (; stream; stream = stream->next_in_pool) {
-        weft_stamp offer = atomic_load_explicit(&stream->job.offer, memory_order_acquire);
-        if (!weft_stamp_units(offer) || (leaves_guests_alone && atomic_load(&stream->guest_count)))
-            continue;
-        saw_work = true;
-        if (weft_job_work(&stream->job, offer, own->index, true))
-            weft_stream_finish_task(stream);
+/* Runs one queue's jobs until it has none, or it is another's turn. Says whether it had any. */
+static bool serve(worker *self, weft_cpu_job *job) {
+    for (bool saw_work = false;; saw_work = true) {
+        const weft_tagged_count published = atomic_load_explicit(&job->published, memory_order_acquire);
+        if (!weft_units_in(published) || (self->is_standing_by && atomic_load(&job->caller_count)))
+            return saw_work;
+        if (weft_cpu_job_work(job, published, &self->runner))
+            weft_task_queue_finish_task((weft_task_queue *)job);
+        if (self->runner.has_left || has_lost_slot(self) || is_time_to_move_on(&self->runner, job))
+            return true;
     }
+}
+
+static bool serve_all(worker *self) {
+    bool saw_work = false;
+    uint32_t idle_count = 0;
+    for (weft_cpu_job *job = atomic_load(&self->run_list->first); job; job = atomic_load(&job->next_listed)) {
+        if (serve(self, job))
+            saw_work = true;
+        else
+            idle_count++;
+    }
+    weft_run_list_prune(self->run_list, idle_count);
     return saw_work;
 }
 
-/* Naps until the seat is empty and has had no guest for a while, and returns its count of visits then. */
-static uint32_t stand_by(seat *own) {
+/* Naps until the slot is free and has had no calling thread for a while, and returns its count of visits
+ * then. */
+static uint32_t stand_by(worker *self) {
+    slot *own = self->slot;
     for (uint64_t nap = FIRST_STANDBY_NANOSECONDS;; nap *= nap < LAST_STANDBY_NANOSECONDS ? 2 : 1) {
-        uint32_t recalls = atomic_load(&own->recalls), visits = atomic_load(&own->visits);
-        if (atomic_load(&own->pool->is_stopping))
+        const uint32_t recall_count = atomic_load(&own->recall_count), visits = atomic_load(&own->visits);
+        if (atomic_load(&self->run_list->is_stopping))
             return visits;
-        weft_futex_wait(&own->recalls, recalls, nap);
-        uint32_t now = atomic_load(&own->visits);
-        if (now % 2 == 0 && (now == visits || atomic_load(&own->recalls) != recalls))
+        weft_futex_wait(&own->recall_count, recall_count, nap);
+        const uint32_t now = atomic_load(&own->visits);
+        if (now % 2 == 0 && (now == visits || atomic_load(&own->recall_count) != recall_count))
             return now;
-        /* Guests may fill every seat for ever, and must not starve the streams that nobody waits for. */
-        work_on_all_streams(own, true);
+        /* Calling threads may fill every slot for ever, and must not starve the queues that nobody waits for.
+         */
+        serve_all(self);
     }
 }
 
 static void *run_worker(void *context) {
-    seat *own = context;
-    weft_worker_pool *pool = own->pool;
-    uint32_t known_visits = 0;
+    slot *own = context;
+    worker self = {.runner = {.slot = own->index, .is_patient = true, .should_leave = is_time_to_move_on},
+                   .slot = own,
+                   .run_list = &own->pool->run_list};
     spinner idle = {0};
-    sleep_until_announced(pool);
-    while (!atomic_load_explicit(&pool->is_stopping, memory_order_relaxed)) {
-        if (atomic_load_explicit(&own->visits, memory_order_relaxed) != known_visits) {
-            known_visits = stand_by(own);
-            sleep_until_announced(pool);
-        } else if (!work_on_all_streams(own, false)) {
+    weft_run_list_sleep(self.run_list);
+    while (!atomic_load_explicit(&self.run_list->is_stopping, memory_order_relaxed)) {
+        if (has_lost_slot(&self)) {
+            self.is_standing_by = true;
+            self.known_visits = stand_by(&self);
+            self.is_standing_by = false;
+            weft_run_list_sleep(self.run_list);
+        } else if (!serve_all(&self)) {
             if (spin(&idle))
                 continue;
-            sleep_until_announced(pool);
+            weft_run_list_sleep(self.run_list);
         }
         idle = (spinner){0};
     }
     return NULL;
 }
 
-weft_status weft_workers_create(uint32_t seat_count, weft_worker_pool **created) {
-    weft_worker_pool *pool = weft_heap_allocate_lines(sizeof *pool + seat_count * sizeof(seat));
-    if (!pool)
-        return WEFT_ERROR_MEMORY;
-    pool->seat_count = seat_count;
-    for (; pool->started_count < seat_count; pool->started_count++) {
-        seat *next = &pool->seats[pool->started_count];
+static weft_status start_workers(weft_worker_pool *pool) {
+    weft_cpu_set cpus;
+    const bool is_wider = weft_affinity_of_process(&cpus);
+    while (pool->started_count < pool->slot_count) {
+        slot *next = &pool->slots[pool->started_count];
         next->index = pool->started_count;
         next->pool = pool;
-        weft_status status = weft_thread_start("weft worker", run_worker, next, &next->worker);
-        if (status != WEFT_OK) {
-            weft_workers_destroy(pool);
-            return status;
-        }
+        WEFT_TRY(weft_thread_start("weft worker", run_worker, next, &next->thread));
+        pool->started_count++;
+        if (is_wider)
+            WEFT_TRY(weft_affinity_apply(&cpus, next->thread));
     }
-    *created = pool;
     return WEFT_OK;
+}
+
+weft_status weft_workers_create(uint32_t slot_count, weft_worker_pool **created) {
+    weft_worker_pool *pool = weft_heap_allocate_lines(sizeof *pool + slot_count * sizeof(slot));
+    if (!pool)
+        return WEFT_ERROR_MEMORY;
+    pool->slot_count = slot_count;
+    pthread_mutex_init(&pool->lock, NULL);
+    weft_run_list_init(&pool->run_list, slot_count);
+    const weft_status status = start_workers(pool);
+    if (status == WEFT_OK)
+        *created = pool;
+    else
+        weft_workers_destroy(pool);
+    return status;
 }
 
 void weft_workers_destroy(weft_worker_pool *pool) {
-    atomic_store(&pool->is_stopping, true);
-    ring(&pool->bell, INT_MAX);
+    weft_run_list_stop(&pool->run_list);
     for (uint32_t i = 0; i < pool->started_count; i++)
-        ring(&pool->seats[i].recalls, 1);
+        recall_worker(&pool->slots[i]);
     for (uint32_t i = 0; i < pool->started_count; i++)
-        pthread_join(pool->seats[i].worker, NULL);
-    for (weft_stream *stream = pool->streams, *next = NULL; stream; stream = next) {
-        next = stream->next_in_pool;
-        weft_stream_destroy(stream);
+        pthread_join(pool->slots[i].thread, NULL);
+    for (weft_task_queue *queue = pool->queues, *next = NULL; queue; queue = next) {
+        next = queue->next_in_pool;
+        weft_task_queue_destroy(queue);
     }
+    pthread_mutex_destroy(&pool->lock);
     weft_heap_free(pool);
 }
 
-weft_status weft_workers_take_stream(weft_worker_pool *pool, weft_stream **stream) {
-    for (*stream = atomic_load(&pool->streams); *stream; *stream = (*stream)->next_in_pool)
-        if (!atomic_load(&(*stream)->is_taken) && !atomic_exchange(&(*stream)->is_taken, true))
-            return WEFT_OK;
-    WEFT_TRY(weft_stream_create(pool, pool->seat_count, stream));
-    (*stream)->is_taken = true;
-    (*stream)->next_in_pool = atomic_load(&pool->streams);
-    while (!atomic_compare_exchange_weak(&pool->streams, &(*stream)->next_in_pool, *stream)) {
+static weft_status take_or_make_queue(weft_worker_pool *pool, weft_task_queue **queue) {
+    *queue = pool->spare_queues;
+    if (*queue) {
+        pool->spare_queues = (*queue)->next_spare;
+        pool->spare_count--;
+        return WEFT_OK;
     }
+    WEFT_TRY(weft_task_queue_create(&pool->run_list, pool->slot_count, queue));
+    (*queue)->next_in_pool = pool->queues;
+    pool->queues = *queue;
     return WEFT_OK;
 }
 
-void weft_workers_return_stream(weft_stream *stream) {
-    weft_stream_stop_host_thread(stream);
-    atomic_store(&stream->is_taken, false);
+weft_status weft_workers_take_queue(weft_worker_pool *pool, weft_task_queue **queue) {
+    pthread_mutex_lock(&pool->lock);
+    weft_status status = take_or_make_queue(pool, queue);
+    pthread_mutex_unlock(&pool->lock);
+    WEFT_TRY(status);
+    status = weft_task_queue_reserve_ring(*queue);
+    if (status != WEFT_OK)
+        weft_workers_return_queue(pool, *queue);
+    return status;
 }
 
-/* A guest keeps to its last seat, and so to the memory of that share. NULL if all are taken. */
-static seat *take_seat(weft_worker_pool *pool) {
+void weft_workers_return_queue(weft_worker_pool *pool, weft_task_queue *queue) {
+    weft_task_queue_stop_host_thread(queue);
+    pthread_mutex_lock(&pool->lock);
+    if (pool->spare_count++ >= MOST_SPARE_RINGS)
+        weft_task_queue_free_ring(queue);
+    queue->next_spare = pool->spare_queues;
+    pool->spare_queues = queue;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+/* A calling thread keeps to its last slot, and so to the memory of that part. NULL if all are taken. */
+static slot *take_slot(weft_worker_pool *pool) {
     static _Thread_local uint32_t usual;
-    for (uint32_t step = 0; step < pool->seat_count; step++) {
-        seat *candidate = &pool->seats[(usual + step) % pool->seat_count];
+    for (uint32_t step = 0; step < pool->slot_count; step++) {
+        slot *candidate = &pool->slots[(usual + step) % pool->slot_count];
         uint32_t visits = atomic_load_explicit(&candidate->visits, memory_order_relaxed);
         if (visits % 2 == 0 && atomic_compare_exchange_strong(&candidate->visits, &visits, visits + 1)) {
             usual = candidate->index;
@@ -195,62 +251,67 @@ static seat *take_seat(weft_worker_pool *pool) {
     return NULL;
 }
 
-/* Among other guests, who keep to their own streams, there is nobody to leave a share for. */
-static bool should_be_patient(const seat *own, weft_stamp offer) {
-    if (!own || own->index >= weft_stamp_units(offer))
+/*
+ * Waiting before stealing pays only if workers will come for the other parts. If the next slot has a calling
+ * thread too, they probably will not: those run only their own queues' jobs.
+ */
+static bool should_be_patient(const slot *own, weft_tagged_count published) {
+    if (!own || own->index >= weft_units_in(published))
         return false;
-    const seat *neighbour = &own->pool->seats[(own->index + 1) % own->pool->seat_count];
+    const slot *neighbour = &own->pool->slots[(own->index + 1) % own->pool->slot_count];
     return atomic_load_explicit(&neighbour->visits, memory_order_relaxed) % 2 == 0;
 }
 
-static void leave_seat(seat *own) {
+static void leave_slot(slot *own) {
     uint32_t visits = atomic_load_explicit(&own->visits, memory_order_relaxed);
     atomic_store_explicit(&own->visits, visits + 1, memory_order_release);
 }
 
-/* What the guest is waiting for may need the seat's worker. */
-static void hand_seat_back(seat **own) {
+/* What the calling thread is waiting for may need the slot's worker. */
+static void hand_slot_back(slot **own) {
     if (!*own)
         return;
-    leave_seat(*own);
-    ring(&(*own)->recalls, 1);
+    leave_slot(*own);
+    recall_worker(*own);
     *own = NULL;
 }
 
 /* Returns early if it runs out of things to do for so long that it should sleep. */
-static void help_until(weft_stream_point point, weft_wait_mode mode) {
-    weft_stream *stream = point.stream;
-    seat *own = take_seat(stream->pool);
+static void help_until(weft_worker_pool *pool, weft_task_point point, weft_wait_mode mode) {
+    weft_task_queue *queue = point.queue;
+    slot *own = take_slot(pool);
     for (spinner idle = {0};;) {
         /* In this order, so as never to start on a job that comes after the point. */
-        weft_stamp offer = atomic_load_explicit(&stream->job.offer, memory_order_acquire);
-        if (weft_stream_has_reached(point))
+        const weft_tagged_count published = atomic_load_explicit(&queue->job.published, memory_order_acquire);
+        if (weft_task_point_is_reached(point))
             break;
-        if (weft_stamp_units(offer)) {
-            own = own ? own : take_seat(stream->pool);
-            if (weft_job_work(&stream->job, offer, own ? own->index : 0, should_be_patient(own, offer)))
-                weft_stream_finish_task(stream);
+        if (weft_units_in(published)) {
+            own = own ? own : take_slot(pool);
+            weft_job_runner runner = {.slot = own ? own->index : 0,
+                                      .is_patient = should_be_patient(own, published)};
+            if (weft_cpu_job_work(&queue->job, published, &runner))
+                weft_task_queue_finish_task(queue);
             idle = (spinner){0};
             continue;
         }
-        bool is_bored = !spin(&idle);
-        if (is_bored || atomic_load_explicit(&stream->is_parked, memory_order_relaxed))
-            hand_seat_back(&own);
-        if (is_bored && mode != WEFT_WAIT_SPIN)
+        const bool should_sleep = !spin(&idle);
+        if (should_sleep || atomic_load_explicit(&queue->is_parked, memory_order_relaxed))
+            hand_slot_back(&own);
+        if (should_sleep && mode != WEFT_WAIT_SPIN)
             break;
     }
     if (own)
-        leave_seat(own);
+        leave_slot(own);
 }
 
-void weft_workers_wait(weft_stream_point point, weft_wait_mode mode) {
-    if (weft_stream_has_reached(point))
+void weft_workers_wait(weft_worker_pool *pool, weft_task_point point, weft_wait_mode mode) {
+    if (weft_task_point_is_reached(point))
         return;
     /* A host function may be on a driver's thread, which is no place for kernels. */
     if (mode != WEFT_WAIT_SLEEP && !weft_is_in_host_function()) {
-        atomic_fetch_add_explicit(&point.stream->guest_count, 1, memory_order_relaxed);
-        help_until(point, mode);
-        atomic_fetch_sub_explicit(&point.stream->guest_count, 1, memory_order_relaxed);
+        atomic_fetch_add_explicit(&point.queue->job.caller_count, 1, memory_order_relaxed);
+        help_until(pool, point, mode);
+        atomic_fetch_sub_explicit(&point.queue->job.caller_count, 1, memory_order_relaxed);
     }
-    weft_stream_sleep_until(point);
+    weft_task_point_sleep(point);
 }

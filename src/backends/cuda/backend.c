@@ -1,5 +1,6 @@
 /* NVIDIA GPUs through the driver API, in the primary context. */
 #include "core/backend.h"
+#include "core/queue_api.h"
 
 #include <weft/native.h>
 

@@ -48,7 +48,7 @@ weft_status weft_cuda_open(weft_device *device) {
         weft_heap_free(state);
         return weft_cuda_fail(NULL, result, "opening a device");
     }
-    pthread_mutex_init(&state->link_lock, NULL);
+    pthread_mutex_init(&state->mailbox_lock, NULL);
     device->max_extent[0] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
     device->max_extent[1] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y);
     device->max_extent[2] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z);
@@ -64,7 +64,7 @@ weft_status weft_cuda_open(weft_device *device) {
 void weft_cuda_close(weft_device *device) {
     weft_cuda_device *state = weft_cuda_device_of(device);
     const weft_cuda_scope scope = weft_cuda_enter(device);
-    weft_cuda_free_links(device);
+    weft_cuda_free_mailboxes(device);
     weft_cuda_leave(scope);
     weft_cuda.cuDevicePrimaryCtxRelease(state->handle);
     weft_heap_free(state);

@@ -7,70 +7,71 @@
 enum { STAGING_BYTES = 1 << 20 };
 
 /* Pinned. Queues hand these on, because freeing pinned memory waits for the whole device. */
-struct weft_cuda_link {
-    weft_cuda_link *next;
+struct weft_cuda_mailbox {
+    weft_cuda_mailbox *next;
     uint32_t issued;
     _Alignas(WEFT_CACHE_LINE) _Atomic uint32_t reached;
     _Alignas(WEFT_CACHE_LINE) _Atomic uint32_t released;
     _Alignas(WEFT_RAW_ALIGNMENT) char staging[STAGING_BYTES];
 };
 
-void weft_cuda_spare_link(weft_device *device, weft_cuda_link *link) {
+void weft_cuda_spare_mailbox(weft_device *device, weft_cuda_mailbox *mailbox) {
     weft_cuda_device *state = weft_cuda_device_of(device);
-    pthread_mutex_lock(&state->link_lock);
-    link->next = state->spare_links;
-    state->spare_links = link;
-    pthread_mutex_unlock(&state->link_lock);
+    pthread_mutex_lock(&state->mailbox_lock);
+    mailbox->next = state->spare_mailboxes;
+    state->spare_mailboxes = mailbox;
+    pthread_mutex_unlock(&state->mailbox_lock);
 }
 
-static weft_cuda_link *take_spare_link(weft_device *device) {
+static weft_cuda_mailbox *take_spare_mailbox(weft_device *device) {
     weft_cuda_device *state = weft_cuda_device_of(device);
-    pthread_mutex_lock(&state->link_lock);
-    weft_cuda_link *link = state->spare_links;
-    if (link)
-        state->spare_links = link->next;
-    pthread_mutex_unlock(&state->link_lock);
-    return link;
+    pthread_mutex_lock(&state->mailbox_lock);
+    weft_cuda_mailbox *mailbox = state->spare_mailboxes;
+    if (mailbox)
+        state->spare_mailboxes = mailbox->next;
+    pthread_mutex_unlock(&state->mailbox_lock);
+    return mailbox;
 }
 
-void weft_cuda_free_links(weft_device *device) {
-    for (weft_cuda_link *link = take_spare_link(device); link; link = take_spare_link(device))
-        weft_cuda_free(device, WEFT_MEMORY_PINNED, link, sizeof *link);
+void weft_cuda_free_mailboxes(weft_device *device) {
+    for (weft_cuda_mailbox *mailbox = take_spare_mailbox(device); mailbox;
+         mailbox = take_spare_mailbox(device))
+        weft_cuda_free(device, WEFT_MEMORY_PINNED, mailbox, sizeof *mailbox);
 }
 
-static weft_status attach_link(weft_queue *queue) {
+static weft_status attach_mailbox(weft_queue *queue) {
     weft_cuda_queue *state = weft_cuda_queue_of(queue);
-    if (state->link)
+    if (state->mailbox)
         return WEFT_OK;
-    void *block = take_spare_link(queue->device);
+    void *block = take_spare_mailbox(queue->device);
     if (!block)
-        WEFT_TRY(weft_cuda_allocate(queue->device, WEFT_MEMORY_PINNED, sizeof(weft_cuda_link), &block));
-    weft_cuda_link *link = block, *none = NULL;
-    link->issued = 0;
-    link->reached = 0;
-    link->released = 0;
-    if (!atomic_compare_exchange_strong(&state->link, &none, link))
-        weft_cuda_spare_link(queue->device, link);
+        WEFT_TRY(weft_cuda_allocate(queue->device, WEFT_MEMORY_PINNED, sizeof(weft_cuda_mailbox), &block));
+    weft_cuda_mailbox *mailbox = block, *none = NULL;
+    mailbox->issued = 0;
+    mailbox->reached = 0;
+    mailbox->released = 0;
+    if (!atomic_compare_exchange_strong(&state->mailbox, &none, mailbox))
+        weft_cuda_spare_mailbox(queue->device, mailbox);
     return WEFT_OK;
 }
 
 /* One call queues both steps, so that no other thread's command gets between them. */
 static weft_status shut_gate(weft_queue *queue, weft_host_task *task) {
-    weft_cuda_link *link = weft_cuda_queue_of(queue)->link;
-    task->ticket = link->issued + 1;
+    weft_cuda_mailbox *mailbox = weft_cuda_queue_of(queue)->mailbox;
+    task->ticket = mailbox->issued + 1;
     CUstreamBatchMemOpParams steps[] = {
         {.writeValue = {.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32,
-                        .address = weft_cuda_address(&link->reached),
+                        .address = weft_cuda_address(&mailbox->reached),
                         .value = task->ticket}},
         {.waitValue = {.operation = CU_STREAM_MEM_OP_WAIT_VALUE_32,
-                       .address = weft_cuda_address(&link->released),
+                       .address = weft_cuda_address(&mailbox->released),
                        .value = task->ticket,
                        .flags = CU_STREAM_WAIT_VALUE_GEQ}},
     };
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
     WEFT_TRY(weft_cuda_finish(scope, weft_cuda.cuStreamBatchMemOp(weft_cuda_stream_of(queue), 2, steps, 0),
                               "queuing work for the host"));
-    link->issued++;
+    mailbox->issued++;
     atomic_fetch_add(&weft_cuda_device_of(queue->device)->host_work, 1);
     return WEFT_OK;
 }
@@ -78,9 +79,9 @@ static weft_status shut_gate(weft_queue *queue, weft_host_task *task) {
 /* Calls nothing in the driver, where another thread may hold a lock while it waits for this very task. */
 static bool await_gate(weft_queue *queue, weft_host_task *task) {
     weft_cuda_queue *state = weft_cuda_queue_of(queue);
-    weft_cuda_link *link = state->link;
+    weft_cuda_mailbox *mailbox = state->mailbox;
     const uint64_t start = weft_nanoseconds();
-    while (link->reached != task->ticket) {
+    while (mailbox->reached != task->ticket) {
         if (state->runner.is_stopping || queue->device->fault_message)
             return false;
         weft_pause_between_polls(WEFT_WAIT_DEFAULT, weft_nanoseconds() - start, WEFT_FOREVER);
@@ -89,20 +90,20 @@ static bool await_gate(weft_queue *queue, weft_host_task *task) {
 }
 
 static void open_gate(weft_queue *queue, weft_host_task *task) {
-    weft_cuda_link *link = weft_cuda_queue_of(queue)->link;
+    weft_cuda_mailbox *mailbox = weft_cuda_queue_of(queue)->mailbox;
     atomic_fetch_sub(&weft_cuda_device_of(queue->device)->host_work, 1);
-    link->released = task->ticket;
+    mailbox->released = task->ticket;
 }
 
 const weft_host_gate weft_cuda_host_gate = {.shut = shut_gate, .await = await_gate, .open = open_gate};
 
 weft_status weft_cuda_reserve_host_calls(weft_queue *queue) {
-    WEFT_TRY(attach_link(queue));
+    WEFT_TRY(attach_mailbox(queue));
     return weft_host_runner_start(&weft_cuda_queue_of(queue)->runner);
 }
 
 weft_status weft_cuda_run_on_host(weft_queue *queue, const weft_command *command) {
-    WEFT_TRY(attach_link(queue));
+    WEFT_TRY(attach_mailbox(queue));
     return weft_host_runner_submit(&weft_cuda_queue_of(queue)->runner, command);
 }
 
@@ -119,16 +120,16 @@ typedef weft_status copy_step(weft_queue *queue, void *target, const void *sourc
 
 static weft_status copy_in_stages(weft_queue *queue, const weft_copy_command *copy, copy_step *stage,
                                   copy_step *unstage) {
-    WEFT_TRY(attach_link(queue));
+    WEFT_TRY(attach_mailbox(queue));
     weft_cuda_queue *state = weft_cuda_queue_of(queue);
-    weft_cuda_link *link = state->link;
+    weft_cuda_mailbox *mailbox = state->mailbox;
     weft_status status = WEFT_OK;
     pthread_mutex_lock(&state->staging_lock);
     for (size_t done = 0; done < copy->bytes && status == WEFT_OK; done += STAGING_BYTES) {
         const size_t bytes = copy->bytes - done < STAGING_BYTES ? copy->bytes - done : STAGING_BYTES;
-        status = stage(queue, link->staging, (const char *)copy->source + done, bytes);
+        status = stage(queue, mailbox->staging, (const char *)copy->source + done, bytes);
         if (status == WEFT_OK)
-            status = unstage(queue, (char *)copy->target + done, link->staging, bytes);
+            status = unstage(queue, (char *)copy->target + done, mailbox->staging, bytes);
     }
     pthread_mutex_unlock(&state->staging_lock);
     return status;

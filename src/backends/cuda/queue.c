@@ -45,8 +45,8 @@ weft_status weft_cuda_queue_create(weft_queue *queue) {
 void weft_cuda_queue_destroy(weft_queue *queue) {
     weft_cuda_queue *state = weft_cuda_queue_of(queue);
     weft_host_runner_finish(&state->runner);
-    if (state->link)
-        weft_cuda_spare_link(queue->device, state->link);
+    if (state->mailbox)
+        weft_cuda_spare_mailbox(queue->device, state->mailbox);
     if (!queue->wrapped) {
         const weft_cuda_scope scope = weft_cuda_enter(queue->device);
         weft_cuda.cuStreamDestroy(state->stream);

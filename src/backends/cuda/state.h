@@ -7,7 +7,7 @@
 #include "backends/gpu/loaded_image.h"
 #include "core/heap.h"
 
-typedef struct weft_cuda_link weft_cuda_link;
+typedef struct weft_cuda_mailbox weft_cuda_mailbox;
 
 typedef struct weft_cuda_device {
     CUcontext context; /* the primary one */
@@ -17,14 +17,14 @@ typedef struct weft_cuda_device {
     /* Host work that may yet touch pageable memory: tasks that are pending, and graphs that have some. */
     _Alignas(WEFT_CACHE_LINE) _Atomic uint64_t host_work;
     _Atomic uint64_t managed_bytes;
-    pthread_mutex_t link_lock;
-    weft_cuda_link *spare_links;
+    pthread_mutex_t mailbox_lock;
+    weft_cuda_mailbox *spare_mailboxes;
 } weft_cuda_device;
 
 typedef struct weft_cuda_queue {
     CUstream stream;
     weft_host_runner runner;
-    _Atomic(weft_cuda_link *) link; /* made for the first host task */
+    _Atomic(weft_cuda_mailbox *) mailbox; /* made for the first host task */
     pthread_mutex_t staging_lock;
 } weft_cuda_queue;
 
@@ -95,8 +95,8 @@ weft_status weft_cuda_run_on_host(weft_queue *queue, const weft_command *command
 weft_status weft_cuda_reserve_host_calls(weft_queue *queue);
 weft_status weft_cuda_call_host(weft_queue *queue, const weft_host_command *host);
 weft_status weft_cuda_copy_behind_host(weft_queue *queue, const weft_copy_command *copy);
-void weft_cuda_spare_link(weft_device *device, weft_cuda_link *link);
-void weft_cuda_free_links(weft_device *device);
+void weft_cuda_spare_mailbox(weft_device *device, weft_cuda_mailbox *mailbox);
+void weft_cuda_free_mailboxes(weft_device *device);
 
 /* signal.c */
 weft_status weft_cuda_signal_create(weft_signal *signal);

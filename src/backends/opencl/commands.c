@@ -1,6 +1,8 @@
 /* Launches, copies, fills and host functions. */
 #include "backends/opencl/state.h"
 
+#include "core/float_environment.h"
+
 static cl_int enqueue_kernel(weft_device *device, cl_command_queue queue, const weft_launch_command *launch,
                              cl_event *event) {
     weft_opencl_kernel *state = launch->program->state;
@@ -23,8 +25,13 @@ static cl_int enqueue_kernel(weft_device *device, cl_command_queue queue, const 
 
 weft_status weft_opencl_launch(weft_queue *queue, const weft_launch_command *launch) {
     cl_event event = NULL;
+    /* A driver for the CPU may run the kernel on this thread, or start the threads that do. */
+    weft_float_environment own;
+    weft_float_enter(&own);
     const cl_int result = enqueue_kernel(queue->device, weft_opencl_begin_command(queue), launch, &event);
-    return weft_opencl_end_command(queue, result, event, "launching a kernel");
+    const weft_status status = weft_opencl_end_command(queue, result, event, "launching a kernel");
+    weft_float_leave(&own);
+    return status;
 }
 
 static weft_status run_on_host(weft_queue *queue, weft_command command) {

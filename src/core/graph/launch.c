@@ -1,9 +1,13 @@
 /* Launching a graph: as the back end's own if it has them, and otherwise by replaying the commands. */
 #include "core/event.h"
 #include "core/graph/graph.h"
+#include "core/progress.h"
 #include "core/submit.h"
 #include "core/tool/tool.h"
 #include "core/unordered.h"
+
+/* Far fewer pending commands than fill any queue. */
+enum { FEW_COMMANDS = 128 };
 
 static weft_command *command_at(weft_graph *graph, weft_node node) {
     return &graph->native.nodes[node].command;
@@ -22,36 +26,47 @@ static weft_node next_of_kind(weft_graph *graph, weft_node node, weft_command_ki
     for (weft_node node = next_of_kind(graph, 0, kind); node < graph->native.node_count; \
          node = next_of_kind(graph, node + 1, kind))
 
-static void release_bound(weft_graph *graph, weft_command_kind kind) {
-    FOR_NODES(graph, node, kind) {
-        if (graph->storage[node].bound)
-            weft_signal_release(graph->storage[node].bound);
+static void release_waits(weft_graph *graph) {
+    FOR_NODES(graph, node, WEFT_COMMAND_WAIT) {
+        weft_signal_release(graph->storage[node].bound);
         graph->storage[node].bound = NULL;
     }
 }
 
-static weft_status hold_spare_signal(weft_graph *graph, weft_node node) {
-    const weft_event_command *record = &command_at(graph, node)->event;
-    weft_signal *signal = NULL;
-    WEFT_TRY(weft_event_find_spare(record->event, record->signal, &signal));
-    weft_signal_retain(signal);
-    graph->storage[node].bound = signal;
+static weft_status reserve_records(weft_graph *graph, bool is_prompt) {
+    FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
+        const weft_event_command *record = &command_at(graph, node)->event;
+        WEFT_TRY(weft_event_reserve(record->event, record->signal, is_prompt, &graph->storage[node].bound));
+    }
     return WEFT_OK;
 }
 
-/* Gets the memory and threads that a replay needs, so that it does not stop halfway for the lack of them. */
+/*
+ * Commits the reserved records as those of `queue`, or cancels them if that is NULL. It goes backwards, so
+ * that an event which the graph records twice never stands for the earlier record.
+ */
+static void end_records(weft_graph *graph, weft_queue *queue, uint64_t position) {
+    for (weft_node node = graph->has_event_nodes ? graph->native.node_count : 0; node-- > 0;) {
+        const weft_command *command = command_at(graph, node);
+        weft_signal *signal = graph->storage[node].bound;
+        if (command->kind != WEFT_COMMAND_RECORD || !signal)
+            continue;
+        if (queue)
+            weft_event_commit(command->event.event, signal, queue, position);
+        else
+            weft_event_cancel(command->event.event, signal);
+        graph->storage[node].bound = NULL;
+    }
+}
+
+/* Gets the signals and threads that a replay needs, so that it does not stop halfway for the lack of them. */
 static weft_status reserve_for_replay(weft_queue *queue, weft_graph *graph) {
     if (graph->has_host_nodes && queue->device->backend->reserve_host_calls)
         WEFT_TRY(queue->device->backend->reserve_host_calls(queue));
-    weft_status status = WEFT_OK;
-    FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
-        weft_event *event = command_at(graph, node)->event.event;
-        pthread_mutex_lock(&event->lock);
-        if (status == WEFT_OK)
-            status = hold_spare_signal(graph, node);
-        pthread_mutex_unlock(&event->lock);
-    }
-    release_bound(graph, WEFT_COMMAND_RECORD);
+    if (!graph->has_event_nodes)
+        return WEFT_OK;
+    const weft_status status = reserve_records(graph, false);
+    end_records(graph, NULL, 0);
     return status;
 }
 
@@ -127,34 +142,23 @@ static weft_status bring_up_to_date(weft_graph *graph) {
     return WEFT_OK;
 }
 
-/* Visits each recorded event once, by rising address, so that two graphs cannot lock each other out. */
-static void for_recorded_events(weft_graph *graph, int (*visit)(pthread_mutex_t *)) {
-    for (uintptr_t last = 0;;) {
-        weft_event *lowest = NULL;
-        FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
-            weft_event *event = command_at(graph, node)->event.event;
-            if ((uintptr_t)event > last && (!lowest || (uintptr_t)event < (uintptr_t)lowest))
-                lowest = event;
-        }
-        if (!lowest)
-            return;
-        visit(&lowest->lock);
-        last = (uintptr_t)lowest;
-    }
+/*
+ * A launch that records the same signals as the last needs no update, but their events cannot be read until
+ * it returns. That is harmless unless it has a graph to build, or may have to wait for a full queue.
+ */
+static bool will_be_prompt(const weft_graph *graph, uint64_t position, const weft_queue *queue) {
+    return !graph->needs_build &&
+           (position < FEW_COMMANDS || weft_queue_has_passed(queue, position - FEW_COMMANDS));
 }
 
-static weft_status launch_with_events_locked(weft_queue *queue, weft_graph *graph) {
-    uint64_t position = weft_queue_position(queue);
+static weft_status reserve_and_launch(weft_queue *queue, weft_graph *graph, uint64_t position) {
+    WEFT_TRY(reserve_records(graph, will_be_prompt(graph, position, queue)));
     FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
-        WEFT_TRY(hold_spare_signal(graph, node));
         set_signal(graph, node, graph->storage[node].bound);
     }
     WEFT_TRY(bring_up_to_date(graph));
     WEFT_TRY(queue->device->backend->graph_launch(queue, &graph->native));
     weft_queue_count_command(queue);
-    FOR_NODES(graph, node, WEFT_COMMAND_RECORD) {
-        weft_event_commit(command_at(graph, node)->event.event, graph->storage[node].bound, queue, position);
-    }
     return WEFT_OK;
 }
 
@@ -164,13 +168,9 @@ static weft_status launch_native(weft_queue *queue, weft_graph *graph) {
     if (graph->is_revised && !graph->needs_build)
         graph->needs_build = queue->device->backend->graph_is_stale(&graph->native);
     graph->is_revised = false;
-    /* Here, not under the events' locks: it may release memory, and so run other layers' code. */
-    if (graph->needs_build)
-        WEFT_TRY(weft_graph_retire_native(graph));
-    for_recorded_events(graph, pthread_mutex_lock);
-    weft_status status = launch_with_events_locked(queue, graph);
-    release_bound(graph, WEFT_COMMAND_RECORD);
-    for_recorded_events(graph, pthread_mutex_unlock);
+    const uint64_t position = weft_queue_position(queue);
+    const weft_status status = reserve_and_launch(queue, graph, position);
+    end_records(graph, status == WEFT_OK ? queue : NULL, position);
     return status == WEFT_ERROR_UNAVAILABLE ? replay(queue, graph) : status;
 }
 
@@ -183,7 +183,6 @@ static weft_status follow_last_launch(weft_queue *queue, weft_graph *graph) {
         return WEFT_OK;
     weft_status status = weft_queue_wait_signal(queue, signal);
     weft_signal_release(signal);
-    weft_device_release(queue->device);
     return status;
 }
 
@@ -220,7 +219,7 @@ static weft_status launch_in_order(weft_queue *queue, weft_graph *graph) {
     weft_status status = weft_tools_are_active()     ? launch_observed(queue, graph)
                          : must_replay(queue, graph) ? replay(queue, graph)
                                                      : launch_native(queue, graph);
-    release_bound(graph, WEFT_COMMAND_WAIT);
+    release_waits(graph);
     note_launch(queue, graph);
     if (!queue->device->backend->graph_launch) {
         graph->build_count += graph->needs_build;
@@ -241,10 +240,13 @@ weft_status weft_graph_launch(weft_queue *queue, weft_graph *graph) {
     FOR_NODES(graph, node, WEFT_COMMAND_WAIT) {
         WEFT_TRY(weft_device_check_usable(command_at(graph, node)->event.event->device));
     }
+    WEFT_TRY(weft_graph_check_tables(graph));
+    weft_queue_answer_polls(queue);
     if (!queue->unordered)
         return launch_in_order(queue, graph);
     weft_queue *subqueue = NULL;
     WEFT_TRY(weft_subqueue_acquire(queue, &subqueue));
+    weft_queue_answer_polls(subqueue);
     weft_status status = launch_in_order(subqueue, graph);
     weft_subqueue_release(queue);
     return status;

@@ -3,22 +3,8 @@
 #include "core/graph/graph.h"
 #include "core/heap.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-static weft_status find_spare_branch(weft_graph *graph, uint64_t tip_count, weft_branch **spare) {
-    weft_branch **link = &graph->branches;
-    while (*link && (*link)->queue)
-        link = &(*link)->next;
-    if (!*link) {
-        *link = weft_heap_allocate(sizeof **link);
-        if (!*link)
-            return WEFT_ERROR_MEMORY;
-        (*link)->graph = graph;
-    }
-    *spare = *link;
-    (*spare)->tips.count = 0;
-    return weft_node_list_reserve(&(*spare)->tips, tip_count + 1);
-}
 
 static weft_status check_may_record(const weft_graph *graph, const weft_queue *queue) {
     if (queue->device != graph->native.device)
@@ -31,27 +17,43 @@ static weft_status check_may_record(const weft_graph *graph, const weft_queue *q
     return WEFT_OK;
 }
 
-static void link_branch(weft_branch *branch, weft_queue *queue) {
+/* Draws the queue into the recording, with a branch that can hold `tip_count` tips, and at least one. */
+static weft_status add_branch(weft_graph *graph, weft_queue *queue, uint64_t tip_count) {
+    WEFT_TRY(check_may_record(graph, queue));
+    if (!graph->spare_branches)
+        graph->spare_branches = weft_heap_allocate(sizeof(weft_branch));
+    weft_branch *branch = graph->spare_branches;
+    if (!branch)
+        return WEFT_ERROR_MEMORY;
+    WEFT_TRY(weft_node_list_reserve(&branch->tips, tip_count + 1));
+    graph->spare_branches = branch->next;
+    branch->next = graph->branches;
+    graph->branches = branch;
+    branch->graph = graph;
     branch->queue = queue;
+    branch->tips.count = 0;
     queue->branch = branch;
+    queue->graph_label = graph->label;
+    return WEFT_OK;
 }
 
 weft_status weft_graph_begin(weft_queue *queue, weft_graph *graph) {
+    static _Atomic uint64_t last_number;
     WEFT_REQUIRE(graph);
     WEFT_REQUIRE(queue);
     WEFT_TRY(weft_device_check_usable(graph->native.device));
     if (graph->phase == WEFT_GRAPH_RECORDING)
         return weft_fail(WEFT_ERROR_STATE, "the graph '%s' is already being recorded", graph->label);
-    WEFT_TRY(check_may_record(graph, queue));
-    weft_branch *branch = NULL;
-    WEFT_TRY(find_spare_branch(graph, 0, &branch));
+    WEFT_TRY(add_branch(graph, queue, 0));
+    graph->recording_number = atomic_fetch_add_explicit(&last_number, 1, memory_order_relaxed) + 1;
+    weft_weak_ref_list_clear(&graph->tables);
+    graph->checked_epoch = 0;
     graph->replaced_keepalives = graph->keepalives;
     graph->keepalives = NULL;
-    link_branch(branch, queue);
     graph->phase = WEFT_GRAPH_RECORDING;
     graph->previous_count = graph->native.node_count;
     graph->native.node_count = 0;
-    graph->has_event_nodes = graph->has_host_nodes = graph->lost_a_queue = false;
+    graph->has_event_nodes = graph->has_host_nodes = graph->lost_a_queue = graph->lacked_memory = false;
     return WEFT_OK;
 }
 
@@ -69,15 +71,20 @@ static void forget_recording(weft_graph *graph, weft_event *event) {
 
 void weft_graph_stop_recording(weft_graph *graph) {
     weft_node count = graph->native.node_count;
-    for (weft_branch *branch = graph->branches; branch; branch = branch->next)
+    while (graph->branches) {
+        weft_branch *branch = graph->branches;
         unlink_branch(branch);
+        graph->branches = branch->next;
+        branch->next = graph->spare_branches;
+        graph->spare_branches = branch;
+    }
     for (weft_node node = 0; graph->has_event_nodes && node < count; node++)
         if (graph->native.nodes[node].command.kind == WEFT_COMMAND_RECORD)
             forget_recording(graph, graph->native.nodes[node].command.event.event);
     weft_graph_clear(graph, count, graph->previous_count);
     weft_graph_retire_keepalives(graph);
     graph->needs_build |= count != graph->previous_count;
-    graph->phase = graph->lost_a_queue ? WEFT_GRAPH_BLANK : WEFT_GRAPH_READY;
+    graph->phase = graph->lost_a_queue || graph->lacked_memory ? WEFT_GRAPH_BLANK : WEFT_GRAPH_READY;
 }
 
 weft_status weft_graph_end(weft_graph *graph) {
@@ -89,6 +96,9 @@ weft_status weft_graph_end(weft_graph *graph) {
     if (graph->lost_a_queue)
         return weft_fail(WEFT_ERROR_STATE, "a queue was destroyed while it recorded the graph '%s'",
                          graph->label);
+    if (graph->lacked_memory)
+        return weft_fail(WEFT_ERROR_MEMORY, "out of host memory for the scratch memory of the graph '%s'",
+                         graph->label);
     return WEFT_OK;
 }
 
@@ -97,7 +107,24 @@ void weft_branch_abandon(weft_branch *branch) {
     unlink_branch(branch);
 }
 
-static weft_status set_dependencies(weft_graph *graph, weft_node node, const weft_node_list *tips) {
+static int compare_nodes(const void *left, const void *right) {
+    return (*(const weft_node *)left > *(const weft_node *)right) -
+           (*(const weft_node *)left < *(const weft_node *)right);
+}
+
+static void remove_repeats(weft_node_list *list) {
+    if (list->count < 2)
+        return;
+    qsort(list->nodes, list->count, sizeof *list->nodes, compare_nodes);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < list->count; i++)
+        if (list->nodes[i] != list->nodes[kept - 1])
+            list->nodes[kept++] = list->nodes[i];
+    list->count = kept;
+}
+
+static weft_status set_dependencies(weft_graph *graph, weft_node node, weft_node_list *tips) {
+    remove_repeats(tips);
     weft_node_list *held = &graph->storage[node].dependencies;
     size_t bytes = tips->count * sizeof *tips->nodes;
     if (held->count == tips->count && (bytes == 0 || memcmp(held->nodes, tips->nodes, bytes) == 0))
@@ -118,6 +145,7 @@ weft_status weft_branch_add(weft_branch *branch, const weft_command *command) {
     WEFT_TRY(weft_graph_reserve(graph, node, command));
     WEFT_TRY(set_dependencies(graph, node, &branch->tips));
     weft_graph_store(graph, node, command);
+    weft_graph_find_tables(graph, node);
     graph->has_event_nodes |= weft_command_has_event(command);
     graph->has_host_nodes |=
         command->kind == WEFT_COMMAND_HOST ||
@@ -150,26 +178,42 @@ weft_graph *weft_event_find_recording(weft_event *event, const weft_queue *queue
     return is_ours ? graph : NULL;
 }
 
-static void add_tip(weft_node_list *tips, weft_node node) {
-    for (uint32_t i = 0; i < tips->count; i++)
-        if (tips->nodes[i] == node)
-            return;
-    tips->nodes[tips->count++] = node;
-}
-
-weft_status weft_graph_add_edges(weft_graph *graph, weft_queue *queue, const weft_node *nodes,
-                                 uint32_t count) {
-    weft_branch *branch = queue->branch;
-    if (!branch || branch->graph != graph) {
-        WEFT_TRY(check_may_record(graph, queue));
-        WEFT_TRY(find_spare_branch(graph, count, &branch));
-        link_branch(branch, queue);
-    } else if (nodes != branch->tips.nodes) {
-        WEFT_TRY(weft_node_list_reserve(&branch->tips, (uint64_t)branch->tips.count + count));
+static weft_status add_tips(weft_graph *graph, weft_queue *queue, const weft_node *nodes, uint32_t count) {
+    if (!queue->branch || queue->branch->graph != graph)
+        WEFT_TRY(add_branch(graph, queue, count));
+    weft_node_list *tips = &queue->branch->tips;
+    /* Repeats go only when the list is full, and it is left at most half full, so few tips are looked at
+     * twice. */
+    if (count > tips->capacity - tips->count) {
+        remove_repeats(tips);
+        WEFT_TRY(weft_node_list_reserve(tips, 2 * ((uint64_t)tips->count + count)));
     }
     for (uint32_t i = 0; i < count; i++)
-        add_tip(&branch->tips, nodes[i]);
+        tips->nodes[tips->count++] = nodes[i];
     return WEFT_OK;
+}
+
+weft_status weft_graph_add_edge(weft_graph *graph, weft_queue *queue, weft_node node) {
+    return add_tips(graph, queue, &node, 1);
+}
+
+weft_status weft_branch_lead(weft_branch *leader, weft_queue *queue) {
+    if (queue->branch == leader)
+        return WEFT_OK;
+    remove_repeats(&leader->tips);
+    return add_tips(leader->graph, queue, leader->tips.nodes, leader->tips.count);
+}
+
+uint64_t weft_queue_recording_number(const weft_queue *queue) {
+    return queue->branch ? queue->branch->graph->recording_number : 0;
+}
+
+weft_attachments *weft_queue_graph_attachments(const weft_queue *queue) {
+    return &queue->branch->graph->attachments;
+}
+
+void weft_queue_spoil_recording(weft_queue *queue) {
+    queue->branch->graph->lacked_memory = true;
 }
 
 void weft_queue_keep_alive(weft_queue *queue, weft_keepalive *keepalive) {

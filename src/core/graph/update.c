@@ -2,7 +2,6 @@
 #include "core/event.h"
 #include "core/graph/graph.h"
 #include "core/program.h"
-#include "core/submit.h"
 
 static const char *const kind_names[] = {
     [WEFT_COMMAND_LAUNCH] = "a launch", [WEFT_COMMAND_COPY] = "a copy",
@@ -43,6 +42,7 @@ weft_status weft_graph_set_launch(weft_graph *graph, weft_node node, const weft_
     WEFT_TRY(
         weft_launch_check(graph->native.device, kernel, &grid, arguments, argument_bytes, &command.launch));
     weft_graph_store(graph, node, &command);
+    weft_graph_find_tables(graph, node);
     return WEFT_OK;
 }
 
@@ -56,7 +56,7 @@ weft_status weft_graph_set_grid(weft_graph *graph, weft_node node, weft_grid gri
 }
 
 static weft_status find_parameter(const weft_kernel *kernel, const char *name, size_t bytes,
-                                  uint32_t *offset) {
+                                  uint32_t *index) {
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
         const weft_parameter *parameter = &kernel->parameters()[i];
         if (strcmp(parameter->name, name) != 0)
@@ -64,7 +64,7 @@ static weft_status find_parameter(const weft_kernel *kernel, const char *name, s
         if (parameter->size != bytes)
             return weft_fail(WEFT_ERROR_ARGUMENT, "the argument '%s' of kernel '%s' has %u bytes, not %zu",
                              name, kernel->name, parameter->size, bytes);
-        *offset = parameter->offset;
+        *index = i;
         return WEFT_OK;
     }
     return weft_fail(WEFT_ERROR_ARGUMENT, "kernel '%s' has no argument '%s'", kernel->name, name);
@@ -78,13 +78,14 @@ weft_status weft_graph_set_argument(weft_graph *graph, weft_node node, const cha
     weft_command command;
     WEFT_TRY(read_node_of_kind(graph, node, WEFT_COMMAND_LAUNCH, &command));
     const weft_program *program = command.launch.program;
-    uint32_t offset = 0;
-    WEFT_TRY(find_parameter(program->kernel, name, bytes, &offset));
+    uint32_t index = 0;
+    WEFT_TRY(find_parameter(program->kernel, name, bytes, &index));
     unsigned char arguments[WEFT_MAX_ARGUMENT_BYTES];
     command.launch.arguments = memcpy(arguments, command.launch.arguments, program->kernel->argument_bytes);
-    memcpy(arguments + offset, value, bytes);
+    memcpy(arguments + program->kernel->parameters()[index].offset, value, bytes);
     WEFT_TRY(weft_program_check_views(graph->native.device, program, arguments));
     weft_graph_store(graph, node, &command);
+    weft_graph_find_table_of(graph, node, index);
     return WEFT_OK;
 }
 
@@ -95,6 +96,7 @@ weft_status weft_graph_set_copy(weft_graph *graph, weft_node node, void *target,
     WEFT_TRY(read_node_of_kind(graph, node, WEFT_COMMAND_COPY, &command));
     WEFT_TRY(weft_copy_check(target, source, bytes, &command));
     weft_graph_store(graph, node, &command);
+    weft_graph_find_tables(graph, node);
     return WEFT_OK;
 }
 
@@ -104,6 +106,7 @@ weft_status weft_graph_set_fill(weft_graph *graph, weft_node node, void *target,
     WEFT_TRY(read_node_of_kind(graph, node, WEFT_COMMAND_FILL, &command));
     WEFT_TRY(weft_fill_check(target, byte, bytes, &command));
     weft_graph_store(graph, node, &command);
+    weft_graph_find_tables(graph, node);
     return WEFT_OK;
 }
 

@@ -1,5 +1,5 @@
 /* Describing commands, graph launches and waits to tools. */
-#include "core/submit.h"
+#include "core/backend.h"
 #include "core/tool/tool.h"
 
 static _Atomic uint64_t last_id;

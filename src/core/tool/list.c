@@ -2,6 +2,7 @@
 #include "core/tool/tool.h"
 
 #include "core/error.h"
+#include "core/progress.h"
 
 #include <dlfcn.h>
 #include <limits.h>

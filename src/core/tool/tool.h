@@ -64,9 +64,6 @@ void weft_observe_wait_begin(weft_observation *seen, weft_device *device, weft_q
                              const char *label);
 weft_status weft_observe_wait_end(weft_observation *seen, weft_status status);
 
-/* weft_queue_wait, which tools do not hear of. */
-weft_status weft_queue_wait_unobserved(weft_queue *queue);
-
 uint64_t weft_last_activity(void);
 
 /* Dispatches a command between two timed records, and tells the observation's timing tools later. */

@@ -1,0 +1,111 @@
+/* The tables that a graph uses: see core/graph/weak_ref.h. */
+#include "core/graph/graph.h"
+#include "core/heap.h"
+
+#include <string.h>
+
+static weft_status reserve(weft_weak_ref_list *list, uint32_t capacity) {
+    if (capacity <= list->capacity)
+        return WEFT_OK;
+    weft_weak_ref **refs = weft_heap_resize(list->refs, capacity, sizeof *refs);
+    if (!refs)
+        return WEFT_ERROR_MEMORY;
+    list->refs = refs;
+    list->capacity = capacity;
+    return WEFT_OK;
+}
+
+void weft_weak_ref_list_clear(weft_weak_ref_list *list) {
+    while (list->count > 0)
+        weft_weak_ref_release(list->refs[--list->count]);
+}
+
+static uint32_t count_addresses(const weft_command *command) {
+    switch (command->kind) {
+    case WEFT_COMMAND_LAUNCH:
+        return command->launch.program->kernel->parameter_count;
+    case WEFT_COMMAND_COPY:
+        return 2;
+    default:
+        return command->kind == WEFT_COMMAND_FILL;
+    }
+}
+
+weft_status weft_weak_ref_list_reserve_for(weft_weak_ref_list *list, const weft_command *command) {
+    return reserve(list, count_addresses(command));
+}
+
+static weft_weak_ref *find_table_of_parameter(const weft_launch_command *launch, uint32_t index) {
+    const weft_parameter *parameter = &launch->program->kernel->parameters()[index];
+    if (parameter->kind != WEFT_PARAMETER_POINTER && parameter->kind != WEFT_PARAMETER_VIEW)
+        return NULL;
+    /* A view begins with its table's address. */
+    const void *address = NULL;
+    memcpy((void *)&address, (const char *)launch->arguments + parameter->offset, sizeof address);
+    weft_weak_ref *ref = weft_weak_ref_find(address);
+    /* No column starts where its table does. Such a pointer is more likely the end of the block before it. */
+    if (ref && parameter->kind == WEFT_PARAMETER_POINTER && ref->begin == (uintptr_t)address) {
+        weft_weak_ref_release(ref);
+        return NULL;
+    }
+    return ref;
+}
+
+static weft_weak_ref *find_table(const weft_command *command, uint32_t index) {
+    if (command->kind == WEFT_COMMAND_LAUNCH)
+        return find_table_of_parameter(&command->launch, index);
+    if (command->kind == WEFT_COMMAND_FILL)
+        return weft_weak_ref_find(command->fill.target);
+    return weft_weak_ref_find(index == 0 ? command->copy.target : command->copy.source);
+}
+
+void weft_graph_find_tables(weft_graph *graph, weft_node node) {
+    const weft_command *command = &graph->native.nodes[node].command;
+    weft_weak_ref_list *list = &graph->storage[node].tables;
+    weft_weak_ref_list_clear(list);
+    for (const uint32_t count = count_addresses(command); list->count < count; list->count++)
+        list->refs[list->count] = find_table(command, list->count);
+}
+
+void weft_graph_find_table_of(weft_graph *graph, weft_node node, uint32_t parameter) {
+    weft_weak_ref **ref = &graph->storage[node].tables.refs[parameter];
+    weft_weak_ref_release(*ref);
+    *ref = find_table(&graph->native.nodes[node].command, parameter);
+}
+
+weft_status weft_queue_use_table(weft_queue *queue, weft_weak_ref *ref) {
+    if (!queue->branch)
+        return WEFT_OK;
+    weft_weak_ref_list *list = &queue->branch->graph->tables;
+    if (list->count == list->capacity)
+        WEFT_TRY(reserve(list, 2 * list->capacity + 8));
+    weft_weak_ref_retain(ref);
+    list->refs[list->count++] = ref;
+    return WEFT_OK;
+}
+
+/* A table that was destroyed into this very recording has left its memory to the graph. */
+static weft_status check_list(const weft_graph *graph, const weft_weak_ref_list *list) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        const weft_weak_ref *ref = list->refs[i];
+        const char *fate = ref ? atomic_load(&ref->fate) : NULL;
+        if (fate && ref->heir != graph->recording_number)
+            return weft_fail(
+                WEFT_ERROR_STATE,
+                "the graph '%s' uses table '%s', which %s after the recording: record the graph again",
+                graph->label, ref->label, fate);
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_graph_check_tables(weft_graph *graph) {
+    const uint64_t epoch = weft_weak_ref_epoch();
+    if (graph->checked_epoch == epoch)
+        return WEFT_OK;
+    WEFT_TRY(check_list(graph, &graph->tables));
+    for (weft_node node = 0; node < graph->native.node_count; node++)
+        if (!weft_command_is_empty(&graph->native.nodes[node].command))
+            WEFT_TRY(check_list(graph, &graph->storage[node].tables));
+    graph->checked_epoch = epoch;
+    return WEFT_OK;
+}

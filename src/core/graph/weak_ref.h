@@ -1,0 +1,40 @@
+/*
+ * How a graph learns that a table which it was recorded with has gone.
+ *
+ * Each table has one weak reference to its memory, listed by address. When a command is stored in a graph,
+ * the addresses in it are looked up, and the graph retains the references that it finds. A table that grows
+ * or is destroyed lets its reference expire. So a new table at the old address does not pass for the old one.
+ *
+ * One lock guards the list. Launches do not take it, and look at their references only if
+ * weft_weak_ref_epoch has changed.
+ */
+#ifndef WEFT_CORE_GRAPH_WEAK_REF_H
+#define WEFT_CORE_GRAPH_WEAK_REF_H
+
+#include <stdatomic.h>
+#include <weft/device.h>
+
+typedef struct weft_weak_ref {
+    uintptr_t begin, end;
+    _Atomic uint32_t references;
+    bool is_listed;
+    _Atomic(const char *) fate; /* NULL, or what became of the table, such as "grew" */
+    uint64_t heir;              /* set before `fate`: the recording that now owns the memory, or 0 */
+    char label[WEFT_LABEL_BYTES];
+} weft_weak_ref;
+
+weft_status weft_weak_ref_create(const void *memory, size_t bytes, const char *label,
+                                 weft_weak_ref **created);
+/* Undoes weft_weak_ref_create. `fate` is a constant. A recording that takes the memory over is its `heir`. */
+void weft_weak_ref_expire(weft_weak_ref *ref, const char *fate, uint64_t heir);
+
+/* Retains the reference to the memory that `address` lies in; NULL if there is none. */
+weft_weak_ref *weft_weak_ref_find(const void *address);
+/* Both take NULL. */
+void weft_weak_ref_retain(weft_weak_ref *ref);
+void weft_weak_ref_release(weft_weak_ref *ref);
+
+/* Changes whenever a weak reference that some graph has retained expires. Never 0. */
+uint64_t weft_weak_ref_epoch(void);
+
+#endif
