@@ -1,7 +1,8 @@
 # weft_add_kernels(TARGET FILE... [FAST_MATH] [OPTIONS option...])
 #
-# Compiles kernel files with `weft cc` and links them into TARGET. They get the target's include directories,
-# definitions, and its warning, debugging and sanitizer flags. OPTIONS go to `weft cc` as they are.
+# Compiles kernel files with `weft cc` and links them into TARGET. They get what the target's C code gets of include
+# directories, definitions and forced headers, and of warning, debugging and sanitizer flags. OPTIONS go to `weft cc`
+# as they are.
 
 include_guard(GLOBAL)
 cmake_policy(PUSH)
@@ -14,10 +15,45 @@ set(WEFT_KERNEL_OPTIONS "" CACHE STRING "More options of `weft cc`, for every fi
 find_program(WEFT_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin
              DOC "NVIDIA's compiler; OFF leaves CUDA out")
 
+# Sets `result` to why nvcc cannot compile kernels, or to nothing. It often refuses a C++ compiler that is newer than itself.
+function(_weft_probe_nvcc result)
+    execute_process(COMMAND ${WEFT_NVCC} --version OUTPUT_VARIABLE version ERROR_QUIET)
+    if(version MATCHES "release ([0-9]+\\.[0-9]+)" AND CMAKE_MATCH_1 VERSION_LESS 12.0)
+        set(${result} "it is CUDA ${CMAKE_MATCH_1}, and kernels need 12.0 or later" PARENT_SCOPE)
+        return()
+    endif()
+    set(options ${WEFT_KERNEL_OPTIONS})
+    list(FILTER options INCLUDE REGEX "^--cuda-option=")
+    list(TRANSFORM options REPLACE "^--cuda-option=" "")
+    set(probe ${CMAKE_BINARY_DIR}/CMakeFiles/weft_probe.cu)
+    file(WRITE ${probe} "__global__ void probe(int *value) { *value = 1; }\n")
+    execute_process(COMMAND ${WEFT_NVCC} -fatbin ${options} -o ${probe}.fatbin ${probe}
+                    RESULT_VARIABLE status OUTPUT_VARIABLE messages ERROR_VARIABLE messages)
+    if(status EQUAL 0)
+        set(${result} "" PARENT_SCOPE)
+    else()
+        set(${result} "it cannot compile an empty kernel (${status}):\n${messages}" PARENT_SCOPE)
+    endif()
+endfunction()
+
+if(WEFT_NVCC AND NOT WEFT_NVCC STREQUAL _WEFT_PROBED_NVCC)
+    _weft_probe_nvcc(_weft_nvcc_failure)
+    if(_weft_nvcc_failure AND WEFT_KERNEL_TARGETS MATCHES "cuda")
+        message(FATAL_ERROR "Weft: WEFT_KERNEL_TARGETS asks for cuda, but ${WEFT_NVCC} is of no use: ${_weft_nvcc_failure}")
+    elseif(_weft_nvcc_failure)
+        message(WARNING "Weft: CUDA kernels are left out until WEFT_NVCC is set again, because ${WEFT_NVCC} is of no use: "
+                        "${_weft_nvcc_failure}")
+        set_property(CACHE WEFT_NVCC PROPERTY VALUE OFF)
+    else()
+        set(_WEFT_PROBED_NVCC ${WEFT_NVCC} CACHE INTERNAL "The nvcc that has compiled a kernel")
+    endif()
+endif()
+
 # Sets `result` to the options of `weft cc` that are the same for every file.
 function(_weft_tool_options result)
     # The build tool runs several of these at once.
-    set(options --jobs=4)
+    # CMake would take a depfile's relative paths from another folder than the one in which the command runs.
+    set(options --jobs=4 --absolute-depfile)
     if(CMAKE_C_COMPILER)
         list(APPEND options --cc=${CMAKE_C_COMPILER})
     endif()
@@ -38,21 +74,74 @@ function(_weft_tool_options result)
     set(${result} ${options} ${launcher} ${WEFT_KERNEL_OPTIONS} PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to what kernels inherit from `target`. Optimisation and the instruction set are `weft cc`'s business.
-function(_weft_inherited_options target result)
-    set(inherited "^-([DUIg]|W[a-z][a-z]|f(no-)?(sanitize|omit-frame)|f[a-z]*-prefix-map)")
-    string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-    separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
-    list(FILTER flags INCLUDE REGEX "${inherited}")
-    set(includes "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,INCLUDE,.>")
-    set(definitions "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,INCLUDE,.>")
-    set(visibility "$<TARGET_PROPERTY:${target},C_VISIBILITY_PRESET>")
-    set(${result} ${flags}
-        "$<$<BOOL:${visibility}>:-fvisibility=${visibility}>"
-        "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
-        "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>"
-        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,${inherited}>"
-        PARENT_SCOPE)
+# Kernels are C, but a project may have enabled only C++.
+function(_weft_host_language result)
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    if(C IN_LIST languages)
+        set(${result} C PARENT_SCOPE)
+    else()
+        set(${result} CXX PARENT_SCOPE)
+    endif()
+endfunction()
+
+# Sets `result` to a generator expression for a line of each item of `list`, with `prefix` before it.
+function(_weft_lines_of result prefix list)
+    set(items "$<FILTER:${list},INCLUDE,.>")
+    set(${result} "$<$<NOT:$<STREQUAL:${items},>>:${prefix}$<JOIN:${items},\n${prefix}>\n>" PARENT_SCOPE)
+endfunction()
+
+# Writes the flags of the target's host code to `path`, from which `weft cc --inherit` takes what applies to kernels.
+# Only in a generated file do expressions such as $<COMPILE_LANGUAGE:C> have their meaning. This is called at the end of
+# the folder, when variables such as CMAKE_C_FLAGS have their last values.
+function(_weft_write_host_flags target language path)
+    set(text "SHELL:$<TARGET_PROPERTY:${target},_WEFT_COMMON_FLAGS>\n")
+    set(common "${CMAKE_${language}_FLAGS}")
+    if(CMAKE_SYSROOT)
+        string(APPEND common " \"--sysroot=${CMAKE_SYSROOT}\"")
+    endif()
+    if(CMAKE_${language}_COMPILER_TARGET AND CMAKE_${language}_COMPILER_ID MATCHES "Clang")
+        string(APPEND common " --target=${CMAKE_${language}_COMPILER_TARGET}")
+    endif()
+    # Through properties, so that a '>' or a ',' in a flag is not read as part of an expression.
+    set_property(TARGET ${target} PROPERTY _WEFT_COMMON_FLAGS "${common}")
+    foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+        string(TOUPPER ${configuration} upper)
+        set_property(TARGET ${target} PROPERTY _WEFT_${upper}_FLAGS "${CMAKE_${language}_FLAGS_${upper}}")
+    endforeach()
+    string(APPEND text "SHELL:$<TARGET_PROPERTY:${target},_WEFT_$<UPPER_CASE:$<CONFIG>>_FLAGS>\n"
+                       "SHELL:$<TARGET_PROPERTY:${target},COMPILE_FLAGS>\n")
+
+    set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+    if(CMAKE_INCLUDE_CURRENT_DIR)
+        list(PREPEND folders ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    endif()
+    _weft_lines_of(includes -I "${folders}")
+    _weft_lines_of(definitions -D "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    _weft_lines_of(visibility -fvisibility= "$<TARGET_PROPERTY:${target},${language}_VISIBILITY_PRESET>")
+    _weft_lines_of(options "" "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>")
+    file(GENERATE OUTPUT ${path} CONTENT "${text}${includes}${definitions}${visibility}${options}"
+         CONDITION $<COMPILE_LANGUAGE:${language}> TARGET ${target})
+endfunction()
+
+# Sets `result` to the file of the target's host flags, and has it written.
+function(_weft_host_flags_file target result)
+    get_target_property(path ${target} _WEFT_HOST_FLAGS_FILE)
+    if(NOT path)
+        set(path ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.kernels/host-flags$<CONFIG>.txt)
+        set_property(TARGET ${target} PROPERTY _WEFT_HOST_FLAGS_FILE ${path})
+        _weft_host_language(language)
+        cmake_language(EVAL CODE "cmake_language(DEFER CALL _weft_write_host_flags ${target} ${language} [==[${path}]==])")
+    endif()
+    set(${result} ${path} PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the options for what set_source_files_properties has given a kernel file so far.
+function(_weft_source_options file result)
+    get_property(definitions SOURCE ${file} PROPERTY COMPILE_DEFINITIONS)
+    get_property(folders SOURCE ${file} PROPERTY INCLUDE_DIRECTORIES)
+    list(TRANSFORM definitions PREPEND -D)
+    list(TRANSFORM folders PREPEND -I)
+    set(${result} ${definitions} ${folders} PARENT_SCOPE)
 endfunction()
 
 # Puts kernel files in compile_commands.json, for editors and linters, through a target that is never built.
@@ -79,7 +168,7 @@ function(_weft_compile_kernels target result)
         _weft_describe_kernels(${target} "${arg_UNPARSED_ARGUMENTS}" "${arg_OPTIONS}")
     endif()
     _weft_tool_options(tool_options)
-    _weft_inherited_options(${target} inherited_options)
+    _weft_host_flags_file(${target} host_flags)
     # Built from source, libweft's own kernels need a driver that does not link libweft.
     if(TARGET weft_objects)
         set(driver weft-cc)
@@ -97,11 +186,13 @@ function(_weft_compile_kernels target result)
         set(object ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.kernels/${CMAKE_CFG_INTDIR}/${stem}.o)
         cmake_path(NORMAL_PATH object)
         cmake_path(GET object PARENT_PATH folder)
+        _weft_source_options(${file} source_options)
         add_custom_command(
             OUTPUT ${object}
             COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
-            COMMAND ${command} ${tool_options} ${inherited_options} ${arg_OPTIONS} -MF ${object}.d -o ${object} ${file}
-            DEPENDS ${file} ${driver}
+            COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${command} ${tool_options} --inherit=${host_flags}
+                    ${source_options} ${arg_OPTIONS} -MF ${object}.d -o ${object} ${file}
+            DEPENDS ${file} ${driver} ${host_flags}
             DEPFILE ${object}.d
             WORKING_DIRECTORY ${CMAKE_BINARY_DIR}
             COMMENT "Building kernels of ${name}"

@@ -1,8 +1,8 @@
 file(GLOB driver_sources CONFIGURE_DEPENDS cc/*.c)
 list(FILTER driver_sources EXCLUDE REGEX "/bootstrap\\.c$")
 file(RELATIVE_PATH headers_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-add_library(weft_driver OBJECT ${driver_sources} ${PROJECT_SOURCE_DIR}/src/recipe/recipe.c
-                               ${PROJECT_SOURCE_DIR}/src/recipe/watched.c)
+file(GLOB recipe_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/recipe/*.c)
+add_library(weft_driver OBJECT ${driver_sources} ${recipe_sources})
 target_include_directories(weft_driver PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(weft_driver PRIVATE WEFT_HEADERS_FROM_PROGRAMS="${headers_from_programs}")
 target_link_libraries(weft_driver PUBLIC weft_support)

@@ -58,9 +58,9 @@ WEFT_API weft_status weft_graph_set_launch(weft_graph *graph, weft_node node, co
 /** WEFT_GRAPH_SET_LAUNCH(graph, node, name, grid, .argument = value, ...): as WEFT_LAUNCH. */
 #define WEFT_GRAPH_SET_LAUNCH(graph, node, name, ...) WEFT_DETAIL_SET_LAUNCH(graph, node, name, __VA_ARGS__, )
 #define WEFT_DETAIL_SET_LAUNCH(graph, node, name, grid, ...)                                        \
-    weft_graph_set_launch(graph, node, &name##_kernel, grid,                                        \
+    weft_graph_set_launch(graph, node, WEFT_KERNEL_OF(name), grid,                                  \
                           WEFT_DETAIL_TEMPORARY(name##_arguments, .weft_reserved = 0, __VA_ARGS__), \
-                          sizeof(name##_arguments))
+                          WEFT_DETAIL_ARGUMENT_BYTES(name))
 
 /** Replaces the grid of a launch. */
 WEFT_API weft_status weft_graph_set_grid(weft_graph *graph, weft_node node, weft_grid grid);

@@ -19,6 +19,12 @@
 
 typedef struct weft_queue weft_queue;
 
+/**
+ * The descriptor of a declared kernel. Where several libraries have a kernel of that name, it is the calling
+ * library's own, whereas `&name_kernel` is the one that was loaded first.
+ */
+#define WEFT_KERNEL_OF(name) (&weft_own_##name##_kernel ? &weft_own_##name##_kernel : &name##_kernel)
+
 /** The blocks of a launch. Make one with the functions below. An extent of 0 launches nothing. */
 typedef struct weft_grid {
     uint64_t extent[3];
@@ -65,9 +71,9 @@ WEFT_API weft_status weft_launch(weft_queue *queue, const weft_kernel *kernel, w
 #define WEFT_LAUNCH(queue, name, ...) WEFT_DETAIL_LAUNCH(queue, name, __VA_ARGS__, )
 
 #define WEFT_DETAIL_LAUNCH(queue, name, grid, ...)                                        \
-    weft_launch(queue, &name##_kernel, grid,                                              \
+    weft_launch(queue, WEFT_KERNEL_OF(name), grid,                                        \
                 WEFT_DETAIL_TEMPORARY(name##_arguments, .weft_reserved = 0, __VA_ARGS__), \
-                sizeof(name##_arguments))
+                WEFT_DETAIL_ARGUMENT_BYTES(name))
 
 #ifdef __cplusplus
 template <typename type> const type *weft_detail_address(const type &value) {

@@ -30,10 +30,11 @@ WEFT_API weft_status weft_launch_reduction(weft_queue *queue, const weft_kernel 
     WEFT_DETAIL_LAUNCH_REDUCTION(queue, name, count, __VA_ARGS__, )
 
 /* The conditional makes the compiler compare the type of `result` with the reduction's. */
-#define WEFT_DETAIL_LAUNCH_REDUCTION(queue, name, count, result, ...)                           \
-    weft_launch_reduction(                                                                      \
-        queue, &name##_kernel, count, 1 ? (result) : (name##_result *)0, sizeof(name##_result), \
-        WEFT_DETAIL_TEMPORARY(name##_arguments, .weft_reserved = 0, __VA_ARGS__), sizeof(name##_arguments))
+#define WEFT_DETAIL_LAUNCH_REDUCTION(queue, name, count, result, ...)                               \
+    weft_launch_reduction(queue, WEFT_KERNEL_OF(name), count, 1 ? (result) : (name##_result *)0,    \
+                          sizeof(name##_result),                                                    \
+                          WEFT_DETAIL_TEMPORARY(name##_arguments, .weft_reserved = 0, __VA_ARGS__), \
+                          WEFT_DETAIL_ARGUMENT_BYTES(name))
 
 #endif
 #endif

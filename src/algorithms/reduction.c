@@ -61,6 +61,8 @@ weft_status weft_launch_reduction(weft_queue *queue, const weft_kernel *kernel, 
     weft_job_begin(&job, queue, __func__);
     weft_job_require(&job, is_reduction(kernel), WEFT_ERROR_ARGUMENT,
                      "kernel '%s' is not a reduction: launch it with weft_launch", kernel->name);
+    weft_job_require(&job, argument_bytes < WEFT_DETAIL_OTHER_LAYOUT, WEFT_ERROR_ARGUMENT,
+                     "the reduction '%s' lays out its arguments otherwise than this code", kernel->name);
     weft_job_require(&job, argument_bytes == kernel->argument_bytes && argument_bytes <= sizeof own_arguments,
                      WEFT_ERROR_ARGUMENT,
                      "'%s' takes %" PRIu32 " bytes of arguments, and was given %zu; the limit is %zu",

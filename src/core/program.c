@@ -160,6 +160,13 @@ weft_status weft_program_refuse_size(const weft_program *program, size_t argumen
     for (size_t i = 0, used = 0; i < program->view_count && used < sizeof tables; i++)
         used += (size_t)snprintf(tables + used, sizeof tables - used, "%s table '%s'",
                                  i ? " or" : ", or another layout of", program->views[i].parameter->type);
+    argument_bytes &= ~WEFT_DETAIL_OTHER_LAYOUT;
+    if (argument_bytes == program->kernel->argument_bytes)
+        return weft_fail(
+            WEFT_ERROR_ARGUMENT,
+            "kernel '%s' lays out its arguments otherwise than this code: it was built with another "
+            "declaration, other macros, or other flags such as -fshort-enums%s",
+            program->kernel->name, tables);
     return weft_fail(
         WEFT_ERROR_ARGUMENT,
         "kernel '%s' takes %u bytes of arguments, not %zu: it was built with another declaration%s",

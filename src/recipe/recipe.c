@@ -56,7 +56,7 @@ static void add_hooks(weft_recipe *recipe, weft_compiler_traits compiler, uint32
         "-fsanitize-recover=float-cast-overflow", "-fno-builtin", "-U_FORTIFY_SOURCE", "-fno-lto",
         "-fno-optimize-sibling-calls");
     if (target == WEFT_IMAGE_CHECK_REHEARSAL)
-        ADD(recipe, "-DWEFT_DETAIL_CHECK_IS_REHEARSAL");
+        ADD(recipe, "-DWEFT_DETAIL_GPU_TUNING");
     if (compiler.is_clang)
         ADD(recipe, "-mllvm", "-tsan-instrument-atomics=0", "-mllvm", "-tsan-instrument-read-before-write");
     else

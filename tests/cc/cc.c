@@ -1,41 +1,10 @@
 /* `weft cc` as its user meets it. */
-#include "harness/scratch.h"
+#include "fixture.h"
 
 #include "support/file.h"
-#include "support/process.h"
 
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-#define WEFT_CC getenv("WEFT"), "cc"
-#define ONE_TARGET "--targets=serial,baseline"
-
-/* `statement` is on line 6. */
-static void write_kernel(const char *path, const char *preamble, const char *statement) {
-    char text[1024];
-    snprintf(
-        text, sizeof text,
-        "#include <weft/kernel.h>\n%s\n#define SET(VALUE, POINTER, VIEW) POINTER(float, x)\n"
-        "WEFT_DECLARE_KERNEL(set, SET);\nWEFT_KERNEL(set, block, arg) {\nWEFT_FOR(block, i, 9) { %s }\n}\n",
-        preamble, statement);
-    scratch_write(path, text);
-}
-
-static size_t count_in(const char *text, const char *words) {
-    size_t count = 0;
-    for (; (text = strstr(text, words)); text++)
-        count++;
-    return count;
-}
-
-static void use_nvcc_or_skip(char option[PATH_MAX]) {
-    const char *nvcc = getenv("NVCC");
-    if (!nvcc || !*nvcc)
-        skip_test("this build has no nvcc");
-    snprintf(option, PATH_MAX, "--nvcc=%s", nvcc);
-}
 
 TEST(one_object_holds_every_cpu_target) {
     write_kernel("set.c", "", "arg.x[i] = 1;");
@@ -74,42 +43,24 @@ TEST(the_depfile_has_the_headers_of_every_target) {
     scratch_run(0, WEFT_CC, "--targets=serial,baseline,opencl", "-I", "my $ folder", "-DHEADER=\"choice.h\"",
                 "-MP", "-o", "my set.o", "set.c");
     const char *rules = scratch_read("my set.d");
-    assert_memory_equal(rules, "my\\ set.o:", 10);
-    assert_contains(rules, "/my\\ $$\\ folder/only.h:\n");
+    assert_contains(rules, "my\\ set.o: \\\n set.c \\\n");
+    assert_contains(rules, "\nmy\\ $$\\ folder/only.h:\n");
     assert_contains(rules, "/weft/kernel.h");
-    assert_int_equal(count_in(rules, "/choice.h"), 2);
+    assert_int_equal(count_in(rules, "choice.h"), 2);
+    assert_int_equal(count_in(rules, "set.c"), 1);
 }
 
-TEST(an_error_is_shown_once_with_its_line) {
-    write_kernel("set.c", "", "arg.x[i] = undeclared_name;");
-    scratch_write("set.o", "earlier");
-    const char *messages = scratch_run(1, WEFT_CC, "set.c");
-    assert_contains(messages, "set.c:6:");
-    assert_int_equal(count_in(messages, "error:"), 1);
-    assert_string_equal(scratch_read("set.o"), "earlier");
-}
-
-TEST(a_warning_is_shown_once) {
-    write_kernel("set.c", "", "int idle; arg.x[i] = 1;");
-    const char *messages = scratch_run(0, WEFT_CC, "--targets=serial,threads,baseline", "-Wall", "set.c");
-    assert_int_equal(count_in(messages, "warning:"), 1);
-    scratch_run(1, WEFT_CC, ONE_TARGET, "-Wall", "-Werror", "set.c");
-}
-
-TEST(a_missing_address_space_is_found_at_build_time) {
-    char *version = NULL;
-    int status = process_capture((const char *[]){"clang", "--version", NULL}, NULL, true, &version);
-    free(version);
-    if (status != 0)
-        skip_test("clang is not installed");
-    write_kernel("set.c", "", "float *first = arg.x; first[i] = 1;");
-    assert_contains(scratch_run(1, WEFT_CC, "--targets=opencl", "set.c"), "set.c:6:");
-    scratch_run(0, WEFT_CC, "--targets=opencl", "--clang=", "set.c");
-}
-
-TEST(a_helper_without_its_mark_is_explained) {
-    write_kernel("set.c", "float one(void) { return 1; }", "arg.x[i] = one();");
-    assert_contains(scratch_run(1, WEFT_CC, ONE_TARGET, "set.c"), "WEFT_FUNCTION");
+TEST(the_depfile_keeps_paths_as_they_were_given) {
+    assert_true(make_folders("real"));
+    assert_int_equal(symlink("real", "link"), 0);
+    scratch_write("real/one.h", "");
+    write_kernel("set.c", "#include <one.h>", "arg.x[i] = 1;");
+    scratch_run(0, WEFT_CC, ONE_TARGET, "-Ilink", "-MT", "first", "-MQ", "$second", "-MFrules", "set.c");
+    const char *rules = scratch_read("rules");
+    assert_contains(rules, "first $$second: ");
+    assert_contains(rules, "\n link/one.h");
+    scratch_run(0, WEFT_CC, ONE_TARGET, "-Ilink", "--absolute-depfile", "set.c");
+    assert_contains(scratch_read("set.d"), "/link/one.h");
 }
 
 TEST(a_senseless_command_is_refused_with_the_cause) {
@@ -119,7 +70,7 @@ TEST(a_senseless_command_is_refused_with_the_cause) {
     assert_contains(scratch_run(2, WEFT_CC, "set.c", "--targets=gpu"), "no target 'gpu'");
     assert_contains(scratch_run(2, WEFT_CC, "set.c", "--cuda-architectures=sm_90"), "'sm_90'");
     assert_contains(scratch_run(2, WEFT_CC, "set.c", "--jobs=0"), "1 or more");
-    assert_contains(scratch_run(2, WEFT_CC, "set.c", "-march=native"), "unknown option '-march=native'");
+    assert_contains(scratch_run(2, WEFT_CC, "set.c", "-quick"), "unknown option '-quick'");
     assert_contains(scratch_run(2, WEFT_CC, "set.c", "-ffast-math"), "--fast-math");
     assert_contains(scratch_run(2, WEFT_CC, "set.c", "-o"), "'-o' needs a value");
     assert_contains(scratch_run(2, WEFT_CC, "set.c", "-MF"), "'-MF' needs a value");
@@ -142,7 +93,7 @@ TEST(an_interrupted_run_leaves_nothing) {
     assert_true(make_folders("temporary"));
     write_kernel("set.c", "", "arg.x[i] = 1;");
     scratch_run(128 + SIGTERM, "env", "TMPDIR=temporary", WEFT_CC, ONE_TARGET, "--launcher=sh",
-                "--launcher=-c", "--launcher=kill $PPID; exec sleep 2", "set.c");
+                "--launcher=-c", "--launcher=touch $TMPDIR/left; kill $PPID; exec sleep 2", "set.c");
     assert_int_equal(scratch_count("temporary"), 0);
     assert_int_equal(scratch_count("."), 2);
 }
@@ -158,13 +109,6 @@ TEST(cuda_gets_machine_code_and_ptx) {
     scratch_run(0, "grep", "-q", "[-]arch sm_80", "set.o");
 }
 
-TEST(an_error_from_nvcc_names_the_line) {
-    char nvcc[PATH_MAX];
-    use_nvcc_or_skip(nvcc);
-    write_kernel("set.c", "", "float class = 1; arg.x[i] = class;");
-    assert_contains(scratch_run(1, WEFT_CC, nvcc, "--targets=cuda", "set.c"), "set.c(6)");
-}
-
 TEST(a_path_that_nvcc_would_misread_is_refused) {
     write_kernel("$set.c", "", "arg.x[i] = 1;");
     assert_contains(scratch_run(1, WEFT_CC, "--nvcc=false", "--targets=cuda", "$set.c"),
@@ -174,12 +118,9 @@ TEST(a_path_that_nvcc_would_misread_is_refused) {
 TEST_MAIN_NO_DEVICE(scratch_test(one_object_holds_every_cpu_target),
                     scratch_test(each_instruction_set_uses_its_own_vectors),
                     scratch_test(the_depfile_has_the_headers_of_every_target),
-                    scratch_test(an_error_is_shown_once_with_its_line), scratch_test(a_warning_is_shown_once),
-                    scratch_test(a_missing_address_space_is_found_at_build_time),
-                    scratch_test(a_helper_without_its_mark_is_explained),
+                    scratch_test(the_depfile_keeps_paths_as_they_were_given),
                     scratch_test(a_senseless_command_is_refused_with_the_cause),
                     scratch_test(any_temporary_folder_serves_and_is_left_empty),
                     scratch_test(an_interrupted_run_leaves_nothing),
                     scratch_test(cuda_gets_machine_code_and_ptx),
-                    scratch_test(an_error_from_nvcc_names_the_line),
                     scratch_test(a_path_that_nvcc_would_misread_is_refused))

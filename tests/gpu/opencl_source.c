@@ -13,7 +13,7 @@ static const char *message_for(const char *log) {
                                        "# 40 \"user.kernel.c\" 2\n"
                                        "\n"
                                        "sixth";
-    char *source = weft_opencl_portable_source(preprocessed, sizeof preprocessed);
+    char *source = weft_opencl_portable_source(preprocessed);
     assert_string_equal(source,
                         "first\n#line 7 \"a b/helper.h\"\nthird\n#line 40 \"user.kernel.c\"\n\nsixth\n");
     weft_opencl_report_log("opencl:0", "user.kernel.c", source, log);

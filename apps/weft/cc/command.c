@@ -1,7 +1,9 @@
 #include "commands.h"
 
 #include "depfile.h"
-#include "plan.h"
+#include "flags.h"
+#include "messages.h"
+#include "report.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -25,12 +27,10 @@ static bool check_source(const cc_options *options) {
     return true;
 }
 
-static const char *make_work_folder(const cc_options *options) {
+static const char *make_temporary_folder(void) {
     const char *parent = getenv("TMPDIR");
-    char *folder = options->keep_folder
-                       ? text_format("%s", options->keep_folder)
-                       : text_format("%s/weft-cc-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (options->keep_folder ? make_folders(folder) : mkdtemp(folder) != NULL)
+    char *folder = text_format("%s/weft-cc-XXXXXX", parent && *parent ? parent : "/tmp");
+    if (mkdtemp(folder))
         return folder;
     complain("cannot make the folder '%s': %s", folder, strerror(errno));
     return NULL;
@@ -46,15 +46,46 @@ static bool publish(const char *output, const char *object) {
     return written;
 }
 
-static bool compile(const cc_options *options, const toolchain *tools) {
-    build_plan plan = {.options = options, .tools = tools, .folder = make_work_folder(options)};
-    if (!plan.folder)
+static bool run_jobs(build_plan *plan) {
+    return jobs_run(&plan->jobs, plan->options->most_jobs, plan->options->verbose);
+}
+
+/* A kernel that is too large for a GPU alone shows there as a failed assertion, which cannot give the
+ * figures. */
+static void explain_failure(build_plan *plan) {
+    const job *failed = jobs_first_failure(&plan->jobs);
+    if (failed && !(messages_blame_block_size(failed) && survey_refuses_gpu_tuning(plan)))
+        messages_show_failure(plan, failed);
+}
+
+static bool build(build_plan *plan) {
+    const cc_options *options = plan->options;
+    if (options->keep_folder && !make_folders(options->keep_folder))
+        return complain("cannot make the folder '%s': %s", options->keep_folder, strerror(errno));
+    kernel_list kernels;
+    if (!survey_run(plan, &kernels) || !plan_make(plan) || !run_jobs(plan)) {
+        explain_failure(plan);
         return false;
-    bool compiled = plan_make(&plan) && jobs_run(&plan.jobs, options->most_jobs, options->verbose) &&
-                    (!options->depfile || depfile_merge(options, &plan.depfiles, &plan.generated_headers)) &&
-                    publish(options->output, plan.merged_object);
-    if (!options->keep_folder)
-        remove_folder(plan.folder);
+    }
+    messages_show_warnings(plan);
+    if (options->report)
+        report_print(plan, &kernels);
+    return (!options->depfile || depfile_merge(options, &plan->depfiles, &plan->generated_headers)) &&
+           publish(options->output, plan->merged_object);
+}
+
+static bool compile(const cc_options *options, const toolchain *tools) {
+    const char *temporary = make_temporary_folder();
+    if (!temporary)
+        return false;
+    build_plan plan = {.options = options,
+                       .tools = tools,
+                       .folder = options->keep_folder ? options->keep_folder : temporary,
+                       .jobs.temporary_folder = temporary};
+    const bool compiled = build(&plan);
+    for (size_t i = 0; i < plan.stray_files.count; i++)
+        remove(plan.stray_files.items[i]);
+    remove_folder(temporary);
     return compiled;
 }
 
@@ -69,6 +100,8 @@ int command_cc(int argc, char **argv) {
     toolchain tools;
     if (!check_source(&options) || !toolchain_find(&options, &tools))
         return EXIT_FAILURE;
+    if (!flags_check(&options, tools.nvcc || options_select(&options.devices, "opencl")))
+        return EXIT_USAGE;
     jobs_defer_signals();
     bool compiled = compile(&options, &tools);
     jobs_raise_deferred_signal();

@@ -64,19 +64,33 @@ static void print_command(const word_list *command) {
         fprintf(stderr, "%s%c", command->items[i], i + 1 < command->count ? ' ' : '\n');
 }
 
-static void start(job *starting, bool verbose) {
+/* The compilers speak English, in which their messages are read. */
+static void start(job *starting, const char *temporary_folder, bool verbose) {
     if (starting->prepare && !starting->prepare(starting)) {
         starting->state = JOB_FAILED;
+        starting->messages = "";
         return;
     }
     if (verbose)
         print_command(&starting->command);
-    starting->messages = tmpfile();
-    process_options options = {.output = starting->messages, .errors = starting->messages};
-    starting->process = starting->messages ? process_start(starting->command.items, &options) : -1;
+    starting->output = tmpfile();
+    const char *const environment[] = {text_format("TMPDIR=%s", temporary_folder), "LC_ALL=C", NULL};
+    process_options options = {
+        .environment = environment, .output = starting->output, .errors = starting->output};
+    starting->process = starting->output ? process_start(starting->command.items, &options) : -1;
     starting->state = starting->process < 0 ? JOB_FAILED : JOB_RUNNING;
     if (starting->process < 0)
-        starting->hint = text_format("cannot run '%s': %s", starting->command.items[0], strerror(errno));
+        starting->messages =
+            text_format("weft cc: cannot run '%s': %s\n", starting->command.items[0], strerror(errno));
+}
+
+static void conclude(job *ended, bool has_succeeded) {
+    rewind(ended->output);
+    char *text = read_whole_stream(ended->output, NULL);
+    ended->messages = text_format("%s", text ? text : "");
+    free(text);
+    ended->state =
+        has_succeeded && (!ended->finish || ended->finish(ended->product)) ? JOB_SUCCEEDED : JOB_FAILED;
 }
 
 static void wait_for_one(job_list *jobs) {
@@ -87,38 +101,15 @@ static void wait_for_one(job_list *jobs) {
         if (each->state != JOB_RUNNING)
             continue;
         if (each->process == ended || is_lost)
-            each->state = status == 0 && !is_lost ? JOB_SUCCEEDED : JOB_FAILED;
+            conclude(each, status == 0 && !is_lost);
         else if (deferred_signal)
             kill(each->process, SIGTERM);
     }
 }
 
-static void show_messages(job *finished, word_list *shown) {
-    if (!finished->messages)
-        return;
-    rewind(finished->messages);
-    char *text = read_whole_stream(finished->messages, NULL);
-    if (text && !words_contain(shown, text)) {
-        fputs(text, stderr);
-        words_add(shown, text_format("%s", text));
-    }
-    free(text);
-}
-
-/* A mistake fails on most targets in different words; one account of it is enough. */
-static void report(job_list *jobs) {
-    word_list shown = {0};
-    unsigned failed = bits_in_state(jobs, JOB_FAILED);
-    if (!failed) {
-        for (unsigned i = 0; i < jobs->count; i++)
-            show_messages(&jobs->items[i], &shown);
-        return;
-    }
-    job *first = &jobs->items[__builtin_ctz(failed)];
-    show_messages(first, &shown);
-    complain("failed while %s", first->purpose);
-    if (first->hint)
-        complain("%s", first->hint);
+const job *jobs_first_failure(const job_list *jobs) {
+    const unsigned failed = bits_in_state(jobs, JOB_FAILED);
+    return failed && !deferred_signal ? &jobs->items[__builtin_ctz(failed)] : NULL;
 }
 
 static int count_cpus(void) {
@@ -134,16 +125,16 @@ bool jobs_run(job_list *jobs, unsigned most_at_once, bool verbose) {
         int running = __builtin_popcount(bits_in_state(jobs, JOB_RUNNING));
         job *next = running < limit ? next_ready(jobs) : NULL;
         if (next)
-            start(next, verbose);
+            start(next, jobs->temporary_folder, verbose);
         else if (running)
             wait_for_one(jobs);
         else
             break;
     }
-    if (!deferred_signal)
-        report(jobs);
-    for (unsigned i = 0; i < jobs->count; i++)
-        if (jobs->items[i].messages)
-            fclose(jobs->items[i].messages);
+    for (job *each = jobs->items; each < jobs->items + jobs->count; each++) {
+        if (each->output)
+            fclose(each->output);
+        each->output = NULL;
+    }
     return !deferred_signal && !bits_in_state(jobs, JOB_FAILED);
 }

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "flags.h"
 #include "support/text.h"
 
 #include <getopt.h>
@@ -9,7 +10,6 @@
 
 #define DEVICES "serial,threads,check,cuda,opencl"
 #define INSTRUCTION_SETS "baseline,avx2,avx512"
-#define DEFAULT_CUDA_ARCHITECTURES "75-virtual,90"
 
 const char cc_usage[] =
     "usage: weft cc [OPTION...] FILE\n"
@@ -20,12 +20,17 @@ const char cc_usage[] =
     "  -I, -isystem, -include, -D, -U\n"
     "                             as for a C compiler, for every device\n"
     "  -W..., -f..., -g..., -O... as for a C compiler, for the CPU devices; -O2 and -Os leave it at -O3\n"
+    "  -std=..., -m..., -flto     taken from a project's CFLAGS and ignored; so are the linker's flags\n"
     "  -MF FILE, -MT NAME, -MP    the depfile, the name of its rule, an empty rule for each header\n"
+    "  --absolute-depfile         make the depfile's paths absolute\n"
+    "  --inherit=FILE             take the preprocessor's, warning, debugging and sanitizer flags from a\n"
+    "                             file of host code's flags, one to a line\n"
+    "  --report                   say which loops were vectorised, and what each kernel uses on CUDA\n"
     "  --targets=LIST             devices from " DEVICES " and instruction sets\n"
     "                             from " INSTRUCTION_SETS " (default: all)\n"
     "  --fast-math                allow contraction and approximations; results may then differ by device\n"
     "  --cuda-architectures=LIST  N for machine code and PTX, N-real or N-virtual for one of them\n"
-    "                             (default: " DEFAULT_CUDA_ARCHITECTURES ")\n"
+    "                             (default: those of " DEFAULT_CUDA_ARCHITECTURES " that nvcc knows)\n"
     "  --cpu-option=WORD          pass any other word to the C compiler\n"
     "  --cuda-option=WORD         pass a word to nvcc\n"
     "  --cc=PROGRAM               gcc or clang (default: $CC, or cc)\n"
@@ -35,7 +40,7 @@ const char cc_usage[] =
     "  --launcher=WORD            put before each compiler, such as ccache; repeat it for more words\n"
     "  --jobs=N                   run at most N compilers at once (default: one for each CPU)\n"
     "  --keep=FOLDER              leave each target's object, fatbin or source there\n"
-    "  -v, --verbose              print each command\n";
+    "  -v, --verbose              print each command, and all that the compilers say\n";
 
 enum option_code {
     OPTION_SOURCE = 1,
@@ -49,6 +54,9 @@ enum option_code {
     OPTION_CLANG,
     OPTION_LAUNCHER,
     OPTION_KEEP,
+    OPTION_REPORT,
+    OPTION_INHERIT,
+    OPTION_ABSOLUTE_DEPFILE,
 };
 
 static const struct option long_options[] = {
@@ -63,13 +71,15 @@ static const struct option long_options[] = {
     {"launcher", required_argument, NULL, OPTION_LAUNCHER},
     {"jobs", required_argument, NULL, 'j'},
     {"keep", required_argument, NULL, OPTION_KEEP},
+    {"report", no_argument, NULL, OPTION_REPORT},
+    {"inherit", required_argument, NULL, OPTION_INHERIT},
+    {"absolute-depfile", no_argument, NULL, OPTION_ABSOLUTE_DEPFILE},
     {"verbose", no_argument, NULL, 'v'},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
 
-/* A C compiler's longer flags, such as -isystem and -MF, are read as a letter and a value. */
-static const char short_options[] = "-:o:I:D:U:j:i:M:W:m:s:f:p:g::O::cwvh";
+static const char short_options[] = "-:o:j:vh";
 
 static bool is_one_of(const char *word, const char *names) {
     word_list list = words_split(names, ",");
@@ -130,43 +140,20 @@ static bool unknown_option(const char *flag) {
     return complain("unknown option '%s'; see `weft cc --help`", flag);
 }
 
-static bool add_cpu_flag(cc_options *options, const char *flag) {
-    if (is_one_of(flag, "-ffast-math,-Ofast,-funsafe-math-optimizations,-ffp-contract=fast"))
-        return complain("'%s' would change the CPU's results alone; use --fast-math", flag);
-    /* A host's usual flags: -O2 would stop vectorisation, and -flto would mix the targets' code. */
-    if (!is_one_of(flag, "-O2,-Os") && !text_starts_with(flag, "-flto"))
-        words_add(&options->cpu_flags, flag);
-    return true;
-}
-
-/* `next` is the following word, or NULL. */
-static bool read_compiler_flag(cc_options *options, const char *flag, const char *next) {
-    if (is_one_of(flag, "-MD,-MMD,-MP,-pthread,-pipe,-std=c11,-std=gnu11")) {
-        options->phony_headers |= strcmp(flag, "-MP") == 0;
-        return true;
-    }
-    if (strcmp(flag, "-pedantic") == 0)
-        return add_cpu_flag(options, flag);
-    if (!is_one_of(flag, "-MF,-MT,-isystem,-include"))
-        return unknown_option(flag);
-    if (!next)
-        return complain("'%s' needs a value", flag);
-    optind++;
-    if (strcmp(flag, "-MF") == 0)
-        options->depfile = next;
-    else if (strcmp(flag, "-MT") == 0)
-        options->depfile_target = next;
-    else
-        words_add(&options->preprocessor_flags, flag, next);
-    return true;
-}
-
 static bool read_long_option(cc_options *options, int code) {
     switch (code) {
     case OPTION_TARGETS:
         return set_targets(options, optarg);
     case OPTION_CUDA_ARCHITECTURES:
         return set_cuda_architectures(options, optarg);
+    case OPTION_INHERIT:
+        return flags_inherit(options, optarg);
+    case OPTION_REPORT:
+        options->report = true;
+        break;
+    case OPTION_ABSOLUTE_DEPFILE:
+        options->absolute_depfile = true;
+        break;
     case OPTION_FAST_MATH:
         options->fast_math = true;
         break;
@@ -205,25 +192,6 @@ static bool read_option(cc_options *options, int code, char **argv) {
                                                                : argv[optind - 1]);
     case 'j':
         return set_most_jobs(options, optarg);
-    case 'i':
-    case 'M':
-    case 'm':
-    case 'p':
-    case 's':
-        return read_compiler_flag(options, text_format("-%c%s", code, optarg), argv[optind]);
-    case 'W':
-    case 'f':
-    case 'g':
-    case 'O':
-    case 'w':
-        return add_cpu_flag(options, text_format("-%c%s", code, optarg ? optarg : ""));
-    case 'I':
-        words_add(&options->include_folders, optarg);
-        break;
-    case 'D':
-    case 'U':
-        words_add(&options->preprocessor_flags, text_format("-%c", code), optarg);
-        break;
     case 'o':
         options->output = optarg;
         break;
@@ -233,34 +201,53 @@ static bool read_option(cc_options *options, int code, char **argv) {
     case 'h':
         options->help = true;
         break;
-    case 'c':
-        break;
     default:
         return read_long_option(options, code);
     }
     return true;
 }
 
-static const char *with_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(basename(path), '.');
-    return text_format("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, extension);
+/* `--target=` is clang's if it names a machine, and otherwise short for `--targets=`. */
+static bool is_compiler_flag(const char *word) {
+    if (text_starts_with(word, "--target="))
+        return strchr(word + strlen("--target="), '-') != NULL;
+    if (text_starts_with(word, "--"))
+        return is_one_of(word, "--coverage,--param") || text_starts_with(word, "--param=") ||
+               text_starts_with(word, "--sysroot=");
+    return word[0] == '-' && word[1] && !strchr("ojvh", word[1]);
+}
+
+/* A C compiler's flags do not follow getopt's rules, so they are taken away before it sees them. */
+static bool read_compiler_flags(cc_options *options, int argc, char **argv) {
+    while (optind < argc && is_compiler_flag(argv[optind])) {
+        const char *flag = argv[optind++];
+        if (!flags_add(options, flag, flag_takes_next_word(flag) && optind < argc ? argv[optind++] : NULL))
+            return false;
+    }
+    return true;
 }
 
 static bool complete(cc_options *options) {
     if (!options->source)
         return complain("no kernel file was given; see `weft cc --help`");
     if (!options->output)
-        options->output = with_extension(basename(options->source), ".o");
+        options->output = text_format("%s.o", text_stem(basename(options->source)));
     if (!options->depfile && !text_starts_with(options->output, "/dev/"))
-        options->depfile = with_extension(options->output, ".d");
+        options->depfile = text_format("%s.d", text_stem(options->output));
     return true;
 }
 
 bool options_parse(int argc, char **argv, cc_options *options) {
-    *options = (cc_options){.cuda_architectures = words_split(DEFAULT_CUDA_ARCHITECTURES, ",")};
-    for (int code; (code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1;)
+    *options = (cc_options){0};
+    for (;;) {
+        if (!read_compiler_flags(options, argc, argv))
+            return false;
+        const int code = getopt_long(argc, argv, short_options, long_options, NULL);
+        if (code == -1)
+            break;
         if (!read_option(options, code, argv))
             return false;
+    }
     for (; optind < argc; optind++)
         if (!set_source(options, argv[optind]))
             return false;

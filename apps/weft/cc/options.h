@@ -4,18 +4,25 @@
 
 #include "words.h"
 
+/* PTX for Turing, machine code for the A100 and the RTX 30 and 40 series, both for the H100, and the RTX 50
+ * series. */
+#define DEFAULT_CUDA_ARCHITECTURES "75-virtual,80-real,90,120-real"
+
 typedef struct cc_options {
-    const char *source, *output, *depfile, *depfile_target;
+    const char *source, *output, *depfile;
+    word_list depfile_targets; /* quoted for make */
     const char *keep_folder;
     const char *compiler, *nvcc, *clang; /* NULL to look for one, "" to do without */
     word_list launcher;
     word_list devices, instruction_sets; /* empty for all */
-    word_list cuda_architectures;
+    word_list cuda_architectures;        /* empty for the default */
     word_list include_folders;
     word_list preprocessor_flags; /* for every target; a flag and its value are two words */
     word_list cpu_flags, cuda_flags;
+    word_list flags_to_check; /* of those for the CPU, the ones that may change a result */
     unsigned most_jobs;
-    bool fast_math, phony_headers, verbose, help;
+    bool phony_headers, lists_system_headers, absolute_depfile;
+    bool fast_math, report, verbose, help;
 } cc_options;
 
 extern const char cc_usage[];

@@ -3,7 +3,25 @@
 #include "support/file.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum {
+    FIRST_SOUND_LINE_INFORMATION = 1201, /* ptxas 12.0 crashes on sm_90 with -lineinfo */
+    FIRST_WITH_BLACKWELL = 1208,
+    BLACKWELL = 100,
+};
+
+static word_list choose_architectures(const build_plan *plan) {
+    if (plan->options->cuda_architectures.count)
+        return plan->options->cuda_architectures;
+    const word_list all = words_split(DEFAULT_CUDA_ARCHITECTURES, ",");
+    word_list known = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (strtol(all.items[i], NULL, 10) < BLACKWELL || plan->tools->nvcc_version >= FIRST_WITH_BLACKWELL)
+            words_add(&known, all.items[i]);
+    return known;
+}
 
 static void add_architecture(word_list *command, const char *name) {
     int digits = (int)strspn(name, "0123456789");
@@ -60,6 +78,15 @@ static bool add_macros_as_header(build_plan *plan, word_list *command) {
     return add_path(command, "-include", header);
 }
 
+/* nvcc has fewer ways than a C compiler to name a header or a folder of them. */
+static const char *nearest_flag(const char *flag) {
+    if (strcmp(flag, "-iquote") == 0)
+        return "-I";
+    if (strcmp(flag, "-idirafter") == 0)
+        return "-isystem";
+    return strcmp(flag, "-imacros") == 0 ? "-include" : flag;
+}
+
 static bool add_inputs(build_plan *plan, word_list *command) {
     const cc_options *options = plan->options;
     const word_list *flags = &options->preprocessor_flags;
@@ -69,24 +96,32 @@ static bool add_inputs(build_plan *plan, word_list *command) {
         added = add_path(command, "-I", options->include_folders.items[i]);
     for (size_t i = 0; added && i < flags->count; i += 2)
         if (pass_macros || !is_macro_flag(flags->items[i]))
-            added = add_path(command, flags->items[i], flags->items[i + 1]);
+            added = add_path(command, nearest_flag(flags->items[i]), flags->items[i + 1]);
+    words_add_list(command, &plan->layout_macros);
     return added && add_path(command, "-I", plan->tools->include_folder);
 }
 
 bool plan_cuda(build_plan *plan) {
     const cc_options *options = plan->options;
     job *compilation = jobs_add(&plan->jobs, "compiling for cuda");
-    compilation->hint =
-        "a kernel's helpers need WEFT_FUNCTION and its tables WEFT_CONSTANT; nvcc reads kernels "
-        "as C++, which has no restrict, _Generic or designators out of order";
+    plan->cuda_job = compilation;
     compilation->is_slow = true;
     word_list *command = &compilation->command;
     words_add_list(command, &options->launcher);
-    words_add(command, plan->tools->nvcc, "-x", "cu", options->source, "-fatbin", "-lineinfo");
+    words_add(command, plan->tools->nvcc, "-x", "cu", options->source, "-fatbin");
+    if (plan->tools->nvcc_version >= FIRST_SOUND_LINE_INFORMATION)
+        words_add(command, "-lineinfo");
+    /* Left to itself, nvcc would only warn, and compute with a double where the CPU has a long double. */
+    words_add(command, "--diag-error=20208");
+    if (plan->tools->traits.has_unsigned_char)
+        words_add(command, "-Xcompiler=-fsigned-char");
+    if (options->report)
+        words_add(command, "--resource-usage");
     if (options->launcher.count) /* ccache takes anything else for a link; nvcc still stops at the fatbin */
         words_add(command, "-c");
-    for (size_t i = 0; i < options->cuda_architectures.count; i++)
-        add_architecture(command, options->cuda_architectures.items[i]);
+    const word_list architectures = choose_architectures(plan);
+    for (size_t i = 0; i < architectures.count; i++)
+        add_architecture(command, architectures.items[i]);
     const weft_recipe recipe = weft_recipe_for_cuda(options->fast_math);
     words_add_array(command, recipe.flags);
     if (words_contain(&options->cpu_flags, "-Werror"))
@@ -96,5 +131,5 @@ bool plan_cuda(build_plan *plan) {
     const char *image = plan_path(plan, "cuda.fatbin");
     plan_add_outputs(plan, compilation, image);
     plan_embed(plan, compilation, "WEFT_CUDA_IMAGE", image);
-    return is_safe_path(image) && add_inputs(plan, command);
+    return is_safe_path(image) && is_safe_path(plan->jobs.temporary_folder) && add_inputs(plan, command);
 }

@@ -37,10 +37,8 @@ static bool rewrite(const build_plan *plan, job *assembly, bool is_rehearsal) {
     const weft_watched_options options = {plan->tools->traits.targets_x86_64, is_rehearsal,
                                           asks_for_debugging(&plan->options->cpu_flags)};
     char stranger[WEFT_WATCHED_SYMBOL_BYTES];
-    if (!weft_watched_rewrite(text_format("%s.raw", target), target, options, stranger)) {
-        assembly->hint = text_format("cannot write '%s': %s", target, strerror(errno));
-        return false;
-    }
+    if (!weft_watched_rewrite(text_format("%s.raw", target), target, options, stranger))
+        return complain("cannot write '%s': %s", target, strerror(errno));
     if (*stranger && !is_rehearsal)
         complain("note: the check device will not see the loads and stores of '%s', because it calls %s",
                  plan->options->source,
@@ -62,7 +60,7 @@ static void plan_form(build_plan *plan, const char *variant, uint32_t target, co
         weft_recipe_for_cpu(plan->tools->traits, target, WEFT_ISA_BASELINE, plan->options->fast_math);
     job *compilation = jobs_add(&plan->jobs, text_format("compiling for %s", variant));
     words_add_list(&compilation->command, &plan->options->launcher);
-    plan_add_compiler_and_source(plan, &compilation->command, (weft_recipe){0});
+    plan_add_compiler(plan, &compilation->command, (weft_recipe){0});
     /* Here the recipe has the last word, since the rewriting relies on it. */
     words_add_list(&compilation->command, &plan->options->cpu_flags);
     words_add_array(&compilation->command, recipe.flags);

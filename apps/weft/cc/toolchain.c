@@ -1,11 +1,14 @@
 #include "toolchain.h"
 
 #include "support/process.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { OLDEST_NVCC = 1200 };
 
 static word_list folders_in(const char *variable) {
     const char *value = getenv(variable);
@@ -32,6 +35,18 @@ static const char *choose_program(const char *given, const char *name) {
     return find_program(&path, name);
 }
 
+static unsigned ask_nvcc_version(const char *nvcc) {
+    static const char before[] = ", release ";
+    char *text = NULL, *rest = NULL;
+    const int status = process_capture((const char *[]){nvcc, "--version", NULL}, NULL, true, &text);
+    const char *release = status == 0 ? strstr(text, before) : NULL;
+    unsigned long version = release ? 100 * strtoul(release + strlen(before), &rest, 10) : 0;
+    if (release && *rest == '.')
+        version += strtoul(rest + 1, NULL, 10);
+    free(text);
+    return (unsigned)version;
+}
+
 static bool find_nvcc(const cc_options *options, toolchain *tools) {
     if (!options_select(&options->devices, "cuda"))
         return true;
@@ -45,6 +60,10 @@ static bool find_nvcc(const cc_options *options, toolchain *tools) {
         return complain("the target cuda needs nvcc; put it in PATH, or name it with --nvcc");
     if (!tools->nvcc && !options->nvcc)
         complain("note: CUDA is left out, because there is no nvcc");
+    tools->nvcc_version = tools->nvcc ? ask_nvcc_version(tools->nvcc) : 0;
+    if (tools->nvcc_version && tools->nvcc_version < OLDEST_NVCC)
+        return complain("'%s' is CUDA %u.%u, and kernels need 12.0 or later; --nvcc= leaves CUDA out",
+                        tools->nvcc, tools->nvcc_version / 100, tools->nvcc_version % 100);
     return true;
 }
 
@@ -59,6 +78,10 @@ static bool find_compiler(const cc_options *options, toolchain *tools) {
 
     word_list probe = {0};
     words_add_list(&probe, &tools->compiler);
+    for (size_t i = 0; i < options->cpu_flags.count; i++)
+        if (text_starts_with(options->cpu_flags.items[i], "--target="))
+            words_add(&tools->machine_flags, options->cpu_flags.items[i]);
+    words_add_list(&probe, &tools->machine_flags);
     words_add(&probe, "-dM", "-E", "-x", "c", "/dev/null");
     char *macros = NULL;
     int status = process_capture(probe.items, NULL, false, &macros);

@@ -6,9 +6,11 @@
 #include "recipe/recipe.h"
 
 typedef struct toolchain {
-    word_list compiler; /* $CC may hold several words */
+    word_list compiler;      /* $CC may hold several words */
+    word_list machine_flags; /* those of the user's that choose the machine to compile for */
     weft_compiler_traits traits;
     const char *nvcc, *clang; /* NULL if absent or not wanted */
+    unsigned nvcc_version;    /* 1208 for 12.8, or 0 if it does not say */
     const char *include_folder;
 } toolchain;
 

@@ -1,5 +1,7 @@
 #include "words.h"
 
+#include "support/file.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +41,29 @@ char *text_format(const char *format, ...) {
     return text;
 }
 
+char *text_quoted_for_make(const char *path) {
+    char *quoted = text_allocate(2 * strlen(path));
+    for (char *end = quoted; *path; *end++ = *path++)
+        if (strchr(" \t#$", *path))
+            *end++ = *path == '$' ? '$' : '\\';
+    return quoted;
+}
+
+char *text_of_file(const char *path, size_t *size) {
+    size_t length = 0;
+    char *bytes = read_whole_file(path, &length);
+    char *text = bytes ? memcpy(text_allocate(length), bytes, length) : NULL;
+    free(bytes);
+    if (size)
+        *size = length;
+    return text;
+}
+
+char *text_stem(const char *path) {
+    const char *dot = strrchr(basename(path), '.');
+    return text_format("%.*s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path);
+}
+
 void words_add_array(word_list *list, const char *const *words) {
     for (; *words; words++) {
         if (list->count == list->capacity) {
@@ -55,6 +80,25 @@ void words_add_array(word_list *list, const char *const *words) {
 void words_add_list(word_list *list, const word_list *more) {
     if (more->count)
         words_add_array(list, more->items);
+}
+
+void words_add_shell_words(word_list *list, const char *text) {
+    while (*(text += strspn(text, " \t"))) {
+        char *word = text_allocate(strlen(text)), *end = word;
+        for (char quote = 0; *text && (quote || !strchr(" \t", *text)); text++) {
+            const bool escapes =
+                *text == '\\' && text[1] && (!quote || (quote == '"' && strchr("\"\\$`", text[1])));
+            if (escapes)
+                *end++ = *++text;
+            else if (*text == quote)
+                quote = 0;
+            else if (!quote && strchr("'\"", *text))
+                quote = *text;
+            else
+                *end++ = *text;
+        }
+        words_add(list, word);
+    }
 }
 
 bool words_contain(const word_list *list, const char *word) {

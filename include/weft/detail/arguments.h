@@ -3,6 +3,7 @@
 #define WEFT_DETAIL_ARGUMENTS_H
 
 #include "argument_types.h"
+#include "layout_check.h"
 #include "map.h"
 
 /*
@@ -37,6 +38,7 @@
         uint64_t weft_reserved;                                                                \
         EACH(list, WEFT_DETAIL_VALUE_FIELD, WEFT_DETAIL_POINTER_FIELD, WEFT_DETAIL_VIEW_FIELD) \
     } name##_arguments;                                                                        \
+    enum { weft_layout_##name = WEFT_DETAIL_LAYOUT(name, EACH, list) };                        \
     enum { weft_has_tiles_##name = 0 EACH(list, WEFT_DETAIL_SKIP, WEFT_DETAIL_SKIP, WEFT_DETAIL_OR_TILED) }
 
 #define WEFT_DETAIL_PARAMETER(kind, type, name, signature) \
@@ -45,6 +47,14 @@
 #define WEFT_DETAIL_POINTER_PARAMETER(type, name) WEFT_DETAIL_PARAMETER(WEFT_PARAMETER_POINTER, type, name, 0)
 #define WEFT_DETAIL_VIEW_PARAMETER(table, name) \
     WEFT_DETAIL_PARAMETER(WEFT_PARAMETER_VIEW, table, name, table##_signature)
+
+/*
+ * The loader binds `name_kernel` to the first library that has one of that name. This second name of a
+ * descriptor is seen only within the library or program that defines the kernel, and has the address NULL in
+ * any other.
+ */
+#define WEFT_DETAIL_OWN_KERNEL(name) \
+    const weft_kernel weft_own_##name##_kernel __attribute__((weak, visibility("hidden")))
 
 #if !WEFT_DETAIL_HAS_HOST_API
 #define WEFT_DETAIL_DECLARE_FROM(name, EACH, list) WEFT_DETAIL_ARGUMENT_STRUCT(name, EACH, list)
@@ -67,14 +77,17 @@
     enum {                                                                                                  \
         weft_parameter_count_##name = 0 EACH(list, WEFT_DETAIL_COUNT, WEFT_DETAIL_COUNT, WEFT_DETAIL_COUNT) \
     };                                                                                                      \
+    extern WEFT_DETAIL_OWN_KERNEL(name);                                                                    \
     extern const weft_kernel name##_kernel
 #elif defined(__cplusplus)
 #define WEFT_DETAIL_DECLARE_FROM(name, EACH, list) \
     WEFT_DETAIL_ARGUMENT_STRUCT(name, EACH, list); \
+    extern "C" WEFT_DETAIL_OWN_KERNEL(name);       \
     extern "C" const weft_kernel name##_kernel
 #else
 #define WEFT_DETAIL_DECLARE_FROM(name, EACH, list) \
     WEFT_DETAIL_ARGUMENT_STRUCT(name, EACH, list); \
+    extern WEFT_DETAIL_OWN_KERNEL(name);           \
     extern const weft_kernel name##_kernel
 #endif
 

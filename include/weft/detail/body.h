@@ -20,6 +20,7 @@
 
 #define WEFT_DETAIL_KERNEL(name, block, arg, lane_count, shared_type, shared)                     \
     WEFT_FUNCTION void weft_body_##name(weft_block, name##_arguments, WEFT_SHARED shared_type *); \
+    WEFT_DETAIL_CHECK_LAYOUT(name)                                                                \
     WEFT_DETAIL_ENTRY(name, lane_count, shared_type)                                              \
     WEFT_DETAIL_BODY(name, block, arg, lane_count, shared_type, shared)
 

@@ -6,7 +6,8 @@
  *   -DWEFT_TARGET_OPENCL, preprocessed only                            defines weft_entry_NAME
  *   -DWEFT_TARGET_DESCRIPTOR                                           defines NAME_kernel, and no code
  *
- * The last is told what the others made:
+ * Each is told the layouts of the arguments (layout_check.h), which a survey has found (survey.h). The last
+ * is also told what the others made:
  *
  *   -D'WEFT_DETAIL_CPU_VARIANTS(X,name)=X(name,serial_avx2,WEFT_IMAGE_SERIAL,WEFT_ISA_AVX2) X(name,...)'
  *   -DWEFT_CUDA_IMAGE='"path"' and -DWEFT_OPENCL_IMAGE='"path"', where they exist
@@ -45,6 +46,11 @@ WEFT_DETAIL_EMBED(weft_opencl_image, WEFT_OPENCL_IMAGE);
 #define WEFT_DETAIL_CPU_IMAGE(name, variant, target, isa) \
     {target, isa, weft_entry_##name##_##variant, NULL, NULL},
 
+#ifdef WEFT_DETAIL_SURVEY
+#include "survey.h"
+#define WEFT_DETAIL_ENTRY(name, lane_count, shared_type) \
+    WEFT_DETAIL_SURVEY_KERNEL(name, lane_count, shared_type)
+#else
 #define WEFT_DETAIL_ENTRY(kernel, lane_count, shared_type)                                  \
     WEFT_DETAIL_CHECK_BLOCK(_Static_assert, lane_count, shared_type)                        \
     WEFT_DETAIL_CPU_VARIANTS(WEFT_DETAIL_CPU_ENTRY, kernel)                                 \
@@ -65,6 +71,9 @@ WEFT_DETAIL_EMBED(weft_opencl_image, WEFT_OPENCL_IMAGE);
         .image_count = sizeof weft_images_##kernel / sizeof(weft_image) - 1,                \
         .cache = &weft_cache_##kernel,                                                      \
         .argument_type = weft_argument_type_##kernel,                                       \
-    };
+        .layout = weft_layout_##kernel,                                                     \
+    };                                                                                      \
+    extern const weft_kernel weft_own_##kernel##_kernel __attribute__((alias(#kernel "_kernel")));
+#endif
 
 #endif

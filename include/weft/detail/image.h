@@ -25,7 +25,7 @@ typedef struct weft_fault {
 
 #if WEFT_DETAIL_HAS_HOST_API
 
-/* Version 2 added `argument_type` to the end of weft_kernel. The library reads both. */
+/* Version 2 added `argument_type` and `layout` to the end of weft_kernel. The library reads both. */
 enum { WEFT_OLDEST_KERNEL_VERSION = 1, WEFT_KERNEL_VERSION = 2 };
 
 enum weft_parameter_kind { WEFT_PARAMETER_VALUE = 1, WEFT_PARAMETER_POINTER = 2, WEFT_PARAMETER_VIEW = 3 };
@@ -101,6 +101,7 @@ typedef struct weft_kernel {
     uint64_t image_count;
     weft_kernel_cache *cache;
     weft_argument_type (*argument_type)(uint32_t parameter);
+    uint32_t layout; /* of the arguments; see layout_check.h */
 } weft_kernel;
 
 #endif

@@ -1,6 +1,8 @@
 /* Makes one kernel of a built program ready to launch. */
 #include "backends/opencl/state.h"
 
+#include <string.h>
+
 enum {
     MOST_BLOCKS_PER_UNIT = 256, /* for grids that cover a range */
     REHEARSAL_BLOCKS = 65534,   /* the widest grid for which PoCL needs no second compilation */
@@ -63,15 +65,24 @@ static weft_status rehearse(weft_device *device, const weft_kernel *kernel, cl_k
     return weft_opencl_check(device, result, "loading a kernel");
 }
 
-static weft_status create_kernel(weft_device *device, weft_program *program, cl_kernel *handle) {
-    WEFT_TRY(weft_opencl_acquire_image(device, program));
-    char *name = weft_kernel_entry_name(program->kernel);
+/* In an image from version 0.1, an underscore follows a kernel's name if OpenCL C has a use for that word. */
+static weft_status find_entry(weft_device *device, const weft_program *program, cl_kernel *handle) {
+    const size_t bytes = sizeof "weft_entry__" + strlen(program->kernel->name);
+    char *name = weft_heap_allocate(bytes);
     if (!name)
         return WEFT_ERROR_MEMORY;
-    cl_int result = CL_SUCCESS;
-    *handle = weft_opencl.clCreateKernel(program->loaded_image->handle, name, &result);
+    cl_int result = CL_INVALID_KERNEL_NAME;
+    for (int underscores = 0; underscores <= 1 && result == CL_INVALID_KERNEL_NAME; underscores++) {
+        (void)snprintf(name, bytes, "weft_entry_%s%.*s", program->kernel->name, underscores, "_");
+        *handle = weft_opencl.clCreateKernel(program->loaded_image->handle, name, &result);
+    }
     weft_heap_free(name);
-    WEFT_TRY(weft_opencl_check(device, result, "loading a kernel"));
+    return weft_opencl_check(device, result, "loading a kernel");
+}
+
+static weft_status create_kernel(weft_device *device, weft_program *program, cl_kernel *handle) {
+    WEFT_TRY(weft_opencl_acquire_image(device, program));
+    WEFT_TRY(find_entry(device, program, handle));
     weft_status status = measure_block(device, program, *handle);
     if (status == WEFT_OK && weft_opencl_device_of(device)->hardware->needs_rehearsal)
         status = rehearse(device, program->kernel, *handle);

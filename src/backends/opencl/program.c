@@ -27,8 +27,7 @@ static cl_int build(const weft_opencl_device *state, cl_program program) {
 static weft_status build_from_source(weft_device *device, const weft_kernel *kernel, const weft_image *image,
                                      cl_program *program) {
     const weft_opencl_device *state = weft_opencl_device_of(device);
-    char *source =
-        weft_opencl_portable_source((const char *)image->data, (size_t)(image->data_end - image->data));
+    char *source = weft_opencl_portable_source((const char *)image->data);
     if (!source)
         return WEFT_ERROR_MEMORY;
     cl_int result = CL_SUCCESS;

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "recipe/opencl_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,12 +26,18 @@ static const char *next_line(const char *line) {
     return end + (*end != 0);
 }
 
-char *weft_opencl_portable_source(const char *preprocessed, size_t bytes) {
+char *weft_opencl_portable_source(const char *preprocessed) {
+    const size_t length = weft_opencl_respell(NULL, preprocessed);
+    char *respelled = weft_heap_allocate(length + 1);
     /* A marker grows by 4 bytes, and is longer than that. */
-    char *source = weft_heap_allocate_array(bytes + 1, 2);
-    char *end = source;
-    for (const char *line = preprocessed; source && *line; line = next_line(line))
-        end = copy_line(end, line, strcspn(line, "\n"));
+    char *source = respelled ? weft_heap_allocate_array(length + 1, 2) : NULL;
+    if (source) {
+        weft_opencl_respell(respelled, preprocessed);
+        char *end = source;
+        for (const char *line = respelled; *line; line = next_line(line))
+            end = copy_line(end, line, strcspn(line, "\n"));
+    }
+    weft_heap_free(respelled);
     return source;
 }
 

@@ -2,10 +2,8 @@
 #ifndef WEFT_BACKENDS_OPENCL_SOURCE_H
 #define WEFT_BACKENDS_OPENCL_SOURCE_H
 
-#include <stddef.h>
-
 /* A copy of preprocessed text that every compiler takes, for weft_heap_free. NULL for lack of memory. */
-char *weft_opencl_portable_source(const char *preprocessed, size_t bytes);
+char *weft_opencl_portable_source(const char *preprocessed);
 
 /* Sets the error message to the first error in the log of building `source`, with the user's file and line.
  */

@@ -36,7 +36,9 @@ weft_status weft_graph_set_launch(weft_graph *graph, weft_node node, const weft_
     WEFT_REQUIRE(arguments);
     weft_command command;
     WEFT_TRY(read_node_of_kind(graph, node, WEFT_COMMAND_LAUNCH, &command));
-    if (command.launch.program->launched_as != kernel)
+    /* The loader copies a library's descriptor into a program that names it. The copies share one cache. */
+    const weft_kernel *recorded = command.launch.program->launched_as;
+    if (recorded != kernel && (!kernel->cache || recorded->cache != kernel->cache))
         return weft_fail(WEFT_ERROR_ARGUMENT, "node %u of the graph '%s' launches '%s', not the kernel given",
                          node, graph->label, command.launch.program->kernel->name);
     WEFT_TRY(

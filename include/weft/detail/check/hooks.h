@@ -5,11 +5,6 @@
 #include "../../status.h"
 #include "../cpu/base.h"
 
-#ifdef WEFT_DETAIL_CHECK_IS_REHEARSAL
-#undef WEFT_TUNE
-#define WEFT_TUNE(cpu, gpu) (gpu)
-#endif
-
 #ifdef WEFT_DETAIL_CHECK_IS_WATCHED
 /* gcc makes code of its own for these, with no hooks, unless they move one number. */
 void *memmove(void *target, const void *source, size_t bytes);

@@ -14,6 +14,11 @@
 #define WEFT_GLOBAL
 #define WEFT_SHARED
 #define WEFT_CONSTANT static const
+
+#ifdef WEFT_DETAIL_GPU_TUNING
+#define WEFT_TUNE(cpu, gpu) (gpu)
+#else
 #define WEFT_TUNE(cpu, gpu) (cpu)
+#endif
 
 #endif

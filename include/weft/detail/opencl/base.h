@@ -12,7 +12,6 @@
 #pragma OPENCL FP_CONTRACT OFF
 #endif
 
-#include "names.h"
 #include "standard/stddef.h"
 #include "standard/stdint.h"
 

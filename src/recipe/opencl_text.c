@@ -1,0 +1,105 @@
+#include "recipe/opencl_text.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/*
+ * Keywords, types and built-in functions of OpenCL C that are free names in C. Those that Weft's own headers
+ * call, such as `min` and `barrier`, cannot be listed. They are renamed after preprocessing, and not by
+ * macros, so that names which are pasted together, such as a kernel's, are the same in every target.
+ */
+static const char taken_names[] =
+    " constant generic global half kernel local pipe private read_only read_write write_only"
+    " event_t sampler_t queue_t ndrange_t vec_step"
+    " all any bitselect clamp cross degrees distance dot fract hadd length mad mix normalize prefetch "
+    "radians rotate"
+    " select shuffle sign smoothstep step ";
+
+typedef struct token {
+    const char *start;
+    size_t length;
+} token;
+
+/* Not <ctype.h>, whose answers depend on the program's locale. */
+static bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static bool is_in_word(char character) {
+    const char lower = (char)(character | 0x20);
+    return is_digit(character) || (lower >= 'a' && lower <= 'z') || character == '_' || character == '$' ||
+           (unsigned char)character >= 0x80;
+}
+
+static const char *end_of_literal(const char *start) {
+    const char *end = start + 1;
+    while (*end && *end != *start && *end != '\n')
+        end += end[0] == '\\' && end[1] ? 2 : 1;
+    return end + (*end == *start);
+}
+
+/* A word, a number, a quoted literal, a pragma, or else one character. */
+static token token_at(const char *start) {
+    const char *end = start + (*start != '\0');
+    if (*start == '"' || *start == '\'')
+        end = end_of_literal(start);
+    else if (strncmp(start, "#pragma", strlen("#pragma")) == 0)
+        end = start + strcspn(start, "\n");
+    else if (is_in_word(*start))
+        while (is_in_word(*end))
+            end++;
+    return (token){start, (size_t)(end - start)};
+}
+
+static token token_after(token before) {
+    const char *end = before.start + before.length;
+    return token_at(end + strspn(end, " \t"));
+}
+
+static bool token_is(token word, const char *text) {
+    return word.length == strlen(text) && memcmp(word.start, text, word.length) == 0;
+}
+
+static bool is_taken(token word) {
+    if (*word.start < 'a' || *word.start > 'z')
+        return false;
+    for (const char *name = taken_names + 1; *name; name = strchr(name, ' ') + 1)
+        if (*name == *word.start && strncmp(name, word.start, word.length) == 0 && name[word.length] == ' ')
+            return true;
+    return false;
+}
+
+static size_t append(char *target, size_t length, const char *text, size_t count) {
+    if (target)
+        memcpy(target + length, text, count);
+    return length + count;
+}
+
+/* 1LL becomes 1L, and 1llu becomes 1lu. */
+static size_t append_number(char *target, size_t length, token number) {
+    for (const char *next = number.start; next < number.start + number.length; next++)
+        if ((*next != 'l' && *next != 'L') || next[1] != *next)
+            length = append(target, length, next, 1);
+    return length;
+}
+
+size_t weft_opencl_respell(char *target, const char *text) {
+    size_t length = 0;
+    for (token word = token_at(text); word.length; word = token_at(word.start + word.length)) {
+        const bool is_long = token_is(word, "long");
+        if (is_long && token_is(token_after(word), "long"))
+            continue;
+        if (is_long && token_is(token_after(word), "double")) {
+            word = token_after(word);
+            length = append(target, length, WEFT_OPENCL_LONG_DOUBLE, strlen(WEFT_OPENCL_LONG_DOUBLE));
+        } else if (is_digit(*word.start)) {
+            length = append_number(target, length, word);
+        } else {
+            length = append(target, length, word.start, word.length);
+            if (is_taken(word))
+                length = append(target, length, WEFT_OPENCL_NAME_SUFFIX, strlen(WEFT_OPENCL_NAME_SUFFIX));
+        }
+    }
+    append(target, length, "", 1);
+    return length;
+}
