@@ -1,23 +1,68 @@
-/** The collisions that the tracks point to. Kernels include this. */
+/** The tables of the vertex stage, in the order in which they are filled. Kernels include this. */
 #ifndef TRACK_VERTICES_TABLES_H
 #define TRACK_VERTICES_TABLES_H
 
-#include <weft/schema.h>
+#include <weft/track/tracks.h>
 
-/* `vertex_id` is the row's number plus 1. Positions are in the coordinates of the detector's file. `ndf`
- * counts each track with its weight in the fit, and so is not a whole number. */
-#define TRACK_VERTICES(SCALAR, COLUMN, JAGGED) \
-    COLUMN(uint32_t, vertex_id)                \
-    COLUMN(uint32_t, n_tracks)                 \
-    COLUMN(float, x)                           \
-    COLUMN(float, y)                           \
-    COLUMN(float, z)                           \
-    COLUMN(float, var_x)                       \
-    COLUMN(float, var_y)                       \
-    COLUMN(float, var_z)                       \
-    COLUMN(float, chi2)                        \
-    COLUMN(float, ndf)                         \
-    COLUMN(float, sum_pt2)
-WEFT_TABLE(vertices, TRACK_VERTICES, WEFT_SOA);
+/** The inverse of the covariance of d0 and z0. */
+typedef struct impact_weight {
+    float d0, mixed, z0;
+} impact_weight;
+
+/** A track near the beam, where it is a straight line. */
+typedef struct __attribute__((aligned(16))) beam_line {
+    float d0, z0, cos_phi, sin_phi, slope;
+    float z, z_error;      /* where it would leave the beam; the error is 0 if it does not come from there */
+    impact_weight own;     /* from the track's errors alone */
+    impact_weight widened; /* with the beam's width added, for a vertex whose x and y are not known yet */
+    int32_t is_fitted;     /* whether it is precise enough to help in finding and fitting vertices */
+} beam_line;
+
+/* A row for each track. The candidates from `first` up to `end` are within its reach. */
+#define TRACK_BEAM_LINES(SCALAR, COLUMN, JAGGED) \
+    COLUMN(beam_line, line)                      \
+    COLUMN(int32_t, first)                       \
+    COLUMN(int32_t, end)                         \
+    COLUMN(int32_t, candidate)
+WEFT_TABLE(beam_lines, TRACK_BEAM_LINES, WEFT_SOA);
+
+/* No two peaks are neighbours, so the candidates never outgrow their table. */
+enum { VERTEX_BINS = 32768, VERTEX_MAX_CANDIDATES = VERTEX_BINS / 2 };
+
+/* The density of tracks along the beam, in VERTEX_BINS rows. */
+#define TRACK_BEAM_DENSITY(SCALAR, COLUMN, JAGGED) COLUMN(uint32_t, height)
+WEFT_TABLE(beam_density, TRACK_BEAM_DENSITY, WEFT_SOA);
+
+/** A vertex as the tracks see it. One that has been given up has no tracks. */
+typedef struct __attribute__((aligned(16))) vertex_estimate {
+    float x, y, z;
+    float tracks; /* the sum of the tracks' shares in it */
+} vertex_estimate;
+
+enum { VERTEX_X, VERTEX_Y, VERTEX_Z, VERTEX_AXES, VERTEX_COVARIANCES = VERTEX_AXES * (VERTEX_AXES + 1) / 2 };
+
+/** Sums over a candidate's tracks, in fixed point, so that they are the same in any order. */
+typedef struct vertex_sums {
+    int64_t weight[VERTEX_COVARIANCES], gradient[VERTEX_AXES];
+    int64_t tracks, significance, chi2, pt2;
+    int64_t assigned; /* a plain count */
+} vertex_sums;
+
+typedef float vertex_variances[VERTEX_AXES];
+
+/* A row for each peak of the density, in order. `kept` and `kept_z` are lists of the candidates that become
+ * vertices. */
+#define TRACK_VERTEX_CANDIDATES(SCALAR, COLUMN, JAGGED) \
+    COLUMN(int32_t, bin)                                \
+    COLUMN(vertex_estimate, estimate)                   \
+    COLUMN(vertex_variances, variance)                  \
+    COLUMN(vertex_sums, sums)                           \
+    COLUMN(int32_t, is_rejected)                        \
+    COLUMN(uint32_t, vertex_id)                         \
+    COLUMN(int32_t, kept)                               \
+    COLUMN(float, kept_z)
+WEFT_TABLE(vertex_candidates, TRACK_VERTEX_CANDIDATES, WEFT_SOA);
+
+WEFT_TABLE(vertices, WEFT_TRACK_VERTICES, WEFT_SOA);
 
 #endif
