@@ -10,6 +10,7 @@
 #define WEFT_TRACK_H
 
 #include "track/tables.h"
+#include "track/tracks.h"
 #include "weft.h"
 
 /** The modules of a detector. It never changes, so any number of threads may use it. */
@@ -143,7 +144,7 @@ WEFT_API size_t weft_track_stream_device_bytes(const weft_track_stream *stream);
  *     "cell_spacepoints"   weft_track_links: from cells, each cell's spacepoint
  *     "hit_spacepoints"    weft_track_links: each hit's. From cells it needs `hits` and `cell_hits`, and is
  * the cluster that holds most of the hit's charge "seeds"              weft_track_seeds, with `to` = seeds
- *     "tracks", "vertices" with `to` = tracks
+ *     "tracks", "vertices" weft_track_tracks and weft_track_vertices, with `to` = tracks
  *     "spacepoint_tracks"  weft_track_track_ids, with `to` = tracks
  *     "assignment"         weft_track_assignment, with `to` = tracks wherever there is "hit_spacepoints"
  */

@@ -172,7 +172,7 @@ TEST(a_stream_takes_at_most_64_mib_for_a_full_size_event) {
     if (test_device_is("check") || IS_SANITIZED)
         skip_test("a full-size event takes too long here");
     const track_settings settings = track_default_settings();
-    const track_simulation simulation = {1, TRACK_DEFAULT_PILEUP, settings.cuts.field};
+    const track_simulation simulation = {.seed = 1, .pileup = TRACK_DEFAULT_PILEUP};
     track_detector detector = {0};
     track_record record = {0};
     assert_ok(track_simulate_detector(&detector, &settings));

@@ -7,8 +7,8 @@
 #include <inttypes.h>
 
 /* `rows` is set unless the table is NULL. */
-static weft_status check_table(const char *role, const weft_table *table, const weft_schema *schema,
-                               uint64_t *rows) {
+weft_status track_check_table(const char *role, const weft_table *table, const weft_schema *schema,
+                              uint64_t *rows) {
     if (!table)
         return WEFT_OK;
     if (weft_table_schema(table)->signature != schema->signature)
@@ -30,7 +30,7 @@ static weft_status check_table(const char *role, const weft_table *table, const 
 static weft_status check_companion(const char *role, const weft_table *table, const weft_schema *schema,
                                    uint64_t expected) {
     uint64_t rows = expected;
-    WEFT_TRY(check_table(role, table, schema, &rows));
+    WEFT_TRY(track_check_table(role, table, schema, &rows));
     return rows == expected ? WEFT_OK
                             : track_refuse("the event's %s have %" PRIu64 " rows, but need %" PRIu64, role,
                                            rows, expected);
@@ -44,8 +44,8 @@ weft_status track_check_tables(const track_context *context) {
         return track_refuse("the event has no table of hits%s",
                             context->settings->from == TRACK_FROM_HITS ? "" : " or of cells");
     uint64_t cells = 0, hits = 0;
-    WEFT_TRY(check_table("cells", event->cells, &weft_track_cells_schema, &cells));
-    WEFT_TRY(check_table("hits", event->hits, &weft_track_hits_schema, &hits));
+    WEFT_TRY(track_check_table("cells", event->cells, &weft_track_cells_schema, &cells));
+    WEFT_TRY(track_check_table("hits", event->hits, &weft_track_hits_schema, &hits));
     if (!event->cells)
         return check_companion("variances", event->variances, &weft_track_variances_schema, hits);
     if (context->detector->lacks_pitches)

@@ -5,19 +5,18 @@
 #include "track/base/tables.h"
 #include "track/detector/detector.h"
 
-/* Where each particle starts, and its momentum there. The charge `q` is 0 if it is not known. */
-#define TRACK_PARTICLE_COLUMNS(SCALAR, COLUMN, JAGGED) \
-    COLUMN(uint64_t, particle_id)                      \
-    COLUMN(double, vx)                                 \
-    COLUMN(double, vy)                                 \
-    COLUMN(double, vz)                                 \
-    COLUMN(double, px)                                 \
-    COLUMN(double, py)                                 \
-    COLUMN(double, pz)
-#define TRACK_PARTICLE_TABLE(SCALAR, COLUMN, JAGGED) \
-    TRACK_PARTICLE_COLUMNS(SCALAR, COLUMN, JAGGED)   \
-    COLUMN(float, q)
-WEFT_TABLE(particles, TRACK_PARTICLE_TABLE, WEFT_SOA);
+#include <weft/track/score.h>
+
+/* TrackML's and ACTS' ids are barcodes: 12 bits of collision, 16 of particle, 12 of generation and 24 more.
+ */
+enum {
+    TRACK_COLLISION_SHIFT = 52,
+    TRACK_PARTICLE_SHIFT = 36,
+    TRACK_GENERATION_SHIFT = 24,
+    TRACK_GENERATION_MASK = 0xFFF
+};
+
+WEFT_TABLE(particles, WEFT_TRACK_PARTICLES, WEFT_SOA);
 
 /*
  * For each hit: the row of its particle, or TRACK_NO_ROW for noise; its weight in TrackML's score, or NaN if

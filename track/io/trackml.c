@@ -5,6 +5,7 @@
 #include "track/base/array.h"
 
 #include <inttypes.h>
+#include <weft/kernel/math.h>
 
 enum { HIT_ID, HIT_X, HIT_Y, HIT_Z, HIT_VOLUME, HIT_LAYER, HIT_MODULE };
 static const track_column hit_columns[] = {TRACK_WHOLE_COLUMN("hit_id"),    TRACK_REAL_COLUMN("x"),
@@ -52,12 +53,13 @@ enum {
     PARTICLE_ID,
     PARTICLE_VERTEX,
     PARTICLE_MOMENTUM = PARTICLE_VERTEX + 3,
-    PARTICLE_CHARGE = PARTICLE_MOMENTUM + 3
+    PARTICLE_CHARGE = PARTICLE_MOMENTUM + 3,
+    PARTICLE_HITS
 };
 static const track_column particle_columns[] = {
-    TRACK_WHOLE_COLUMN("particle_id"), TRACK_REAL_COLUMN("vx"),   TRACK_REAL_COLUMN("vy"),
-    TRACK_REAL_COLUMN("vz"),           TRACK_REAL_COLUMN("px"),   TRACK_REAL_COLUMN("py"),
-    TRACK_REAL_COLUMN("pz"),           TRACK_OPTIONAL_COLUMN("q")};
+    TRACK_WHOLE_COLUMN("particle_id"), TRACK_REAL_COLUMN("vx"),    TRACK_REAL_COLUMN("vy"),
+    TRACK_REAL_COLUMN("vz"),           TRACK_REAL_COLUMN("px"),    TRACK_REAL_COLUMN("py"),
+    TRACK_REAL_COLUMN("pz"),           TRACK_OPTIONAL_COLUMN("q"), TRACK_OPTIONAL_COLUMN("nhits")};
 
 static weft_status take_particle(void *context, const track_csv *csv, const track_value *values) {
     later_file *file = context;
@@ -72,7 +74,8 @@ static weft_status take_particle(void *context, const track_csv *csv, const trac
     return particles_append(file->reader->record->particles,
                             &(particles_row){id, vertex[0].real, vertex[1].real, vertex[2].real,
                                              momentum[0].real, momentum[1].real, momentum[2].real,
-                                             (float)values[PARTICLE_CHARGE].real});
+                                             (float)values[PARTICLE_CHARGE].real,
+                                             weft_to_uint32(values[PARTICLE_HITS].real)});
 }
 
 enum { TRUTH_PARTICLE = 1, TRUTH_WEIGHT };
@@ -100,19 +103,21 @@ static weft_status take_truth(void *context, const track_csv *csv, const track_v
     return WEFT_OK;
 }
 
-/* Only the scoring of tracks reads the last column of each file, so seeds do not depend on what it holds. */
+/* Only the scoring of tracks reads the optional columns, so seeds do not depend on what they hold. */
 static weft_status read_truth(later_file *file, const char *prefix) {
-    const size_t unread = file->reader->settings->to == TRACK_TO_SEEDS;
+    const bool is_for_seeds = file->reader->settings->to == TRACK_TO_SEEDS;
     char truth[PATH_MAX], particles[PATH_MAX];
     WEFT_TRY(track_find_event_file(prefix, TRACK_TRUTH, truth));
     WEFT_TRY(track_find_event_file(prefix, TRACK_PARTICLES, particles));
     if (!truth[0] || !particles[0])
         return WEFT_OK;
     WEFT_TRY(track_record_begin_truth(file->reader->record));
-    WEFT_TRY(track_csv_read(particles, particle_columns, TRACK_COUNT_OF(particle_columns) - unread,
-                            take_particle, file));
+    WEFT_TRY(track_csv_read(particles, particle_columns,
+                            is_for_seeds ? PARTICLE_CHARGE : TRACK_COUNT_OF(particle_columns), take_particle,
+                            file));
     WEFT_TRY(track_rounding_check(&file->rounding));
-    WEFT_TRY(track_csv_read(truth, truth_columns, TRACK_COUNT_OF(truth_columns) - unread, take_truth, file));
+    WEFT_TRY(track_csv_read(truth, truth_columns, is_for_seeds ? TRUTH_WEIGHT : TRACK_COUNT_OF(truth_columns),
+                            take_truth, file));
     return track_record_finish_truth(file->reader->record);
 }
 

@@ -51,7 +51,16 @@ WEFT_TABLE(cells_file, CELLS_FILE, WEFT_SOA);
     COLUMN(uint64_t, particle_id)
 WEFT_TABLE(truth_file, TRUTH_FILE, WEFT_SOA);
 
-WEFT_TABLE(particles_file, TRACK_PARTICLE_COLUMNS, WEFT_SOA);
+/* For particles whose hits were not counted. */
+#define PARTICLES_FILE(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint64_t, particle_id)              \
+    COLUMN(double, vx)                         \
+    COLUMN(double, vy)                         \
+    COLUMN(double, vz)                         \
+    COLUMN(double, px)                         \
+    COLUMN(double, py)                         \
+    COLUMN(double, pz)
+WEFT_TABLE(particles_file, PARTICLES_FILE, WEFT_SOA);
 
 static double normal_along(const track_module *module, int axis) {
     const int next = (axis + 1) % 3, last = (axis + 2) % 3;
@@ -124,7 +133,12 @@ static weft_status list_truth(const track_record *record, weft_table **table) {
 }
 
 static weft_status list_particles(const track_record *record, weft_table **table) {
-    WEFT_TRY(track_table_create(&particles_file_schema, track_table_rows(record->particles), table));
+    const particles_const_view particles = particles_const_view_of(record->particles);
+    bool has_counts = false;
+    for (uint64_t row = 0; row < weft_rows(particles); row++)
+        has_counts |= weft_at(particles, nhits, row) > 0;
+    WEFT_TRY(track_table_create(has_counts ? &particles_schema : &particles_file_schema, weft_rows(particles),
+                                table));
     track_table_gather(*table, record->particles, NULL);
     return WEFT_OK;
 }

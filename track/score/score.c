@@ -26,19 +26,6 @@ typedef struct scorer {
     particle_state *states;
 } scorer;
 
-static double or_else(double value, double usual) {
-    return isnan(value) ? usual : value;
-}
-
-static track_scoring cuts_for_seeds(track_scoring cuts) {
-    cuts.score_min_pt = or_else(cuts.score_min_pt, USUAL_FOR_SEEDS.score_min_pt);
-    cuts.score_max_eta = or_else(cuts.score_max_eta, USUAL_FOR_SEEDS.score_max_eta);
-    cuts.score_max_vertex_radius =
-        or_else(cuts.score_max_vertex_radius, USUAL_FOR_SEEDS.score_max_vertex_radius);
-    cuts.score_max_vertex_z = or_else(cuts.score_max_vertex_z, USUAL_FOR_SEEDS.score_max_vertex_z);
-    return cuts;
-}
-
 /* Unless others are named, these are TrackML's pixels if any of them is in use, and else the volumes in use.
  */
 static track_volumes volumes_for_seeds(const track_detector *detector, const track_settings *settings) {
@@ -114,11 +101,6 @@ static void add_residual(const scorer *scorer, uint32_t particle, float seed_pt)
     scorer->score->residuals[pt_bin][bin_around_zero(residual, TRACK_MAX_RESIDUAL, TRACK_RESIDUAL_BINS)]++;
 }
 
-static void add_fraction(track_fraction *total, track_fraction part) {
-    total->found += part.found;
-    total->counted += part.counted;
-}
-
 static void score_particle(const scorer *scorer, uint32_t particle) {
     track_score *score = scorer->score;
     const track_fraction one = {scorer->states[particle].has_true_seed, 1};
@@ -127,14 +109,14 @@ static void score_particle(const scorer *scorer, uint32_t particle) {
         return;
     int pt_bin = pt_bin_of(scorer, particle);
     if (pt_bin >= 0)
-        add_fraction(&score->by_pt[pt_bin], one);
+        track_fraction_add(&score->by_pt[pt_bin], one);
     if (pt_of(scorer, particle) <= scorer->cuts.score_min_pt)
         return;
     double eta = eta_of(scorer, particle);
     if (fabs(eta) < TRACK_MAX_BINNED_ETA)
-        add_fraction(&score->by_eta[bin_around_zero(eta, TRACK_MAX_BINNED_ETA, TRACK_ETA_BINS)], one);
+        track_fraction_add(&score->by_eta[bin_around_zero(eta, TRACK_MAX_BINNED_ETA, TRACK_ETA_BINS)], one);
     if (fabs(eta) < scorer->cuts.score_max_eta)
-        add_fraction(&score->efficiency, one);
+        track_fraction_add(&score->efficiency, one);
 }
 
 static bool made_hit(const scorer *scorer, uint32_t particle, uint32_t hit) {
@@ -188,7 +170,7 @@ weft_status track_score_seeds(track_score *score, const track_detector *detector
                               const track_settings *settings, const track_record *record,
                               const weft_track_result *result, uint32_t *seed_particles) {
     const scorer scorer = {.score = score,
-                           .cuts = cuts_for_seeds(settings->scoring),
+                           .cuts = track_scoring_or(settings->scoring, USUAL_FOR_SEEDS),
                            .particles = particles_const_view_of(record->particles),
                            .truth = hit_truth_const_view_of(record->truth),
                            .shared = shared_truth_const_view_of(record->shared_truth),
@@ -214,11 +196,11 @@ void track_score_add(track_score *total, const track_score *part) {
     total->seeds += part->seeds;
     total->true_seeds += part->true_seeds;
     total->seeded_particles += part->seeded_particles;
-    add_fraction(&total->efficiency, part->efficiency);
+    track_fraction_add(&total->efficiency, part->efficiency);
     for (int bin = 0; bin < TRACK_ETA_BINS; bin++)
-        add_fraction(&total->by_eta[bin], part->by_eta[bin]);
+        track_fraction_add(&total->by_eta[bin], part->by_eta[bin]);
     for (int bin = 0; bin < TRACK_PT_BINS; bin++) {
-        add_fraction(&total->by_pt[bin], part->by_pt[bin]);
+        track_fraction_add(&total->by_pt[bin], part->by_pt[bin]);
         for (int i = 0; i < TRACK_RESIDUAL_BINS; i++)
             total->residuals[bin][i] += part->residuals[bin][i];
     }

@@ -14,6 +14,11 @@ typedef struct track_fraction {
     uint64_t found, counted;
 } track_fraction;
 
+static inline void track_fraction_add(track_fraction *total, track_fraction part) {
+    total->found += part.found;
+    total->counted += part.counted;
+}
+
 /** Nothing but counts, so that scores add up to the same in any order. */
 typedef struct track_score {
     uint64_t events, seeds, true_seeds, seeded_particles;

@@ -12,3 +12,15 @@ const track_setting track_scoring_list[] = {
                 "and has hits in this many layers"),
     {0},
 };
+
+static double or_else(double value, double usual) {
+    return isnan(value) ? usual : value;
+}
+
+track_scoring track_scoring_or(track_scoring asked, track_scoring usual) {
+    asked.score_min_pt = or_else(asked.score_min_pt, usual.score_min_pt);
+    asked.score_max_eta = or_else(asked.score_max_eta, usual.score_max_eta);
+    asked.score_max_vertex_radius = or_else(asked.score_max_vertex_radius, usual.score_max_vertex_radius);
+    asked.score_max_vertex_z = or_else(asked.score_max_vertex_z, usual.score_max_vertex_z);
+    return asked;
+}

@@ -14,4 +14,7 @@ enum { TRACK_MAX_SCORED_LAYERS = 16 };
 
 extern const track_setting track_scoring_list[];
 
+/** Replaces each NaN by the usual value. */
+track_scoring track_scoring_or(track_scoring asked, track_scoring usual);
+
 #endif

@@ -6,6 +6,7 @@
 #include "track/finding/settings.h"
 #include "track/score/selection.h"
 #include "track/seeds/cuts.h"
+#include "track/vertices/settings.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -34,6 +35,7 @@ typedef struct weft_track_settings {
     track_cuts cuts;
     track_conditions conditions;
     track_finding_settings finding;
+    track_vertex_settings vertices;
     track_scoring scoring;
 } track_settings;
 

@@ -1,86 +1,132 @@
 #include "layout.h"
 
-#include "simulate.h"
-
 #include <math.h>
 
-enum { NEGATIVE_VOLUME = 7, BARREL_VOLUME = 8, POSITIVE_VOLUME = 9 };
-enum { MODULES_IN_STAVE = 14, RINGS = 2, INNER_RING_MODULES = 40, OUTER_RING_MODULES = 68 };
-enum { DISC_MODULES = INNER_RING_MODULES + OUTER_RING_MODULES };
-
-const double track_barrel_radii[TRACK_BARREL_LAYERS] = {32, 72, 116, 172};
-const double track_disc_distances[TRACK_DISCS] = {600, 700, 820, 960, 1100, 1300, 1500};
-
-static const int stave_counts[TRACK_BARREL_LAYERS] = {16, 32, 52, 78};
-static const int ring_counts[RINGS] = {INNER_RING_MODULES, OUTER_RING_MODULES};
-static const double ring_radii[RINGS] = {66, 140};
-
 /* Staves are tilted and neighbours staggered, so that modules overlap without touching. */
-static const double STAVE_TILT = 0.14, STAVE_STEP = 69, STAGGER = 0.25, RING_OFFSET = 2;
+static const double STAGGER = 0.25, RING_OFFSET = 2;
+/* A barrel's material reaches this far past its modules, and particles are followed this far past the last.
+ */
+static const double BARREL_OVERHANG = 5.5, OUTER_MARGIN = 24;
 
-static const track_module sensor = {
-    .half_thickness = 0.15, .half_u = 8.4, .half_v = 36, .pitch_u = 0.05, .pitch_v = 0.05625};
-
-static weft_status add_module(track_detector *detector, uint32_t volume, int layer, int number,
-                              const double centre[3], const double u_axis[3], const double v_axis[3]) {
-    track_module module = sensor;
-    module.volume_id = volume;
-    module.layer_id = 2 * (uint32_t)layer + 2;
-    module.module_id = (uint32_t)number + 1;
-    /* As precise as the file that describes them. */
-    for (int i = 0; i < 3; i++) {
-        module.centre[i] = (float)centre[i];
-        module.u_axis[i] = (float)u_axis[i];
-        module.v_axis[i] = (float)v_axis[i];
-    }
-    return track_detector_add(detector, &module);
+static int ring_count(const track_system *system) {
+    int count = 0;
+    while (count < TRACK_MAX_RINGS && system->rings[count].module_count)
+        count++;
+    return count;
 }
 
-static weft_status add_barrel_layer(track_detector *detector, int layer) {
-    for (int number = 0; number < MODULES_IN_STAVE * stave_counts[layer]; number++) {
-        int row = number / stave_counts[layer];
-        double phi = 2 * M_PI * (number % stave_counts[layer]) / stave_counts[layer];
-        double radius = track_barrel_radii[layer] + (row % 2 ? STAGGER : -STAGGER);
-        double centre[] = {radius * cos(phi), radius * sin(phi),
-                           (row - 0.5 * (MODULES_IN_STAVE - 1)) * STAVE_STEP};
-        double u_axis[] = {-sin(phi + STAVE_TILT), cos(phi + STAVE_TILT), 0};
-        WEFT_TRY(
-            add_module(detector, BARREL_VOLUME, layer, number, centre, u_axis, (const double[]){0, 0, 1}));
-    }
-    return WEFT_OK;
+static void add_layer(track_layout *layout, track_simulated_layer layer, int module_count,
+                      double outer_radius) {
+    layer.first_module = layout->module_count;
+    layout->layers[layout->layer_count++] = layer;
+    layout->module_count += module_count;
+    layout->outer_radius = fmax(layout->outer_radius, outer_radius + OUTER_MARGIN);
 }
 
 /* Layers are numbered along z, so on the negative side from the outermost disc. */
-static weft_status add_disc(track_detector *detector, int side, int layer) {
-    double distance = track_disc_distances[side < 0 ? TRACK_DISCS - 1 - layer : layer];
-    for (int number = 0; number < DISC_MODULES; number++) {
-        int ring = number >= INNER_RING_MODULES;
-        double phi = 2 * M_PI * (number - ring * INNER_RING_MODULES) / ring_counts[ring];
-        double z =
-            side * (distance + (ring ? RING_OFFSET : -RING_OFFSET) + (number % 2 ? STAGGER : -STAGGER));
-        double centre[] = {ring_radii[ring] * cos(phi), ring_radii[ring] * sin(phi), z};
-        WEFT_TRY(add_module(detector, side < 0 ? NEGATIVE_VOLUME : POSITIVE_VOLUME, layer, number, centre,
-                            (const double[]){-sin(phi), cos(phi), 0},
-                            (const double[]){cos(phi), sin(phi), 0}));
+static void add_discs(track_layout *layout, const track_system *system, int side, bool fills_cylinder) {
+    const int rings = ring_count(system);
+    const double low = system->rings[0].radius - system->disc_sensor.half_v;
+    const double high = system->rings[rings - 1].radius + system->disc_sensor.half_v;
+    int module_count = 0;
+    for (int ring = 0; ring < rings; ring++)
+        module_count += system->rings[ring].module_count;
+    for (int place = 0; place < TRACK_MAX_PLACES; place++) {
+        const double distance = system->discs[side < 0 ? TRACK_MAX_PLACES - 1 - place : place];
+        const track_simulated_layer disc = {
+            system, NULL, side * distance, fills_cylinder ? -1 : low, fills_cylinder ? INFINITY : high, 0};
+        if (distance > 0)
+            add_layer(layout, disc, module_count, high);
+    }
+}
+
+static void add_barrel(track_layout *layout, const track_system *system) {
+    const double half_length = 0.5 * (system->modules_in_stave - 1) * system->stave_step +
+                               system->barrel_sensor.half_v + BARREL_OVERHANG;
+    for (const track_ring *staves = system->barrel;
+         staves < system->barrel + TRACK_MAX_PLACES && staves->module_count; staves++)
+        add_layer(layout,
+                  (track_simulated_layer){system, staves, staves->radius, -half_length, half_length, 0},
+                  system->modules_in_stave * staves->module_count, staves->radius);
+}
+
+void track_lay_out(track_layout *layout, const track_simulation *simulation) {
+    const track_system *systems = track_designs[simulation->layout].systems;
+    /* In the plain simulation a disc's material reaches past its modules, from the beam to the outer radius.
+     */
+    const bool is_plain = track_simulation_is_plain(simulation);
+    *layout = (track_layout){0};
+    for (int i = 0; i < (simulation->has_strips ? TRACK_MAX_SYSTEMS : 1) && systems[i].backward_volume; i++) {
+        add_discs(layout, &systems[i], -1, is_plain);
+        add_barrel(layout, &systems[i]);
+        add_discs(layout, &systems[i], 1, is_plain);
+    }
+}
+
+/* `module` has its sizes and the ids of its layer, and gets the next module_id. */
+static weft_status add_module(track_detector *detector, track_module *module, const double centre[3],
+                              const double u_axis[3], const double v_axis[3]) {
+    module->module_id++;
+    /* As precise as the file that describes them. */
+    for (int i = 0; i < 3; i++) {
+        module->centre[i] = (float)centre[i];
+        module->u_axis[i] = (float)u_axis[i];
+        module->v_axis[i] = (float)v_axis[i];
+    }
+    return track_detector_add(detector, module);
+}
+
+static weft_status add_staves(track_detector *detector, track_module module,
+                              const track_simulated_layer *layer) {
+    const track_system *system = layer->system;
+    const int staves = layer->staves->module_count;
+    for (int number = 0; number < system->modules_in_stave * staves; number++) {
+        const int row = number / staves;
+        const double phi = 2 * M_PI * (number % staves) / staves;
+        const double radius = layer->position + (row % 2 ? STAGGER : -STAGGER);
+        const double centre[] = {radius * cos(phi), radius * sin(phi),
+                                 (row - 0.5 * (system->modules_in_stave - 1)) * system->stave_step};
+        const double u_axis[] = {-sin(phi + system->stave_tilt), cos(phi + system->stave_tilt), 0};
+        WEFT_TRY(add_module(detector, &module, centre, u_axis, (const double[]){0, 0, 1}));
     }
     return WEFT_OK;
 }
 
-weft_status track_simulate_detector(track_detector *detector, const track_settings *settings) {
-    for (int layer = 0; layer < TRACK_DISCS; layer++)
-        WEFT_TRY(add_disc(detector, -1, layer));
-    for (int layer = 0; layer < TRACK_BARREL_LAYERS; layer++)
-        WEFT_TRY(add_barrel_layer(detector, layer));
-    for (int layer = 0; layer < TRACK_DISCS; layer++)
-        WEFT_TRY(add_disc(detector, 1, layer));
-    return track_detector_apply(detector, settings);
+static weft_status add_rings(track_detector *detector, track_module module,
+                             const track_simulated_layer *layer) {
+    for (int index = 0; index < ring_count(layer->system); index++) {
+        const track_ring ring = layer->system->rings[index];
+        module.half_u = ring.half_u;
+        for (int number = 0; number < ring.module_count; number++) {
+            const double phi = 2 * M_PI * number / ring.module_count;
+            const double distance = fabs(layer->position) + (index % 2 ? RING_OFFSET : -RING_OFFSET) +
+                                    (number % 2 ? STAGGER : -STAGGER);
+            const double centre[] = {ring.radius * cos(phi), ring.radius * sin(phi),
+                                     copysign(distance, layer->position)};
+            WEFT_TRY(add_module(detector, &module, centre, (const double[]){-sin(phi), cos(phi), 0},
+                                (const double[]){cos(phi), sin(phi), 0}));
+        }
+    }
+    return WEFT_OK;
 }
 
-static int first_of_barrel_layer(int layer) {
-    int first = TRACK_DISCS * DISC_MODULES;
-    for (int inner = 0; inner < layer; inner++)
-        first += MODULES_IN_STAVE * stave_counts[inner];
-    return first;
+weft_status track_simulate_layout(track_detector *detector, const track_simulation *simulation,
+                                  const track_settings *settings) {
+    track_layout layout;
+    track_lay_out(&layout, simulation);
+    uint32_t volume_id = 0, layer_id = 0;
+    for (const track_simulated_layer *layer = layout.layers; layer < layout.layers + layout.layer_count;
+         layer++) {
+        track_module module = layer->staves ? layer->system->barrel_sensor : layer->system->disc_sensor;
+        module.volume_id = layer->system->backward_volume + (layer->staves ? 1 : layer->position > 0 ? 2 : 0);
+        module.layer_id = layer_id = module.volume_id == volume_id ? layer_id + 2 : 2;
+        volume_id = module.volume_id;
+        WEFT_TRY((layer->staves ? add_staves : add_rings)(detector, module, layer));
+    }
+    /* The volumes that are the default for seeds need not be there. */
+    track_settings for_all = *settings;
+    for_all.to = TRACK_TO_TRACKS;
+    return track_detector_apply(detector, &for_all);
 }
 
 /* Of `count` modules round the beam from index `first`, lists the nearest and its two neighbours. */
@@ -91,19 +137,21 @@ static size_t list_three_around(const double point[3], int first, int count, uin
     return 3;
 }
 
-size_t track_modules_near_barrel(int layer, const double point[3], uint32_t modules[TRACK_MAX_NEAR_MODULES]) {
-    int below = (int)floor(point[2] / STAVE_STEP + 0.5 * (MODULES_IN_STAVE - 1));
+size_t track_modules_near(const track_simulated_layer *layer, const double point[3],
+                          uint32_t modules[TRACK_MAX_NEAR_MODULES]) {
+    const track_system *system = layer->system;
     size_t count = 0;
-    for (int row = below; row <= below + 1; row++)
-        if (row >= 0 && row < MODULES_IN_STAVE)
-            count += list_three_around(point, first_of_barrel_layer(layer) + row * stave_counts[layer],
-                                       stave_counts[layer], modules + count);
+    if (layer->staves) {
+        const int staves = layer->staves->module_count;
+        const int below = (int)floor(point[2] / system->stave_step + 0.5 * (system->modules_in_stave - 1));
+        for (int row = below; row <= below + 1; row++)
+            if (row >= 0 && row < system->modules_in_stave)
+                count +=
+                    list_three_around(point, layer->first_module + row * staves, staves, modules + count);
+        return count;
+    }
+    for (int ring = 0, first = layer->first_module; ring < ring_count(system);
+         first += system->rings[ring++].module_count)
+        count += list_three_around(point, first, system->rings[ring].module_count, modules + count);
     return count;
-}
-
-size_t track_modules_near_disc(int disc, const double point[3], uint32_t modules[TRACK_MAX_NEAR_MODULES]) {
-    int first = point[2] < 0 ? (TRACK_DISCS - 1 - disc) * DISC_MODULES
-                             : first_of_barrel_layer(TRACK_BARREL_LAYERS) + disc * DISC_MODULES;
-    size_t count = list_three_around(point, first, INNER_RING_MODULES, modules);
-    return count + list_three_around(point, first + INNER_RING_MODULES, OUTER_RING_MODULES, modules + count);
 }

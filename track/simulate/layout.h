@@ -1,19 +1,62 @@
-/** Where the simulated detector's modules are. */
+/** Where the modules of the simulated detectors are. */
 #ifndef TRACK_LAYOUT_H
 #define TRACK_LAYOUT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "simulate.h"
 
-enum { TRACK_BARREL_LAYERS = 4, TRACK_DISCS = 7, TRACK_MAX_NEAR_MODULES = 6 };
+enum {
+    TRACK_MAX_RINGS = 3,
+    TRACK_MAX_NEAR_MODULES = 3 * TRACK_MAX_RINGS,
+    TRACK_MAX_PLACES = 8,
+    TRACK_MAX_SYSTEMS = 3
+};
 
-extern const double track_barrel_radii[TRACK_BARREL_LAYERS];
-/** Distances from the centre, the same on both sides. */
-extern const double track_disc_distances[TRACK_DISCS];
+typedef struct track_ring {
+    double radius;
+    int module_count;
+    double half_u; /* of a disc's modules; 0 in a barrel */
+} track_ring;
 
-/** These list the indices of the modules that a track through `point` on a layer may cross, and count them.
+/** A barrel and its two end caps, with one kind of sensor. Each list ends with a 0, or where its array does.
  */
-size_t track_modules_near_barrel(int layer, const double point[3], uint32_t modules[TRACK_MAX_NEAR_MODULES]);
-size_t track_modules_near_disc(int disc, const double point[3], uint32_t modules[TRACK_MAX_NEAR_MODULES]);
+typedef struct track_system {
+    uint32_t backward_volume; /* the barrel's and the forward discs' are the next two */
+    track_module barrel_sensor, disc_sensor;
+    double radiation_lengths;            /* of a layer */
+    track_ring barrel[TRACK_MAX_PLACES]; /* each layer's staves */
+    int modules_in_stave;
+    double stave_step, stave_tilt;
+    double discs[TRACK_MAX_PLACES]; /* their distances from the centre */
+    track_ring rings[TRACK_MAX_RINGS];
+} track_system;
+
+/** The pixels come first, and then the strips. */
+typedef struct track_design {
+    track_system systems[TRACK_MAX_SYSTEMS];
+    double field, solenoid_half_length, solenoid_radius;
+} track_design;
+
+extern const track_design track_designs[TRACK_LAYOUTS];
+
+typedef struct track_simulated_layer {
+    const track_system *system;
+    const track_ring *staves; /* NULL for a disc */
+    double position;          /* a barrel's radius, or a disc's z */
+    double low, high;         /* the extent of its material, in z or in r */
+    int first_module;
+} track_simulated_layer;
+
+/** The layers in the order of their modules. */
+typedef struct track_layout {
+    track_simulated_layer layers[3 * TRACK_MAX_PLACES * TRACK_MAX_SYSTEMS];
+    int layer_count, module_count;
+    double outer_radius; /* past which no particle is followed */
+} track_layout;
+
+void track_lay_out(track_layout *layout, const track_simulation *simulation);
+
+/** Lists the indices of the modules that a track through `point` on a layer may cross, and counts them. */
+size_t track_modules_near(const track_simulated_layer *layer, const double point[3],
+                          uint32_t modules[TRACK_MAX_NEAR_MODULES]);
 
 #endif

@@ -1,15 +1,12 @@
 #include "simulate.h"
 
-#include "helix.h"
-#include "layout.h"
-#include "track/base/array.h"
-#include "track/base/random.h"
+#include "flight.h"
+#include "track/detector/survey.h"
 
-enum { MOST_LAYERS_CROSSED = 12, PARTICLE_BITS = 24 };
+enum { MOST_LAYERS_CROSSED = 12, MOST_LAYERS_CROSSED_WITH_STRIPS = 20 };
+enum { PLAIN_COLLISION_SHIFT = 24 };
 
-static const double PION_MASS = 0.13957;
 static const double BEAM_SIGMA_XY = 0.015, BEAM_SIGMA_Z = 55;
-static const double OUTER_RADIUS = 200, BARREL_HALF_LENGTH = 490, RADIATION_LENGTHS = 0.015;
 
 /* These were tuned until an event at a pile-up of 200 filled the pixels as one of TrackML's does. */
 static const double SOFT_PARTICLES = 43, HARD_PARTICLES = 60, MOST_ETA = 4;
@@ -20,98 +17,72 @@ static const double SECONDARY_CHANCE = 0.05, ABSORPTION_CHANCE = 0.045, SECONDAR
 typedef struct simulator {
     track_record *record;
     const track_detector *detector;
+    track_simulation simulation;
     track_random random;
-    double bending; /* pT for each mm of radius */
-
+    double bending; /* pT for each mm of radius, at the centre */
+    track_layout layout;
+    track_field field; /* of the solenoid, if there is one */
 } simulator;
-
-typedef struct flight {
-    track_helix helix;
-    double pt;
-    uint32_t particle;
-} flight;
 
 static weft_status fire(simulator *simulator, track_crossing crossing, uint32_t particle) {
     track_record *record = simulator->record;
     WEFT_TRY(track_sensor_fire(record, simulator->detector, crossing));
     if (track_table_rows(record->truth) == track_table_rows(record->hits))
         return WEFT_OK;
+    if (particle != TRACK_NO_ROW && !track_simulation_is_plain(&simulator->simulation))
+        weft_at(particles_view_of(record->particles), nhits, particle)++;
     return hit_truth_append(record->truth,
                             &(hit_truth_row){.particle = particle, .weight = NAN, .is_labelled = true});
 }
 
-/* Highland's formula, for a pion that meets the layer at `cosine` to its normal. */
-static void scatter(simulator *simulator, flight *flight, double cosine) {
-    track_helix *helix = &flight->helix;
-    double stretch = hypot(1, helix->cot_theta), momentum = flight->pt * stretch;
-    double thickness = RADIATION_LENGTHS / fmax(fabs(cosine) / stretch, 0.05);
-    double angle = 0.0136 * hypot(momentum, PION_MASS) / (momentum * momentum) * sqrt(thickness) *
-                   (1 + 0.038 * log(thickness));
-    helix->phi += angle * stretch * track_random_normal(&simulator->random);
-    helix->cot_theta += angle * stretch * stretch * track_random_normal(&simulator->random);
-    double pt = momentum / hypot(1, helix->cot_theta);
-    helix->curvature *= flight->pt / pt;
-    flight->pt = pt;
-}
-
-typedef struct layer_ahead {
-    double distance;
-    int barrel_layer, disc; /* -1 if it is not of that kind */
-} layer_ahead;
-
-static layer_ahead find_next_layer(const track_helix *helix) {
-    layer_ahead next = {track_helix_distance_to_radius(helix, OUTER_RADIUS), -1, -1};
-    for (int layer = 0; layer < TRACK_BARREL_LAYERS; layer++) {
-        double distance = track_helix_distance_to_radius(helix, track_barrel_radii[layer]);
-        if (distance < next.distance &&
-            fabs(helix->position[2] + distance * helix->cot_theta) < BARREL_HALF_LENGTH)
-            next = (layer_ahead){distance, layer, -1};
-    }
-    for (int disc = 0; disc < TRACK_DISCS; disc++) {
-        double ahead = track_disc_distances[disc] - copysign(1, helix->cot_theta) * helix->position[2];
-        if (ahead > 1 && ahead / fabs(helix->cot_theta) < next.distance)
-            next = (layer_ahead){ahead / fabs(helix->cot_theta), -1, disc};
-    }
-    return next;
-}
-
-static weft_status cross_layer(simulator *simulator, flight *flight, layer_ahead layer) {
-    const track_helix *helix = &flight->helix;
+static weft_status leave_hits(simulator *simulator, const track_helix *helix,
+                              const track_simulated_layer *layer, uint32_t particle) {
     uint32_t modules[TRACK_MAX_NEAR_MODULES];
-    size_t count = layer.disc >= 0 ? track_modules_near_disc(layer.disc, helix->position, modules)
-                                   : track_modules_near_barrel(layer.barrel_layer, helix->position, modules);
+    const size_t count = track_modules_near(layer, helix->position, modules);
     for (size_t i = 0; i < count; i++) {
         track_crossing crossing;
         if (track_helix_cross(helix, simulator->detector, modules[i], &crossing))
-            WEFT_TRY(fire(simulator, crossing, flight->particle));
+            WEFT_TRY(fire(simulator, crossing, particle));
     }
-    scatter(simulator, flight,
-            layer.disc >= 0 ? helix->cot_theta
-                            : cos(helix->phi - atan2(helix->position[1], helix->position[0])));
     return WEFT_OK;
 }
 
-static weft_status add_particle(simulator *simulator, uint64_t collision, const double vertex[3], double pt,
-                                double phi, double cot_theta) {
-    /* The ids need all 64 bits, as real ones do. */
-    uint64_t id =
-        (uint64_t)1 << 56 | collision << PARTICLE_BITS | (track_table_rows(simulator->record->particles) + 1);
-    return particles_append(simulator->record->particles,
-                            &(particles_row){id, vertex[0], vertex[1], vertex[2], pt * cos(phi),
-                                             pt * sin(phi), pt * cot_theta, 0});
+/* The particle's number in the event, which ends the ids of all but barcoded primaries. */
+static uint64_t next_serial(const simulator *simulator) {
+    return track_table_rows(simulator->record->particles) + 1;
 }
 
-static weft_status add_secondary(simulator *simulator, const flight *parent) {
+/* Plain ids need all 64 bits, as real ones do. */
+static uint64_t primary_id(const simulator *simulator, uint64_t collision, uint64_t number) {
+    return track_simulation_is_plain(&simulator->simulation)
+               ? (uint64_t)1 << 56 | collision << PLAIN_COLLISION_SHIFT | next_serial(simulator)
+               : (collision + 1) << TRACK_COLLISION_SHIFT | number << TRACK_PARTICLE_SHIFT;
+}
+
+static uint64_t secondary_id(const simulator *simulator, uint64_t parent_id) {
+    const uint64_t generation =
+        (parent_id >> TRACK_GENERATION_SHIFT) + !track_simulation_is_plain(&simulator->simulation);
+    return generation << TRACK_GENERATION_SHIFT | next_serial(simulator);
+}
+
+static weft_status add_particle(simulator *simulator, uint64_t id, const double vertex[3], double pt,
+                                double phi, double cot_theta) {
+    return particles_append(simulator->record->particles,
+                            &(particles_row){id, vertex[0], vertex[1], vertex[2], pt * cos(phi),
+                                             pt * sin(phi), pt * cot_theta, 0, 0});
+}
+
+static weft_status add_secondary(simulator *simulator, const track_flight *parent, uint32_t row) {
     track_random *random = &simulator->random;
-    const particles_view particles = particles_view_of(simulator->record->particles);
-    uint64_t collision = (uint32_t)(weft_at(particles, particle_id, parent->particle) >> PARTICLE_BITS);
+    const uint64_t id =
+        secondary_id(simulator, weft_at(particles_view_of(simulator->record->particles), particle_id, row));
     double pt = track_random_between(random, LEAST_PT / 2, LEAST_PT + parent->pt / 2);
     double phi = parent->helix.phi + SECONDARY_SPREAD * track_random_normal(random);
     double eta = asinh(parent->helix.cot_theta) + SECONDARY_SPREAD * track_random_normal(random);
-    return add_particle(simulator, collision, parent->helix.position, pt, phi, sinh(eta));
+    return add_particle(simulator, id, parent->helix.position, pt, phi, sinh(eta));
 }
 
-static flight launch(simulator *simulator, uint32_t index) {
+static track_flight launch(simulator *simulator, uint32_t index) {
     const particles_view particles = particles_view_of(simulator->record->particles);
     const double px = weft_at(particles, px, index), py = weft_at(particles, py, index);
     double pt = hypot(px, py), charge = track_random_bits(&simulator->random) & 1 ? 1 : -1;
@@ -121,20 +92,26 @@ static flight launch(simulator *simulator, uint32_t index) {
         atan2(py, px),
         weft_at(particles, pz, index) / pt,
         -charge * simulator->bending / pt};
-    return (flight){helix, pt, index};
+    return (track_flight){helix, pt, charge};
 }
 
 static weft_status follow(simulator *simulator, uint32_t particle) {
-    flight flight = launch(simulator, particle);
-    for (int crossed = 0; crossed < MOST_LAYERS_CROSSED; crossed++) {
-        layer_ahead layer = find_next_layer(&flight.helix);
-        if (layer.barrel_layer < 0 && layer.disc < 0)
+    const track_simulation *simulation = &simulator->simulation;
+    track_random *random = &simulator->random;
+    track_flight flight = launch(simulator, particle);
+    for (int left = simulation->has_strips ? MOST_LAYERS_CROSSED_WITH_STRIPS : MOST_LAYERS_CROSSED; left;
+         left--) {
+        const track_simulated_layer *layer = track_fly_to_layer(
+            &flight, &simulator->layout, simulation->has_solenoid ? &simulator->field : NULL);
+        if (!layer)
             break;
-        flight.helix = track_helix_advance(flight.helix, layer.distance);
-        WEFT_TRY(cross_layer(simulator, &flight, layer));
-        if (track_random_unit(&simulator->random) < SECONDARY_CHANCE)
-            WEFT_TRY(add_secondary(simulator, &flight));
-        if (track_random_unit(&simulator->random) < ABSORPTION_CHANCE)
+        WEFT_TRY(leave_hits(simulator, &flight.helix, layer, particle));
+        track_scatter_in(&flight, layer, random);
+        if (simulation->has_energy_loss && !track_lose_energy_in(&flight, layer, random))
+            break;
+        if (track_random_unit(random) < SECONDARY_CHANCE)
+            WEFT_TRY(add_secondary(simulator, &flight, particle));
+        if (track_random_unit(random) < ABSORPTION_CHANCE)
             break;
     }
     return WEFT_OK;
@@ -157,7 +134,7 @@ static weft_status collide(simulator *simulator, uint64_t collision, double mean
         vertex[i] = (i < 2 ? BEAM_SIGMA_XY : BEAM_SIGMA_Z) * track_random_normal(random);
     for (uint32_t left = track_random_poisson(random, mean_particles); left; left--) {
         double pt = draw_pt(random, pt_scale), phi = track_random_between(random, -M_PI, M_PI);
-        WEFT_TRY(add_particle(simulator, collision, vertex, pt, phi,
+        WEFT_TRY(add_particle(simulator, primary_id(simulator, collision, left), vertex, pt, phi,
                               sinh(track_random_between(random, -MOST_ETA, MOST_ETA))));
     }
     return WEFT_OK;
@@ -180,20 +157,51 @@ static weft_status add_noise(simulator *simulator) {
     return WEFT_OK;
 }
 
+void track_simulated_conditions(track_conditions *conditions, const track_simulation *simulation) {
+    const track_design *design = &track_designs[simulation->layout];
+    const track_system *pixels = &design->systems[0];
+    conditions->solenoid =
+        (track_solenoid){.field = simulation->field != 0 ? simulation->field : design->field};
+    if (simulation->has_solenoid) {
+        conditions->solenoid.half_length = design->solenoid_half_length;
+        conditions->solenoid.radius = design->solenoid_radius;
+    }
+    conditions->energy_loss = simulation->has_energy_loss
+                                  ? TRACK_LOSS_PER_RADIATION_LENGTH * pixels->radiation_lengths /
+                                        pixels->barrel_sensor.half_thickness
+                                  : 0;
+}
+
+static void set_field(simulator *simulator) {
+    track_conditions conditions;
+    track_simulated_conditions(&conditions, &simulator->simulation);
+    simulator->bending = TRACK_GEV_PER_MM_AND_TESLA * conditions.solenoid.field;
+    const double reach = simulator->layout.layers[simulator->layout.layer_count - 1].position;
+    if (simulator->simulation.has_solenoid)
+        track_field_tabulate(&simulator->field, &conditions.solenoid, 0, 0, reach);
+}
+
+static weft_status fill_record(simulator *simulator) {
+    track_record *record = simulator->record;
+    WEFT_TRY(track_record_begin_hits(record));
+    WEFT_TRY(track_record_begin_cells(record));
+    WEFT_TRY(track_record_begin_truth(record));
+    WEFT_TRY(collide(simulator, 0, HARD_PARTICLES, HARD_PT_SCALE));
+    for (uint32_t left = track_random_poisson(&simulator->random, simulator->simulation.pileup); left; left--)
+        WEFT_TRY(collide(simulator, left, SOFT_PARTICLES, SOFT_PT_SCALE));
+    /* Secondaries join the end of the list as it is worked through. */
+    for (uint32_t particle = 0; particle < track_table_rows(record->particles); particle++)
+        WEFT_TRY(follow(simulator, particle));
+    return add_noise(simulator);
+}
+
 weft_status track_simulate_event(track_record *record, const track_detector *detector,
                                  track_simulation simulation, uint64_t number) {
     simulator simulator = {.record = record,
                            .detector = detector,
-                           .random = {track_mix_bits(track_mix_bits(simulation.seed + 1) + number)},
-                           .bending = TRACK_GEV_PER_MM_AND_TESLA * simulation.field};
-    WEFT_TRY(track_record_begin_hits(record));
-    WEFT_TRY(track_record_begin_cells(record));
-    WEFT_TRY(track_record_begin_truth(record));
-    WEFT_TRY(collide(&simulator, 0, HARD_PARTICLES, HARD_PT_SCALE));
-    for (uint32_t left = track_random_poisson(&simulator.random, simulation.pileup); left; left--)
-        WEFT_TRY(collide(&simulator, left, SOFT_PARTICLES, SOFT_PT_SCALE));
-    /* Secondaries join the end of the list as it is worked through. */
-    for (uint32_t particle = 0; particle < track_table_rows(record->particles); particle++)
-        WEFT_TRY(follow(&simulator, particle));
-    return add_noise(&simulator);
+                           .simulation = simulation,
+                           .random = {track_mix_bits(track_mix_bits(simulation.seed + 1) + number)}};
+    track_lay_out(&simulator.layout, &simulation);
+    set_field(&simulator);
+    return fill_record(&simulator);
 }

@@ -37,9 +37,15 @@ static bool reconstruct(const event_job *job) {
 static bool score(const event_job *job) {
     const track_settings *settings = &job->session->options->settings;
     track_sample *event = job->event;
-    if (!event->record.truth || settings->to == TRACK_TO_TRACKS)
+    if (!event->record.truth)
         return true;
-    event->particles = track_allocate(rows_of(event, "seeds"), sizeof *event->particles);
+    const bool has_tracks = settings->to == TRACK_TO_TRACKS;
+    event->particles =
+        track_allocate(rows_of(event, has_tracks ? "tracks" : "seeds"), sizeof *event->particles);
+    if (has_tracks)
+        return event->particles &&
+               track_check(track_score_tracks(&job->summary->quality, &job->session->detector, settings,
+                                              &event->record, event->result, event->particles));
     return event->particles &&
            track_check(track_score_seeds(&job->summary->score, &job->session->detector, settings,
                                          &event->record, event->result, event->particles));

@@ -15,12 +15,13 @@ typedef struct track_options {
     track_command command;
     const char **inputs;
     size_t input_count;
-    const char *detector, *device, *out, *json, *report, *settings_file;
+    const char *detector, *device, *out, *json, *report, *settings_file, *layout;
     track_settings settings;
     weft_tracker_options tracker;
     uint64_t streams[TRACK_MAX_STREAM_COUNTS], jobs, in_flight, events, seed;
     size_t stream_count;
     double seconds, pileup;
+    bool strips, solenoid, energy_loss;
     bool resume, soak, help, version;
 } track_options;
 

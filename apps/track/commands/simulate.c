@@ -10,9 +10,13 @@
 #include "workers.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+static const char CONDITIONS_FILE[] = "conditions.txt";
 
 typedef struct simulation_job {
     const track_options *options;
+    track_simulation simulation;
     track_detector detector;
     uint64_t event_count;
     _Atomic uint64_t next;
@@ -22,11 +26,11 @@ typedef struct simulation_job {
 
 static bool simulate_one(const simulation_job *job, uint64_t number) {
     const track_options *options = job->options;
-    const track_simulation simulation = {options->seed, options->pileup, options->settings.cuts.field};
+
     track_record record = {0};
     char prefix[PATH_MAX];
     bool succeeded = track_check(track_format_path(prefix, "%s/event%09" PRIu64, options->out, number)) &&
-                     track_check(track_simulate_event(&record, &job->detector, simulation, number)) &&
+                     track_check(track_simulate_event(&record, &job->detector, job->simulation, number)) &&
                      track_check(track_write_record(prefix, &job->detector, &record));
     track_record_free(&record);
     return succeeded;
@@ -53,11 +57,55 @@ static bool write_detector(const simulation_job *job) {
            (track_ranks_place().rank != 0 || track_check(track_write_detector(path, &job->detector)));
 }
 
+/* What a detector's file cannot say, as a settings file. */
+static bool write_conditions(const simulation_job *job) {
+    char path[PATH_MAX];
+    if (track_ranks_place().rank != 0 || track_simulation_is_plain(&job->simulation))
+        return true;
+    if (!track_check(track_format_path(path, "%s/%s", job->options->out, CONDITIONS_FILE)))
+        return false;
+    track_conditions conditions;
+    track_simulated_conditions(&conditions, &job->simulation);
+    atomic_file file;
+    const bool is_open = track_file_open(&file, path);
+    if (is_open)
+        fprintf(
+            file.stream,
+            "version = 1\nfield = %.9g\nsolenoid_half_length = %g\nsolenoid_radius = %g\nenergy_loss = %g\n",
+            conditions.solenoid.field, conditions.solenoid.half_length, conditions.solenoid.radius,
+            conditions.energy_loss);
+    const bool succeeded = is_open && track_file_commit(&file, path);
+    atomic_file_discard(&file);
+    return succeeded;
+}
+
+static bool choose_simulation(track_simulation *simulation, const track_options *options) {
+    const bool is_compact = options->layout && strcmp(options->layout, "compact") == 0;
+    if (options->layout && !is_compact && strcmp(options->layout, "large") != 0)
+        return TRACK_FAIL("--layout must be large or compact, not '%s'", options->layout);
+    *simulation =
+        (track_simulation){.seed = options->seed,
+                           .pileup = options->pileup,
+                           .field = options->settings.names_field ? options->settings.cuts.field : 0,
+                           .layout = is_compact ? TRACK_COMPACT_LAYOUT : TRACK_LARGE_LAYOUT,
+                           .has_strips = options->strips,
+                           .has_solenoid = options->solenoid,
+                           .has_energy_loss = options->energy_loss};
+    return track_simulation_is_plain(simulation) || simulation->pileup <= TRACK_MAX_BARCODED_PILEUP ||
+           TRACK_FAIL("with these options --pileup is at most %d, since particles' ids have 12 bits for "
+                      "their collision",
+                      TRACK_MAX_BARCODED_PILEUP);
+}
+
 int track_command_simulate(const track_options *options) {
     simulation_job job = {.options = options, .event_count = options->events ? options->events : 1};
+    if (!choose_simulation(&job.simulation, options)) {
+        track_print_error();
+        return TRACK_EXIT_USAGE;
+    }
     progress_start(&job.progress, "events", job.event_count);
-    bool succeeded = track_check(track_simulate_detector(&job.detector, &options->settings)) &&
-                     write_detector(&job) &&
+    bool succeeded = track_check(track_simulate_layout(&job.detector, &job.simulation, &options->settings)) &&
+                     write_detector(&job) && write_conditions(&job) &&
                      track_run_workers(track_file_worker_count(options, job.event_count), work, &job) &&
                      track_check_first_error(&job.error);
     progress_clear(&job.progress);
@@ -67,5 +115,7 @@ int track_command_simulate(const track_options *options) {
     if (track_ranks_place().rank == 0)
         printf("wrote %" PRIu64 " event%s at a pile-up of %g to %s\n", job.event_count,
                job.event_count == 1 ? "" : "s", options->pileup, options->out);
+    if (track_ranks_place().rank == 0 && !track_simulation_is_plain(&job.simulation))
+        printf("their field and energy loss are in %s/%s, for --settings\n", options->out, CONDITIONS_FILE);
     return TRACK_EXIT_OK;
 }

@@ -1,6 +1,7 @@
 #include "summary.h"
 
 #include "../ranks/ranks.h"
+#include "track_lines.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -39,6 +40,7 @@ void track_summary_add(track_summary *total, const track_summary *part) {
     if (!strstr(total->devices, part->devices))
         append(total->devices, sizeof total->devices, "%s%s", total->devices[0] ? "," : "", part->devices);
     track_score_add(&total->score, &part->score);
+    track_quality_add(&total->quality, &part->quality);
 }
 
 static const char *describe_events(char *text, const track_summary *summary, size_t event_count) {
@@ -50,8 +52,9 @@ static const char *describe_events(char *text, const track_summary *summary, siz
         append(text, LINE_BYTES, ", %" PRIu64 " failed", summary->failed);
     if (untouched)
         append(text, LINE_BYTES, ", %" PRIu64 " not started", untouched);
-    if (summary->score.events && summary->score.events != summary->done)
-        append(text, LINE_BYTES, ", %" PRIu64 " scored", summary->score.events);
+    const uint64_t scored = summary->score.events + summary->quality.events;
+    if (scored && scored != summary->done)
+        append(text, LINE_BYTES, ", %" PRIu64 " scored", scored);
     return text;
 }
 
@@ -81,12 +84,15 @@ static void describe_seeds(const track_summary *summary, FILE *stream, track_lin
                describe_fraction(text, track_duplicate_rate(&summary->score), "true seeds"));
 }
 
-static void describe_tracks(const track_summary *summary, FILE *stream, track_line_writer *write_line) {
+static void describe_tracks(const track_summary *summary, const track_settings *settings, FILE *stream,
+                            track_line_writer *write_line) {
     char text[LINE_BYTES];
     write_line(stream, "tracks", describe_count(text, summary->tracks));
     write_line(stream, "on tracks",
                describe_fraction(text, (track_fraction){summary->assigned_hits, summary->hits}, "hits"));
     write_line(stream, "vertices", describe_count(text, summary->vertices));
+    if (summary->quality.events)
+        track_quality_describe(&summary->quality, settings, stream, write_line);
 }
 
 void track_summary_describe(const track_summary *summary, const track_run_facts *run, FILE *stream,
@@ -109,7 +115,10 @@ void track_summary_describe(const track_summary *summary, const track_run_facts 
     if (summary->cells)
         write_line(stream, "cells", describe_count(text, summary->cells));
     write_line(stream, "spacepoints", describe_count(text, summary->points));
-    (run->settings->to == TRACK_TO_TRACKS ? describe_tracks : describe_seeds)(summary, stream, write_line);
+    if (run->settings->to == TRACK_TO_TRACKS)
+        describe_tracks(summary, run->settings, stream, write_line);
+    else
+        describe_seeds(summary, stream, write_line);
     snprintf(text, sizeof text, "%.3f s, %.1f events/s including the files", summary->seconds,
              (double)summary->done / summary->seconds);
     write_line(stream, "time", text);

@@ -2,7 +2,7 @@
 #ifndef TRACK_SUMMARY_H
 #define TRACK_SUMMARY_H
 
-#include "track/score/score.h"
+#include "track/score/tracks.h"
 
 typedef enum track_step {
     TRACK_READING,
@@ -23,7 +23,8 @@ typedef struct track_summary {
     double seconds, step_seconds[TRACK_STEPS];
     int signal;
     char devices[TRACK_DEVICES_TEXT_BYTES];
-    track_score score;
+    track_score score;     /* of seeds */
+    track_quality quality; /* of tracks and vertices */
 } track_summary;
 
 void track_summary_add(track_summary *total, const track_summary *part);
