@@ -1,4 +1,4 @@
-# Read by find_package(weft). Gives weft::weft, weft::weft_static, weft::command and weft_add_kernels().
+# Read by find_package(weft). Gives weft::weft, weft::weft_static, weft::command, weft::track (if it was built) and weft_add_kernels().
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)

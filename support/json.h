@@ -1,33 +1,31 @@
-/* Reading JSON. */
-#ifndef WEFT_COMMON_JSON_H
-#define WEFT_COMMON_JSON_H
+/* Reading JSON with Jansson. These helpers take NULL, and give NaN, "" or no elements for what is absent. */
+#ifndef WEFT_SUPPORT_JSON_H
+#define WEFT_SUPPORT_JSON_H
 
-#include <stddef.h>
+#include <jansson.h>
+#include <math.h>
 
-typedef enum json_type {
-    JSON_NULL,
-    JSON_BOOLEAN,
-    JSON_NUMBER,
-    JSON_STRING,
-    JSON_ARRAY,
-    JSON_OBJECT
-} json_type;
+/* Counters may exceed Jansson's integers, and a name may have any character. */
+enum { JSON_READING_FLAGS = JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL };
 
-typedef struct json {
-    json_type type;
-    double number;
-    char *text, *key;          /* `key` for a member of an object */
-    struct json *first, *next; /* the elements or members, in order */
-} json;
+static inline double number_in(const json_t *object, const char *key) {
+    const json_t *member = json_object_get(object, key);
+    return json_is_number(member) ? json_number_value(member) : NAN;
+}
 
-/* `text` has a zero byte at `size`. On failure gives NULL, and where it stopped making sense. */
-json *json_parse(const char *text, size_t size, size_t *fault_offset);
-void json_free(json *value);
+static inline const char *text_in(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
 
-/* These take NULL. For what is absent or of another type they give NULL, NaN, "" and no elements. */
-const json *json_member(const json *object, const char *key);
-double json_number(const json *object, const char *key);
-const char *json_text(const json *object, const char *key);
-const json *json_elements(const json *object, const char *key);
+static inline const json_t *first_in(const json_t *object, const char *key) {
+    return json_array_get(json_object_get(object, key), 0);
+}
+
+/* Declares `element`, and runs the statement that follows for each element of the array. A `break` ends only
+ * that run. */
+#define FOR_EACH_ELEMENT(element, array)                                                          \
+    for (size_t element##_index = 0; element##_index < json_array_size(array); element##_index++) \
+        for (const json_t *element = json_array_get(array, element##_index); element; element = NULL)
 
 #endif

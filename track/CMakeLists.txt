@@ -1,8 +1,8 @@
 # libweft-track. Every *.c below this folder is part of it, and every *.kernel.c goes through `weft cc`.
 
 find_package(ZLIB)
-if(NOT ZLIB_FOUND)
-    message(STATUS "Weft: the tracker is left out, because zlib was not found")
+if(NOT ZLIB_FOUND OR NOT TARGET weft_json)
+    message(STATUS "Weft: the tracker is left out, because zlib or Jansson was not found")
     return()
 endif()
 
@@ -14,7 +14,7 @@ function(track_add_sources target)
     list(FILTER kernels INCLUDE REGEX "\\.kernel\\.c$")
     list(FILTER sources EXCLUDE REGEX "\\.kernel\\.c$")
     target_sources(${target} PRIVATE ${sources})
-    target_link_libraries(${target} PUBLIC weft weft_support m PRIVATE ZLIB::ZLIB)
+    target_link_libraries(${target} PUBLIC weft weft_support m PRIVATE weft_json ZLIB::ZLIB)
     weft_add_kernels(${target} ${kernels} ${ARGN})
 endfunction()
 

@@ -18,12 +18,19 @@ weft_add_kernels(frozen_kernels 0.1/kernels.kernel.c)
 weft_add_command_test(frozen_coverage LABEL frozen NO_DEVICE ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts
                       COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/coverage.py)
 
-# From 0.2 on, a program is NAME.c, with its kernels in NAME.kernel.c if it has any.
+# From 0.2 on, a program is NAME.c, with its kernels in NAME.kernel.c if it has any. Those named track* use the tracker.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 0.2/*.c)
 list(FILTER programs EXCLUDE REGEX "\\.kernel\\.c$")
 foreach(program IN LISTS programs)
     cmake_path(GET program STEM name)
+    set(library weft)
+    if(name MATCHES "^track")
+        set(library weft_track)
+    endif()
+    if(NOT TARGET ${library})
+        continue()
+    endif()
     file(GLOB kernels CONFIGURE_DEPENDS 0.2/${name}.kernel.c)
-    _weft_add_program(frozen_0_2_${name} tests frozen_0_2_${name} SOURCES ${program} KERNELS ${kernels} LIBRARIES weft)
+    _weft_add_program(frozen_0_2_${name} tests frozen_0_2_${name} SOURCES ${program} KERNELS ${kernels} LIBRARIES ${library})
     weft_add_command_test(frozen_0_2_${name} LABEL frozen COMMAND $<TARGET_FILE:frozen_0_2_${name}>)
 endforeach()

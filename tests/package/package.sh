@@ -116,7 +116,7 @@ step_cxx_host() {
 step_fetch_content() {
     need git
     git init --quiet --initial-branch=main upstream
-    (cd "$SOURCE" && cp -R CMakeLists.txt apps cmake include src tools "$OLDPWD/upstream")
+    (cd "$SOURCE" && cp -R CMakeLists.txt apps cmake include src support tools "$OLDPWD/upstream")
     git -C upstream add .
     git -C upstream -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
         commit --quiet --message=copy
@@ -142,6 +142,21 @@ step_profile() {
     need "$WORK/makefile/ramp"
     "$prefix/bin/weft" profile --json profile.json -- "$WORK/makefile/ramp" threads
     grep -q '"ramp"' profile.json
+}
+
+step_track_library() {
+    need pkg-config
+    says "[libweft-track.so.0]" readelf --dynamic "$prefix/$LIBDIR/libweft-track.so"
+    nm --dynamic --defined-only --format=just-symbols "$prefix/$LIBDIR/libweft-track.so" >shared
+    cat "$prefix"/include/weft/track.h "$prefix"/include/weft/track/*.h | grep -o 'weft_track[a-z0-9_]*' | sort -u >declared
+    ! grep -vxFf declared shared || fail "those symbols are exported but in no header"
+    cp "$SOURCE/examples/seeds/main.c" "$SOURCE/tests/package/track_project/CMakeLists.txt" .
+    cmake -S . -B build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+    cmake --build build
+    says "event 1: pT 2.00 GeV" env WEFT_DEVICE=serial build/seeds
+    # shellcheck disable=SC2046 # several flags
+    $CC main.c $(PKG_CONFIG_PATH="$prefix/$LIBDIR/pkgconfig" pkg-config --cflags --libs weft-track) -o seeds
+    says "event 1: pT 2.00 GeV" env WEFT_DEVICE=serial LD_LIBRARY_PATH="$prefix/$LIBDIR" ./seeds
 }
 
 step_track() {

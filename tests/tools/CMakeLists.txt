@@ -1,5 +1,5 @@
 weft_add_test(tool_hooks LABEL tools SOURCES hooks.c KERNELS count.kernel.c LIBRARIES Threads::Threads)
-weft_add_test(profile_figures LABEL tools SOURCES figures.c LIBRARIES weft_profile_objects NO_DEVICE)
+weft_add_test(profile_figures LABEL tools SOURCES figures.c LIBRARIES weft_profile_objects weft_json NO_DEVICE)
 
 # The programs that are profiled, and stand-ins for others' tools. They lie together, where the tests look.
 set(subjects)
@@ -48,10 +48,10 @@ if(WEFT_KOKKOS_INCLUDE_DIR AND WEFT_KOKKOS_LIBRARY AND WEFT_KOKKOS_COMPILER AND 
     list(APPEND subjects kokkos_program)
 endif()
 
-weft_add_test(profile_threads LABEL tools SOURCES threads.c profiling.c LIBRARIES m DEVICES serial threads)
-weft_add_test(profile_summary LABEL tools SOURCES summary.c profiling.c LIBRARIES m)
-weft_add_test(profile_commands LABEL tools SOURCES commands.c profiling.c LIBRARIES m NO_DEVICE)
-weft_add_test(profile_kokkos LABEL tools SOURCES kokkos.c profiling.c LIBRARIES m NO_DEVICE)
+weft_add_test(profile_threads LABEL tools SOURCES threads.c profiling.c LIBRARIES weft_json m DEVICES serial threads)
+weft_add_test(profile_summary LABEL tools SOURCES summary.c profiling.c LIBRARIES weft_json m)
+weft_add_test(profile_commands LABEL tools SOURCES commands.c profiling.c LIBRARIES weft_json m NO_DEVICE)
+weft_add_test(profile_kokkos LABEL tools SOURCES kokkos.c profiling.c LIBRARIES weft_json m NO_DEVICE)
 foreach(test threads summary commands kokkos)
     add_dependencies(test_profile_${test} weft_command ${subjects})
     target_compile_definitions(test_profile_${test} PRIVATE WEFT="$<TARGET_FILE:weft_command>"

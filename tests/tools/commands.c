@@ -14,11 +14,11 @@ TEST(names_stay_text_everywhere) {
 
     char mended[sizeof AWKWARD_NAME + 2] = AWKWARD_NAME;
     memcpy(strchr(mended, '\xff'), "\xef\xbf\xbd", 4);
-    const json *profile = load_json("p.json");
+    const json_t *profile = load_json("p.json");
     assert_number(find_by(profile, "kernels", "name", mended), "count", 1);
     assert_number(find_by(profile, "regions", "name", mended), "count", 1);
     assert_number(find_by(profile, "memory", "label", mended), "count", 1);
-    assert_string_equal(json_text(find_by(load_json("t.json"), "traceEvents", "cat", "kernel"), "name"),
+    assert_string_equal(text_in(find_by(load_json("t.json"), "traceEvents", "cat", "kernel"), "name"),
                         mended);
 
     const char *page = scratch_read("p.html");
@@ -44,7 +44,7 @@ TEST(a_forked_child_leaves_the_files_to_its_parent) {
                                      weft_subject, "serial", "forks");
     assert_null(strstr(strstr(output, "Profile of") + 1, "Profile of"));
     assert_number(find_by(load_json("p.json"), "kernels", "name", "once"), "count", 1);
-    assert_string_equal(json_text(find_by(load_json("t.json"), "traceEvents", "cat", "kernel"), "name"),
+    assert_string_equal(text_in(find_by(load_json("t.json"), "traceEvents", "cat", "kernel"), "name"),
                         "once");
 }
 
@@ -53,7 +53,7 @@ TEST(an_interrupted_run_still_has_its_profile) {
                                      "serial", "interrupted");
     assert_contains(output, "\nonce ");
     assert_null(strstr(output, "no profile"));
-    assert_string_equal(json_text(find_by(load_json("t.json"), "traceEvents", "cat", "kernel"), "name"),
+    assert_string_equal(text_in(find_by(load_json("t.json"), "traceEvents", "cat", "kernel"), "name"),
                         "once");
 }
 

@@ -103,18 +103,18 @@ TEST(more_events_than_counters_are_scaled_and_never_negative) {
 
     size_t size = 0;
     char *text = written(report_write_json, &size);
-    json *profile = json_parse(text, size, &size);
-    const json *kernel = json_elements(profile, "kernels"),
-               *rows[] = {kernel, json_elements(kernel, "threads")};
+    json_t *profile = json_loadb(text, size, JSON_READING_FLAGS, NULL);
+    const json_t *kernel = first_in(profile, "kernels"), *rows[] = {kernel, first_in(kernel, "threads")};
     for (size_t i = 0; i < 2; i++) {
-        const json *values = json_member(rows[i], "counters"), *coverage = json_member(rows[i], "coverage");
-        assert_near(json_number(values, "shared"), 1000, 0);
-        assert_near(json_number(coverage, "shared"), 0.25, 0);
-        assert_near(json_number(values, "difference"), 0, 0);
-        assert_int_equal(json_member(values, "starved")->type, JSON_NULL);
-        assert_near(json_number(coverage, "starved"), 0, 0);
+        const json_t *values = json_object_get(rows[i], "counters"),
+                     *coverage = json_object_get(rows[i], "coverage");
+        assert_near(number_in(values, "shared"), 1000, 0);
+        assert_near(number_in(coverage, "shared"), 0.25, 0);
+        assert_near(number_in(values, "difference"), 0, 0);
+        assert_true(json_is_null(json_object_get(values, "starved")));
+        assert_near(number_in(coverage, "starved"), 0, 0);
     }
-    json_free(profile);
+    json_decref(profile);
     free(text);
     text = written(report_write_text, &size);
     assert_contains(text, "1000 (25% covered)  0 (50% covered)  unavailable");
@@ -132,24 +132,8 @@ TEST(endless_names_take_bounded_memory) {
     assert_in_range(site_count(), MAX_SITES_OF_A_KIND, MAX_SITES_OF_A_KIND + 10);
 }
 
-TEST(json_is_read_strictly) {
-    const char good[] = " {\"a\": [1.5e2, true, null, {}], \"b\": \"\\\"\\n\\u00e9\\ud83d\\ude00\"} ";
-    size_t offset = 0;
-    json *value = json_parse(good, sizeof good - 1, &offset);
-    assert_near(json_elements(value, "a")->number, 150, 0);
-    assert_string_equal(json_text(value, "b"), "\"\n\xC3\xA9\xF0\x9F\x98\x80");
-    json_free(value);
-    static char deep[100000];
-    const char *const bad[] = {
-        "",       "{",  "[1,]", "{\"a\" 1}", "\"a", "\"\\", "\"\\u12\"",
-        "\"\n\"", "01", "1.",   "0x1",       "nan", "1 2",  memset(deep, '[', sizeof deep - 1)};
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
-        assert_null(json_parse(bad[i], strlen(bad[i]), &offset));
-}
-
 TEST_MAIN_NO_DEVICE(cmocka_unit_test(statistics_of_known_values),
                     cmocka_unit_test(only_what_goes_on_to_the_end_recurs),
                     cmocka_unit_test(formulas_become_factors),
                     cmocka_unit_test(more_events_than_counters_are_scaled_and_never_negative),
-                    cmocka_unit_test(endless_names_take_bounded_memory),
-                    cmocka_unit_test(json_is_read_strictly))
+                    cmocka_unit_test(endless_names_take_bounded_memory))

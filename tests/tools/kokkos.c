@@ -13,12 +13,13 @@ TEST(every_openmp_thread_is_measured) {
     require_subject(openmp_subject, "OpenMP");
     expect_uneven_rows(scratch_run(0, WEFT, "profile", "--json", "p.json", openmp_subject, "first"),
                        SPARE_FAULTS);
-    const json *profile = load_json("p.json");
+    const json_t *profile = load_json("p.json");
     assert_true(has_note(profile, "a region was popped"));
-    const json *first = find_by(profile, "kernels", "name", "first");
+    const json_t *first = find_by(profile, "kernels", "name", "first");
     assert_int_equal(count_elements(first, "threads"), 3);
-    for (const json *row = json_elements(first, "threads"); row; row = row->next)
+    FOR_EACH_ELEMENT(row, json_object_get(first, "threads")) {
         assert_between(counter_of(row, "cpu_time_ns"), 3e6, 12e6);
+    }
 }
 
 TEST(so_is_one_that_starts_in_the_kernel) {
@@ -26,7 +27,7 @@ TEST(so_is_one_that_starts_in_the_kernel) {
     const char *output = scratch_run(0, "env", with_profiler, "WEFT_PROFILE_JSON=p.json",
                                      "OMP_WAIT_POLICY=passive", openmp_subject, "uneven");
     assert_contains(output, "Kernels by thread");
-    const json *kernel = find_by(load_json("p.json"), "kernels", "name", "uneven");
+    const json_t *kernel = find_by(load_json("p.json"), "kernels", "name", "uneven");
     assert_int_equal(count_elements(kernel, "threads"), 3);
     assert_between(counter_of(kernel, "cpu_time_ns"), 140e6, 154e6);
 }
@@ -35,27 +36,27 @@ TEST(other_threads_get_native_events_too) {
     require_subject(openmp_subject, "OpenMP");
     scratch_run(0, WEFT, "profile", "--json", "p.json", "--counters", "perf::PAGE-FAULTS", openmp_subject,
                 "first");
-    const json *profile = load_json("p.json");
+    const json_t *profile = load_json("p.json");
     require_counter(profile, "perf::PAGE-FAULTS");
-    for (const json *row = json_elements(find_by(profile, "kernels", "name", "uneven"), "threads"); row;
-         row = row->next)
+    FOR_EACH_ELEMENT(row, json_object_get(find_by(profile, "kernels", "name", "uneven"), "threads")) {
         assert_between(counter_of(row, "perf::PAGE-FAULTS"), counter_of(row, "page_faults") - 20,
                        counter_of(row, "page_faults") + 20);
+    }
     assert_true(has_note(profile, "perf::PAGE-FAULTS is unavailable in some rows"));
 }
 
 TEST(a_real_kokkos_program_is_profiled) {
     require_subject(kokkos_subject, "Kokkos program");
     scratch_run(0, WEFT, "profile", "--json", "p.json", "--trace", "t.json", kokkos_subject);
-    const json *profile = load_json("p.json"), *fill = find_by(profile, "kernels", "name", "fill");
+    const json_t *profile = load_json("p.json"), *fill = find_by(profile, "kernels", "name", "fill");
     assert_number(fill, "count", 3);
-    assert_between(counter_of(json_elements(fill, "threads"), "cpu_time_ns"), 1e4, 1e12);
+    assert_between(counter_of(first_in(fill, "threads"), "cpu_time_ns"), 1e4, 1e12);
     assert_number(find_by(profile, "kernels", "name", "sum"), "count", 1);
     assert_number(find_by(profile, "regions", "name", "solve"), "count", 1);
     assert_number(find_by(profile, "copies", "name", "Host to Host"), "bytes", 8 << 18);
-    assert_between(json_number(find_by(profile, "memory", "label", "values"), "peak_bytes"), 8 << 18,
+    assert_between(number_in(find_by(profile, "memory", "label", "values"), "peak_bytes"), 8 << 18,
                    (8 << 18) + 256);
-    assert_string_equal(json_text(find_by(load_json("t.json"), "traceEvents", "cat", "region"), "name"),
+    assert_string_equal(text_in(find_by(load_json("t.json"), "traceEvents", "cat", "region"), "name"),
                         "solve");
 }
 

@@ -1,7 +1,6 @@
 #include "profiling.h"
 
 #include "subjects/busy.h"
-#include "support/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,42 +9,39 @@
 const char weft_subject[] = SUBJECTS "weft_subject";
 const char with_kokkos_tool[] = "KOKKOS_TOOLS_LIBS=" SUBJECTS "libkokkos_tool.so";
 
-const json *load_json(const char *path) {
-    static json *latest;
-    size_t size = 0, offset = 0;
-    char *text = read_whole_file(path, &size);
-    json_free(latest);
-    latest = text ? json_parse(text, size, &offset) : NULL;
-    free(text);
+const json_t *load_json(const char *path) {
+    static json_t *latest;
+    json_error_t fault;
+    json_decref(latest);
+    latest = json_load_file(path, JSON_READING_FLAGS, &fault);
     if (!latest)
-        fail_msg("%s is missing, or is not JSON at byte %zu", path, offset);
+        fail_msg("%s is missing, or is not JSON: %s", path, fault.text);
     return latest;
 }
 
-const json *find_by(const json *object, const char *key, const char *field, const char *text) {
-    for (const json *each = json_elements(object, key); each; each = each->next)
-        if (strcmp(json_text(each, field), text) == 0)
+const json_t *find_by(const json_t *object, const char *key, const char *field, const char *text) {
+    FOR_EACH_ELEMENT(each, json_object_get(object, key)) {
+        if (strcmp(text_in(each, field), text) == 0)
             return each;
+    }
     fail_msg("none of the %s has the %s '%s'", key, field, text);
     return NULL;
 }
 
-size_t count_elements(const json *object, const char *key) {
-    size_t count = 0;
-    for (const json *each = json_elements(object, key); each; each = each->next)
-        count++;
-    return count;
+size_t count_elements(const json_t *object, const char *key) {
+    return json_array_size(json_object_get(object, key));
 }
 
-bool has_note(const json *profile, const char *words) {
-    const json *note = json_elements(profile, "notes");
-    while (note && !strstr(note->text, words))
-        note = note->next;
-    return note != NULL;
+bool has_note(const json_t *profile, const char *words) {
+    FOR_EACH_ELEMENT(note, json_object_get(profile, "notes")) {
+        if (strstr(json_string_value(note), words))
+            return true;
+    }
+    return false;
 }
 
-double counter_of(const json *row, const char *name) {
-    return json_number(json_member(row, "counters"), name);
+double counter_of(const json_t *row, const char *name) {
+    return number_in(json_object_get(row, "counters"), name);
 }
 
 void expect_between(double value, double least, double most, const char *what, const char *file, int line) {
@@ -53,18 +49,19 @@ void expect_between(double value, double least, double most, const char *what, c
         fail_msg("%s:%d: %s is %.10g, not from %.10g to %.10g", file, line, what, value, least, most);
 }
 
-static const json *row_of(const json *owner, double tid) {
-    const json *row = json_elements(owner, "threads");
-    while (row && json_number(row, "tid") != tid)
-        row = row->next;
-    assert_non_null(row);
-    return row;
+static const json_t *row_of(const json_t *owner, double tid) {
+    FOR_EACH_ELEMENT(row, json_object_get(owner, "threads")) {
+        if (number_in(row, "tid") == tid)
+            return row;
+    }
+    fail_msg("there is no row for thread %g", tid);
+    return NULL;
 }
 
 void expect_uneven_rows(const char *output, double spare_faults) {
-    const json *profile = load_json("p.json");
-    const json *kernel = find_by(profile, "kernels", "name", "uneven"),
-               *region = find_by(profile, "regions", "name", "work");
+    const json_t *profile = load_json("p.json");
+    const json_t *kernel = find_by(profile, "kernels", "name", "uneven"),
+                 *region = find_by(profile, "regions", "name", "work");
     double sum = 0, fault_sum = 0;
     assert_int_equal(count_elements(kernel, "threads"), BUSY_WORKERS);
     for (int worker = 0; worker < BUSY_WORKERS; worker++) {
@@ -73,7 +70,7 @@ void expect_uneven_rows(const char *output, double spare_faults) {
         double tid = strtod(next + strlen("worker "), &next), time = strtod(next, &next),
                faults = strtod(next, &next);
         output = next;
-        const json *row = row_of(kernel, tid);
+        const json_t *row = row_of(kernel, tid);
         assert_between(time, 20e6 * (1 << worker), 1e10);
         assert_between(counter_of(row, "cpu_time_ns"), time, 1.05 * time);
         assert_between(faults, BUSY_PAGES << worker, 1e6);
@@ -84,7 +81,7 @@ void expect_uneven_rows(const char *output, double spare_faults) {
     }
     assert_between(counter_of(kernel, "cpu_time_ns"), sum, sum);
     assert_between(counter_of(kernel, "page_faults"), fault_sum, fault_sum);
-    assert_between(json_number(kernel, "imbalance"), 0.9 * 12 / 7, 1.1 * 12 / 7);
+    assert_between(number_in(kernel, "imbalance"), 0.9 * 12 / 7, 1.1 * 12 / 7);
 }
 
 void require_subject(const char *path, const char *needs) {
@@ -92,8 +89,8 @@ void require_subject(const char *path, const char *needs) {
         skip_test("this build has no %s", needs);
 }
 
-void require_counter(const json *profile, const char *name) {
-    const char *reason = json_text(find_by(profile, "counters", "name", name), "unavailable");
+void require_counter(const json_t *profile, const char *name) {
+    const char *reason = text_in(find_by(profile, "counters", "name", name), "unavailable");
     if (*reason)
         skip_test("%s is unavailable: %s", name, reason);
 }

@@ -10,16 +10,16 @@ extern const char weft_subject[];
 extern const char with_kokkos_tool[];
 
 /* The file's contents, valid until the next call. */
-const json *load_json(const char *path);
+const json_t *load_json(const char *path);
 
 /* The element of the list `key` whose `field` is `text`. The test fails if there is none. */
-const json *find_by(const json *object, const char *key, const char *field, const char *text);
-size_t count_elements(const json *object, const char *key);
-bool has_note(const json *profile, const char *words);
-double counter_of(const json *row, const char *name);
+const json_t *find_by(const json_t *object, const char *key, const char *field, const char *text);
+size_t count_elements(const json_t *object, const char *key);
+bool has_note(const json_t *profile, const char *words);
+double counter_of(const json_t *row, const char *name);
 
 #define assert_between(value, least, most) expect_between(value, least, most, #value, __FILE__, __LINE__)
-#define assert_number(object, key, expected) assert_between(json_number(object, key), expected, expected)
+#define assert_number(object, key, expected) assert_between(number_in(object, key), expected, expected)
 void expect_between(double value, double least, double most, const char *what, const char *file, int line);
 
 /* Checks the kernel "uneven" and the region "work" of p.json against what the workers printed. */
@@ -29,6 +29,6 @@ void expect_uneven_rows(const char *output, double spare_faults);
 void require_subject(const char *path, const char *needs);
 
 /* Skips the test, with the profile's reason, unless it has this counter. */
-void require_counter(const json *profile, const char *name);
+void require_counter(const json_t *profile, const char *name);
 
 #endif

@@ -18,14 +18,18 @@ endfunction()
 weft_add_test(track_devices LABEL track NO_DEVICE SOURCES test_devices.c LIBRARIES track_commands)
 add_program_test(commands NO_DEVICE)
 add_program_test(interruptions NO_DEVICE)
-add_program_test(run)
+# These events are too large to have every access watched on the check device.
+add_program_test(run ENVIRONMENT WEFT_CHECK_ACCESSES=0)
 # Real events are slow under a sanitizer, and track_run takes the other devices through the same code.
 if(WEFT_SANITIZE)
     add_program_test(trackml DEVICES serial)
 else()
-    add_program_test(trackml)
+    add_program_test(trackml ENVIRONMENT WEFT_CHECK_ACCESSES=0)
 endif()
 add_program_test(soak DEVICES serial threads cuda)
+if(WEFT_SANITIZE)
+    target_compile_definitions(test_track_soak PRIVATE SANITIZED)
+endif()
 
 # weft-track again with every table's layout changed. Its own objects take the place of track_internal's.
 function(add_program_with_other_layouts)

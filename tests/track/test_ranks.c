@@ -69,6 +69,24 @@ TEST(a_failure_on_one_rank_neither_hangs_the_others_nor_loses_their_events) {
                     "rank 1 has other settings");
 }
 
-TEST_MAIN(scratch_test(two_and_three_ranks_give_the_files_and_summary_of_one_process),
+TEST(tasks_that_cannot_share_the_events_stop_and_say_why) {
+    prepare();
+    const char *const launchers[] = {"SLURM_STEP_NUM_TASKS=2", "PMI_SIZE=2"};
+    for (size_t i = 0; i < TRACK_COUNT_OF(launchers); i++) {
+        assert_contains(scratch_run(1, "env", launchers[i], track_program(), "run", "in", "--out", "out"),
+                        "2 tasks were started");
+        assert_false(file_exists("out"));
+        assert_contains(scratch_run(0, "env", launchers[i], track_program(), "run", "--help"), "usage");
+        assert_contains(scratch_run(0, "env", launchers[i], "WEFT_TRACK_ALONE=1", track_program(), "run",
+                                    "in", "--device", "serial"),
+                        "5 reconstructed");
+    }
+    assert_contains(
+        scratch_run(0, "env", "SLURM_STEP_NUM_TASKS=1", track_program(), "run", "in", "--device", "serial"),
+        "5 reconstructed");
+}
+
+TEST_MAIN(scratch_test(tasks_that_cannot_share_the_events_stop_and_say_why),
+          scratch_test(two_and_three_ranks_give_the_files_and_summary_of_one_process),
           scratch_test(bench_adds_up_the_ranks_even_with_fewer_events_than_ranks),
           scratch_test(a_failure_on_one_rank_neither_hangs_the_others_nor_loses_their_events))

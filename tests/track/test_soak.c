@@ -2,12 +2,22 @@
 
 #include "apps/track/commands/workload.h"
 
+#ifdef SANITIZED
+#define SOAK_EVENTS "300"
+#else
+#define SOAK_EVENTS "2000"
+#endif
+
 TEST(sixteen_streams_give_the_first_result_every_time_in_flat_memory) {
     simulate_small_events("in", "2");
     const char *output = run_track(0, "bench", "in", "--device", test_device_name, "--streams", "16",
-                                   "--soak", "--events", "300", "--json", "soak.json");
-    assert_contains(output, "soak: 300 events");
+                                   "--soak", "--events", SOAK_EVENTS, "--json", "soak.json");
+    assert_contains(output, "soak: " SOAK_EVENTS " events");
     assert_true(number_after(scratch_read("soak.json"), "\"device_growth_bytes\":") == 0);
+#ifndef SANITIZED /* a sanitizer holds freed memory back */
+    /* Each result takes some 100 kB, so losing even a twentieth of them would show. */
+    assert_true(number_after(scratch_read("soak.json"), "\"host_growth_bytes\":") < 8 << 20);
+#endif
 }
 
 static weft_status repeat(const track_waiting_event *event, weft_track_stream *stream) {

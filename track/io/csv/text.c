@@ -31,7 +31,7 @@ struct track_text {
 
 static weft_status read_byte_order_mark(track_text *text) {
     if (memcmp(text->buffer, "\xEF\xBB\xBF", 3) == 0)
-        text->next += 3;
+        text->line = text->next += 3;
     if (memcmp(text->buffer, "\xFF\xFE", 2) != 0 && memcmp(text->buffer, "\xFE\xFF", 2) != 0)
         return WEFT_OK;
     text->converter = iconv_open("UTF-8", "UTF-16");

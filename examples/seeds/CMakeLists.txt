@@ -1,0 +1,3 @@
+if(TARGET weft_track)
+    weft_add_example(seeds SOURCES main.c LIBRARIES weft_track)
+endif()

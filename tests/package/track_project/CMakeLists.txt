@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(seeds C)
+find_package(weft REQUIRED)
+add_executable(seeds main.c)
+target_link_libraries(seeds PRIVATE weft::track)
