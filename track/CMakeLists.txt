@@ -1,8 +1,20 @@
 # libweft-track. Every *.c below this folder is part of it, and every *.kernel.c goes through `weft cc`.
 
+# ISA-L unpacks gzip about three times as fast as zlib, which more machines have.
+find_path(WEFT_ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
+find_library(WEFT_ISAL_LIBRARY isal)
 find_package(ZLIB)
-if(NOT ZLIB_FOUND OR NOT TARGET weft_json)
-    message(STATUS "Weft: the tracker is left out, because zlib or Jansson was not found")
+if(WEFT_ISAL_INCLUDE_DIR AND WEFT_ISAL_LIBRARY)
+    add_library(track_inflater INTERFACE)
+    target_include_directories(track_inflater SYSTEM INTERFACE ${WEFT_ISAL_INCLUDE_DIR})
+    target_link_libraries(track_inflater INTERFACE ${WEFT_ISAL_LIBRARY})
+    target_compile_definitions(track_inflater INTERFACE TRACK_HAS_ISAL)
+elseif(ZLIB_FOUND)
+    message(STATUS "Weft: the tracker reads gzip with zlib, because the faster ISA-L was not found")
+    add_library(track_inflater INTERFACE)
+    target_link_libraries(track_inflater INTERFACE ZLIB::ZLIB)
+else()
+    message(STATUS "Weft: the tracker is left out, because neither ISA-L nor zlib was found")
     return()
 endif()
 
@@ -14,7 +26,7 @@ function(track_add_sources target)
     list(FILTER kernels INCLUDE REGEX "\\.kernel\\.c$")
     list(FILTER sources EXCLUDE REGEX "\\.kernel\\.c$")
     target_sources(${target} PRIVATE ${sources})
-    target_link_libraries(${target} PUBLIC weft weft_support m PRIVATE weft_json ZLIB::ZLIB)
+    target_link_libraries(${target} PUBLIC weft weft_support m PRIVATE weft_json track_inflater)
     weft_add_kernels(${target} ${kernels} ${ARGN})
 endfunction()
 

@@ -20,7 +20,7 @@ fi
 build -I"$root/include" -I"$root" -o fuzz-readers "$root/tests/track/fuzz_readers.c" \
     "$root"/track/base/*.c "$root"/track/io/csv/*.c "$root"/track/io/*.c "$root"/track/settings/*.c \
     "$root"/track/detector/detector.c "$root"/track/detector/rows.c \
-    -L"$libraries" -Wl,-rpath,"$libraries" -ltrack_internal -lweft_support -lweft -lz -ljansson -lm
+    -L"$libraries" -Wl,-rpath,"$libraries" -ltrack_internal -lweft_support -lweft -lz -lm
 # The sanitizers of older clangs can fail to start where addresses are widely randomised.
 if setarch -R true 2>/dev/null; then
     exec setarch -R ./fuzz-readers -max_len=600 "$@" corpus
