@@ -105,6 +105,7 @@ WEFT_KERNEL_WITH(claim_hits, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
         for (int32_t end = 0; end < ENDS; end++) {
             winner->end[end] = candidate->end[end];
             winner->end_layer[end] = candidate->end_layer[end];
+            winner->ends_inside[end] = candidate->ends_inside[end];
         }
         for (int32_t i = 0; i < candidate->hit_count; i++)
             winner->hit[i] = candidate->hit[i];

@@ -12,7 +12,10 @@
     VIEW(finding_status, status)                  \
     VIEW(layer_grids, grids)                      \
     VIEW(candidates, candidates)                  \
-    VIEW(winners, winners)
+    VIEW(winners, winners)                        \
+    VIEW(loose_stops, stops)                      \
+    VIEW(loose_starts, starts)                    \
+    VIEW(winner_order, order)
 WEFT_DECLARE_KERNEL(begin_finding, TRACK_BEGIN_FINDING);
 
 #define TRACK_COUNT_LAYER_HITS(VALUE, POINTER, VIEW) \
@@ -100,16 +103,32 @@ WEFT_DECLARE_KERNEL(follow_candidates, TRACK_FOLLOW_CANDIDATES);
     VALUE(int32_t, auction)
 WEFT_DECLARE_KERNEL(claim_hits, TRACK_CLAIM_HITS);
 
-/* ---- At the end: the hits and the tracks are put in order. */
+/* ---- At the end: broken tracks are joined, and the hits and the tracks are put in order. */
+
+/* It also settles the last extension's `auction`. */
+#define TRACK_LIST_LOOSE_ENDS(VALUE, POINTER, VIEW) \
+    VIEW(hit_claims_const, claims)                  \
+    VIEW(winners, winners)                          \
+    VIEW(loose_stops, stops)                        \
+    VIEW(loose_starts, starts)                      \
+    VIEW(finding_status_const, status)              \
+    VALUE(int32_t, auction)
+WEFT_DECLARE_KERNEL(list_loose_ends, TRACK_LIST_LOOSE_ENDS);
+
+#define TRACK_JOINING(VALUE, POINTER, VIEW)   \
+    POINTER(const track_apparatus, apparatus) \
+    VIEW(winners, winners)                    \
+    VIEW(loose_stops, stops)                  \
+    VIEW(loose_starts, starts)                \
+    VALUE(float, max_kink)
+WEFT_DECLARE_KERNEL(match_loose_ends, TRACK_JOINING);
+WEFT_DECLARE_KERNEL(join_halves, TRACK_JOINING);
 
 #define TRACK_SETTLE_TRACKS(VALUE, POINTER, VIEW) \
     VIEW(measurements_const, measurements)        \
-    VIEW(hit_claims_const, claims)                \
     VIEW(winners, winners)                        \
     VIEW(winner_order, order)                     \
-    VIEW(found_tracks, found)                     \
-    VIEW(finding_status, status)                  \
-    VALUE(int32_t, auction)
+    VIEW(finding_status, status)
 WEFT_DECLARE_KERNEL(settle_tracks, TRACK_SETTLE_TRACKS);
 
 #define TRACK_LIST_TRACKS(VALUE, POINTER, VIEW) \

@@ -9,6 +9,9 @@ WEFT_KERNEL(begin_finding, block, arg) {
     WEFT_FOR(block, once, 1) {
         weft_set_rows(arg.candidates, 0);
         weft_set_rows(arg.winners, 0);
+        weft_set_rows(arg.stops, 0);
+        weft_set_rows(arg.starts, 0);
+        weft_set_rows(arg.order, 0);
         weft_scalar(arg.status, combinations) = 0;
         weft_scalar(arg.status, seed_demand) = 0;
         weft_scalar(arg.status, candidate_demand) = 0;

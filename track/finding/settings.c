@@ -159,5 +159,6 @@ const track_setting track_finding_list[] = {
     TRACK_COUNT(track_finding_settings, max_holes, 3, 1, 64,
                 "following ends after this many holes in a row,"),
     REAL(max_odds_drop, 8, 0, 1e3, "or when the log-odds have fallen this far"),
+    REAL(max_kink, 0.1, 0, 1, "at which the halves of a broken track are joined, rad; 0 joins none"),
     {0},
 };

@@ -14,6 +14,7 @@ typedef struct track_finding_settings {
     double max_seed_chi2, max_hit_chi2, max_extension_chi2;
     double residual_tails, hole_cost, stop_cost, max_odds_drop;
     int max_holes;
+    double max_kink;
 } track_finding_settings;
 
 extern const track_setting track_finding_list[];

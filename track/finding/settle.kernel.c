@@ -1,22 +1,7 @@
 /* Puts each track's hits in order, and then the tracks. */
-#include "bids.h"
 #include "kernels.h"
 
-/* Keeps the hits that the track had before the last extension, and the new ones that it has won. */
-WEFT_FUNCTION void drop_lost_hits(WEFT_GLOBAL track_candidate *track, hit_claims_const_view claims,
-                                  int32_t auction) {
-    int32_t kept = 0;
-    for (int32_t i = 0; i < track->hit_count; i++) {
-        const int32_t hit = track->hit[i];
-        if (!weft_at(claims, is_taken, hit) &&
-            weft_at(claims, bid, hit) != bid_of(auction, track->gain[i], track->hash))
-            continue;
-        track->hit[kept] = hit;
-        track->layer[kept] = track->layer[i];
-        kept++;
-    }
-    track->hit_count = kept;
-}
+#include <weft/kernel.h>
 
 /* An insertion sort, in which a hit passes the hits of another layer all together or not at all. */
 WEFT_FUNCTION void sort_by_flight(WEFT_GLOBAL track_candidate *track, measurements_const_view measurements) {
@@ -62,23 +47,26 @@ WEFT_KERNEL_WITH(settle_tracks, block, arg, FOLLOW_LANES, weft_no_shared, unused
     const weft_index count = is_whole ? weft_rows(arg.winners) : 0;
     WEFT_FOR(block, once, 1) {
         weft_scalar(arg.status, track_demand) = weft_demand(arg.winners);
-        weft_set_rows(arg.order, count);
-        weft_set_rows(arg.found, count);
     }
     WEFT_FOR(block, row, count) {
         WEFT_GLOBAL track_candidate *track = &weft_at(arg.winners, candidate, row);
-        drop_lost_hits(track, arg.claims, arg.auction);
+        if (track->hit_count == 0)
+            continue;
         sort_by_flight(track, arg.measurements);
         uint32_t least_id = UINT32_MAX;
         for (int32_t i = 0; i < track->hit_count; i++)
             least_id = weft_min(least_id, weft_at(arg.measurements, hit, track->hit[i]).id);
-        weft_at(arg.order, least_id, row) = least_id;
-        weft_at(arg.order, winner, row) = (int32_t)row;
+        const weft_index place = weft_append(arg.order);
+        weft_at(arg.order, least_id, place) = least_id;
+        weft_at(arg.order, winner, place) = (int32_t)row;
     }
 }
 
 /* `found` has room for as many hits as there are points, so their reservation cannot fail. */
 WEFT_KERNEL_WITH(list_tracks, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
+    WEFT_FOR(block, once, 1) {
+        weft_set_rows(arg.found, weft_rows(arg.order));
+    }
     WEFT_FOR(block, row, weft_rows(arg.order)) {
         WEFT_GLOBAL const track_candidate *track =
             &weft_at(arg.winners, candidate, weft_at(arg.order, winner, row));

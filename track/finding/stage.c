@@ -137,6 +137,8 @@ static weft_status reserve_finding(const track_context *context) {
                   {&pass_seeds_schema, sizes->seeds},
                   {&candidates_schema, sizes->candidates},
                   {&winners_schema, sizes->tracks},
+                  {&loose_stops_schema, sizes->tracks},
+                  {&loose_starts_schema, sizes->tracks},
                   {&winner_order_schema, sizes->tracks}};
     for (size_t i = 0; i < TRACK_COUNT_OF(tables); i++)
         WEFT_TRY(track_reserve(context, tables[i].schema, tables[i].rows, 0));
@@ -155,10 +157,11 @@ static weft_status reserve_finding(const track_context *context) {
 static weft_status queue_measurements(const track_context *context) {
     const finding_plan *plan = context->shared;
     const uint64_t points = TRACK_CAPACITY(context, points);
-    WEFT_TRY(
-        WEFT_LAUNCH(context->queue, begin_finding, weft_blocks(1),
-                    .status = TRACK_VIEW(context, finding_status), .grids = TRACK_VIEW(context, layer_grids),
-                    .candidates = TRACK_VIEW(context, candidates), .winners = TRACK_VIEW(context, winners)));
+    WEFT_TRY(WEFT_LAUNCH(
+        context->queue, begin_finding, weft_blocks(1), .status = TRACK_VIEW(context, finding_status),
+        .grids = TRACK_VIEW(context, layer_grids), .candidates = TRACK_VIEW(context, candidates),
+        .winners = TRACK_VIEW(context, winners), .stops = TRACK_VIEW(context, loose_stops),
+        .starts = TRACK_VIEW(context, loose_starts), .order = TRACK_VIEW(context, winner_order)));
     WEFT_TRY(WEFT_LAUNCH(
         context->queue, count_layer_hits, weft_cover_blocks(points / MEASURE_CHUNK + 1),
         .sensors = TRACK_CONST_VIEW(context, sensors), .points = TRACK_CONST_VIEW(context, points),
@@ -220,15 +223,31 @@ static weft_status queue_candidates(const track_context *context, const planned_
                        .claims = TRACK_VIEW(context, hit_claims), .status = status, .auction = auction);
 }
 
-static weft_status queue_ordering(const track_context *context, int32_t auction) {
+static weft_status queue_joining(const track_context *context, int32_t auction) {
+    const finding_plan *plan = context->shared;
+    const weft_grid grid = LANE_FOR_EACH(context, winners);
+    const join_halves_arguments joining = {.apparatus = plan->apparatus,
+                                           .winners = TRACK_VIEW(context, winners),
+                                           .stops = TRACK_VIEW(context, loose_stops),
+                                           .starts = TRACK_VIEW(context, loose_starts),
+                                           .max_kink = (float)context->settings->finding.max_kink};
+    WEFT_TRY(WEFT_LAUNCH(context->queue, list_loose_ends, grid,
+                         .claims = TRACK_CONST_VIEW(context, hit_claims), .winners = joining.winners,
+                         .stops = joining.stops, .starts = joining.starts,
+                         .status = TRACK_CONST_VIEW(context, finding_status), .auction = auction));
+    if (joining.max_kink == 0)
+        return WEFT_OK;
+    WEFT_TRY(weft_launch(context->queue, &match_loose_ends_kernel, grid, &joining, sizeof joining));
+    return weft_launch(context->queue, &join_halves_kernel, grid, &joining, sizeof joining);
+}
+
+static weft_status queue_ordering(const track_context *context) {
     weft_table *order = track_table(context, &winner_order_schema);
     WEFT_TRY(weft_table_clear(context->queue, track_table(context, &found_tracks_schema)));
     WEFT_TRY(WEFT_LAUNCH(context->queue, settle_tracks, LANE_FOR_EACH(context, winners),
                          .measurements = TRACK_CONST_VIEW(context, measurements),
-                         .claims = TRACK_CONST_VIEW(context, hit_claims),
                          .winners = TRACK_VIEW(context, winners), .order = winner_order_view_of(order),
-                         .found = TRACK_VIEW(context, found_tracks),
-                         .status = TRACK_VIEW(context, finding_status), .auction = auction));
+                         .status = TRACK_VIEW(context, finding_status)));
     weft_span ids, rows;
     WEFT_TRY(weft_table_span(order, "least_id", &ids));
     WEFT_TRY(weft_table_span(order, "winner", &rows));
@@ -257,7 +276,8 @@ static weft_status queue_finding(const track_context *context) {
         WEFT_TRY(queue_grids(context));
         WEFT_TRY(queue_following(context, track_table(context, &winners_schema), plan->extending, auction));
     }
-    WEFT_TRY(queue_ordering(context, auction));
+    WEFT_TRY(queue_joining(context, auction));
+    WEFT_TRY(queue_ordering(context));
     return track_queue_download(context, &finding_status_schema);
 }
 

@@ -199,6 +199,7 @@ WEFT_FUNCTION bool leave_layer(sweep *sweep, const track_state *state, const lay
  * cost. */
 WEFT_FUNCTION void end_sweep(sweep *sweep, const track_state *state, WEFT_GLOBAL track_candidate *candidate,
                              const follow_cuts *cuts, int32_t end, bool has_left_detector) {
+    candidate->ends_inside[end] = !has_left_detector || sweep->holes > 0;
     if (has_left_detector && sweep->log_odds > sweep->kept_odds) {
         if (sweep->hit_count > sweep->kept_count)
             keep_sweep(sweep, state, candidate, cuts, end);

@@ -99,6 +99,7 @@ enum { OUTER_END, INNER_END, ENDS };
 typedef struct WEFT_ALIGNED(16) track_candidate {
     track_state end[ENDS];
     int32_t end_layer[ENDS];
+    int32_t ends_inside[ENDS]; /* whether there are layers past that end, on which it has no hits */
     int32_t hit[TRACK_MAX_HITS];
     float gain[TRACK_MAX_HITS]; /* each hit's share of the log-odds */
     uint8_t layer[TRACK_MAX_HITS];
@@ -111,6 +112,26 @@ typedef struct WEFT_ALIGNED(16) track_candidate {
 #define TRACK_CANDIDATES(SCALAR, COLUMN, JAGGED) COLUMN(track_candidate, candidate)
 WEFT_TABLE(candidates, TRACK_CANDIDATES, WEFT_SOA);
 WEFT_TABLE(winners, TRACK_CANDIDATES, WEFT_SOA);
+
+enum { NO_STOP = -1 };
+
+/* The winners that stop inside the detector, with where they do, and the best bid to continue each. */
+#define TRACK_LOOSE_STOPS(SCALAR, COLUMN, JAGGED) \
+    COLUMN(int32_t, winner)                       \
+    COLUMN(float, x)                              \
+    COLUMN(float, y)                              \
+    COLUMN(float, z)                              \
+    COLUMN(uint64_t, bid)
+WEFT_TABLE(loose_stops, TRACK_LOOSE_STOPS, WEFT_SOA);
+
+/* Those that start inside it. `own_stop` and `stop`, for which each bids, are rows of loose_stops or NO_STOP.
+ */
+#define TRACK_LOOSE_STARTS(SCALAR, COLUMN, JAGGED) \
+    COLUMN(int32_t, winner)                        \
+    COLUMN(int32_t, own_stop)                      \
+    COLUMN(int32_t, stop)                          \
+    COLUMN(uint64_t, bid)
+WEFT_TABLE(loose_starts, TRACK_LOOSE_STARTS, WEFT_SOA);
 
 /* The rows of the winners, to be sorted by the least id among their hits. */
 #define TRACK_WINNER_ORDER(SCALAR, COLUMN, JAGGED) \

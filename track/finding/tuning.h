@@ -10,7 +10,7 @@ enum { MAX_COMBINATIONS = 1 << 30, MAX_SEEDS = 1 << 23 };
 
 enum {
     MEASURE_CHUNK = 1024, /* points for which a block reserves rows at once */
-    GRID_LANES = WEFT_TUNE(32, 1024),
+    GRID_LANES = WEFT_TUNE(32, 512),
     /* A block of the seeding takes SEED_CHUNK outer hits at a time. LANES_PER_WINDOW lanes share the rows of
      * each one's window, which shortens the chain of loads that a GPU's lane waits for. */
     SEED_LANES = WEFT_TUNE(32, 128),
