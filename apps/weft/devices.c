@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "conformance/conformance.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,8 +7,14 @@
 #include <weft/device.h>
 
 static const char usage[] =
-    "usage: weft devices\n\n"
-    "Lists the devices, why any back end is unavailable, and which device 'auto' is.\n";
+    "usage: weft devices\n"
+    "       weft devices --test [NAME]\n\n"
+    "Lists the devices, why any back end is unavailable, and which device 'auto' is.\n\n"
+    "  --test [NAME]  run a conformance set on that device (default: auto), compare its results with\n"
+    "                 serial's, and print a report; the exit status is 1 if a check fails\n";
+
+/* A check takes a few seconds when its driver has to compile it. One that takes this long has hung. */
+enum { SECONDS_FOR_A_CHECK = 120 };
 
 static void print_unavailable(const char *name) {
     printf("%-9s unavailable: %s\n", name, weft_error_message());
@@ -43,6 +50,11 @@ static void print_automatic_choice(void) {
 }
 
 int command_devices(int argc, char **argv) {
+    if (argc > 1 && argc < 4 && strcmp(argv[1], "--test") == 0 && (argc == 2 || argv[2][0] != '-')) {
+        const char *name = argc == 3 ? argv[2] : "auto";
+        return conformance_report(name, conformance_checks, SECONDS_FOR_A_CHECK) ? EXIT_SUCCESS
+                                                                                 : EXIT_FAILURE;
+    }
     if (argc > 1) {
         bool wants_help = strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0;
         fputs(usage, wants_help ? stdout : stderr);

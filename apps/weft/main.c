@@ -11,7 +11,7 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"devices", command_devices, "list the devices, and why any back end is unavailable"},
+    {"devices", command_devices, "list the devices and why any is unavailable, or test one"},
     {"cc", command_cc, "compile a file of kernels for every device"},
     {"layouts", command_layouts, "find the fastest layouts for a program's tables"},
     {"profile", command_profile, "run a Weft or Kokkos program with the profiler"},
