@@ -14,6 +14,7 @@ typedef struct scoring_job {
     track_id_map hit_rows, particle_rows;
     track_settings settings;
     track_quality quality;
+    track_verdicts verdicts;
 } scoring_job;
 
 static weft_status add_id(track_id_map *rows, uint64_t id, const char *name) {
@@ -86,7 +87,8 @@ static weft_status run_job(scoring_job *job, const track_detector *detector, con
     WEFT_TRY(track_record_begin_truth(&job->record));
     WEFT_TRY(take_particles(job, truth->particles));
     WEFT_TRY(take_labels(job, truth->labels));
-    WEFT_TRY(track_score_tracks(&job->quality, detector, &job->settings, &job->record, result, NULL));
+    WEFT_TRY(
+        track_score_tracks(&job->quality, detector, &job->settings, &job->record, result, &job->verdicts));
     const weft_track_scores_row figures = track_quality_figures(&job->quality);
     WEFT_TRY(track_table_create(&weft_track_scores_schema, 1, scores));
     return weft_track_scores_set(*scores, 0, &figures);
@@ -123,6 +125,7 @@ weft_status weft_track_score(const weft_track_detector *detector, const weft_tra
     track_record_free(&job->record);
     track_id_map_free(&job->hit_rows);
     track_id_map_free(&job->particle_rows);
+    track_verdicts_free(&job->verdicts);
     free(job);
     return status;
 }

@@ -16,11 +16,6 @@ typedef struct judged_particle {
     uint32_t pure_tracks;  /* met so far */
 } judged_particle;
 
-typedef struct judged_track {
-    uint32_t hits;     /* those that are judged */
-    uint32_t particle; /* that made more than half of them, or TRACK_NO_ROW */
-} judged_track;
-
 typedef struct judgement {
     const track_detector *detector;
     const track_settings *settings;
@@ -30,7 +25,7 @@ typedef struct judgement {
     double beam_x, beam_y;
     size_t particle_count, track_count;
     judged_particle *particles;
-    judged_track *tracks; /* by row, which is the id less 1 */
+    track_verdicts *verdicts;
 } judgement;
 
 /** Whether a particle can be expected to be found, whatever its pT and wherever it starts. */

@@ -49,7 +49,7 @@ static weft_status list_labels(labelling *list, judgement *event) {
         list->has_weights |= weight > 0;
         list->total_weight += is_judged ? weight : 0;
         if (is_judged && track_id)
-            event->tracks[track_id - 1].hits++;
+            event->verdicts->tracks[track_id - 1].hits++;
 
         const size_t first = list->count;
         for (uint32_t particle;
@@ -144,7 +144,7 @@ static int compare_by_track(const void *first, const void *second) {
 static double match_tracks(labelling *list, judgement *event) {
     qsort(list->labels, list->count, sizeof *list->labels, compare_by_track);
     double matched_weight = 0;
-    for (size_t first = 0, end = 0, most_shared = 0; first < list->count; first = end) {
+    for (size_t first = 0, end = 0; first < list->count; first = end) {
         const label *pair = &list->labels[first];
         double weight = 0;
         for (; end < list->count && list->labels[end].track_id == pair->track_id &&
@@ -152,16 +152,17 @@ static double match_tracks(labelling *list, judgement *event) {
              end++)
             weight += list->labels[end].weight;
         const size_t shared = end - first;
-        judged_track *track = pair->track_id ? &event->tracks[pair->track_id - 1] : NULL;
+        track_verdict *track = pair->track_id ? &event->verdicts->tracks[pair->track_id - 1] : NULL;
         if (!track || 2 * shared <= track->hits)
             continue;
         /* Where hits have several particles, more than one can have most of a track. */
-        if (track->particle == TRACK_NO_ROW || shared > most_shared) {
+        if (shared > track->shared_hits) {
             track->particle = pair->particle;
-            most_shared = shared;
+            track->shared_hits = (uint32_t)shared;
         }
         if (2 * shared > event->particles[pair->particle].hits) {
             event->particles[pair->particle].track_id = pair->track_id;
+            track->is_matched = true;
             matched_weight += weight;
         }
     }

@@ -26,7 +26,6 @@ typedef struct vertex_matching {
     judged_particle *sources; /* the particles that mark collisions */
     collision *collisions;
     pairing *pairings;
-    bool *is_paired; /* for each vertex */
     size_t source_count, collision_count, pairing_count;
 } vertex_matching;
 
@@ -84,22 +83,26 @@ static weft_status match_nearest_first(vertex_matching *matching, track_quality 
         weft_track_vertices_const_view_of(weft_track_result_table(event->result, "vertices"));
     WEFT_TRY(list_collisions(matching, event));
     WEFT_TRY(list_pairings(matching, vertices));
-    matching->is_paired = track_allocate(weft_rows(vertices), sizeof *matching->is_paired);
-    if (!matching->is_paired)
+    track_verdicts *verdicts = event->verdicts;
+    bool *is_paired = verdicts->is_vertex_paired = track_allocate(weft_rows(vertices), sizeof *is_paired);
+    if (!is_paired)
         return WEFT_ERROR_MEMORY;
     for (size_t i = 0; i < matching->pairing_count; i++) {
         const pairing pair = matching->pairings[i];
-        if (matching->is_paired[pair.vertex] || matching->collisions[pair.collision].is_found)
+        if (is_paired[pair.vertex] || matching->collisions[pair.collision].is_found)
             continue;
-        matching->is_paired[pair.vertex] = matching->collisions[pair.collision].is_found = true;
+        is_paired[pair.vertex] = matching->collisions[pair.collision].is_found = true;
         track_spread_fill(&quality->vertex_z_errors, pair.error);
     }
-    for (size_t i = 0; i < matching->collision_count; i++)
-        if (matching->collisions[i].is_counted)
-            track_fraction_add(&quality->vertex_efficiency,
-                               (track_fraction){matching->collisions[i].is_found, 1});
+    for (size_t i = 0; i < matching->collision_count; i++) {
+        const collision wanted = matching->collisions[i];
+        if (wanted.is_counted)
+            track_fraction_add(&quality->vertex_efficiency, (track_fraction){wanted.is_found, 1});
+        if (wanted.is_counted && !wanted.is_found)
+            WEFT_TRY(TRACK_APPEND(verdicts->missed_z, verdicts->missed_count, wanted.z));
+    }
     for (size_t vertex = 0; vertex < weft_rows(vertices); vertex++)
-        track_fraction_add(&quality->vertex_fakes, (track_fraction){!matching->is_paired[vertex], 1});
+        track_fraction_add(&quality->vertex_fakes, (track_fraction){!is_paired[vertex], 1});
     return WEFT_OK;
 }
 
@@ -109,6 +112,5 @@ weft_status track_match_vertices(track_quality *quality, const judgement *event)
     free(matching.sources);
     free(matching.collisions);
     free(matching.pairings);
-    free(matching.is_paired);
     return status;
 }

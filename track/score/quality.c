@@ -1,8 +1,6 @@
 /* The tracks' scores over many events, and the figures that follow from them. */
 #include "tracks.h"
 
-#include <math.h>
-
 const double track_momentum_edges[TRACK_MOMENTUM_BINS + 1] = {0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9,
                                                               1.3, 2,    3,   5,   10,  20,  50};
 
@@ -27,15 +25,13 @@ void track_quality_add(track_quality *total, const track_quality *part) {
     add_rate(&total->duplicates, &part->duplicates);
     for (int bin = 0; bin < TRACK_ABS_ETA_BINS; bin++)
         track_spread_add(&total->pt_errors[bin], &part->pt_errors[bin]);
-    for (int i = 0; i < TRACK_PULLS; i++)
+    for (int i = 0; i < TRACK_PULLS; i++) {
         track_spread_add(&total->pulls[i], &part->pulls[i]);
+        track_counts_add(total->pull_counts[i], part->pull_counts[i], TRACK_PULL_BINS);
+    }
     track_fraction_add(&total->vertex_efficiency, part->vertex_efficiency);
     track_fraction_add(&total->vertex_fakes, part->vertex_fakes);
     track_spread_add(&total->vertex_z_errors, &part->vertex_z_errors);
-}
-
-static double value_of(track_fraction fraction) {
-    return fraction.counted ? (double)fraction.found / (double)fraction.counted : NAN;
 }
 
 static void measure_pt(const track_quality *quality, int first_bin, int end_bin, double *resolution,
@@ -49,18 +45,19 @@ static void measure_pt(const track_quality *quality, int first_bin, int end_bin,
 
 weft_track_scores_row track_quality_figures(const track_quality *quality) {
     weft_track_scores_row figures = {
-        .score = value_of((track_fraction){quality->score_sum, quality->weighted_events}) / TRACK_SCORE_UNITS,
-        .efficiency = value_of(quality->efficiency.all),
-        .efficiency_of_all = value_of(quality->efficiency_of_all),
-        .fake_rate = value_of(quality->fakes.all),
-        .duplicate_rate = value_of(quality->duplicates.all),
+        .score = track_fraction_value((track_fraction){quality->score_sum, quality->weighted_events}) /
+                 TRACK_SCORE_UNITS,
+        .efficiency = track_fraction_value(quality->efficiency.all),
+        .efficiency_of_all = track_fraction_value(quality->efficiency_of_all),
+        .fake_rate = track_fraction_value(quality->fakes.all),
+        .duplicate_rate = track_fraction_value(quality->duplicates.all),
         .d0_pull = track_spread_width(&quality->pulls[TRACK_D0_PULL]),
         .z0_pull = track_spread_width(&quality->pulls[TRACK_Z0_PULL]),
         .phi_pull = track_spread_width(&quality->pulls[TRACK_PHI_PULL]),
         .theta_pull = track_spread_width(&quality->pulls[TRACK_THETA_PULL]),
         .qop_pull = track_spread_width(&quality->pulls[TRACK_QOP_PULL]),
-        .vertex_efficiency = value_of(quality->vertex_efficiency),
-        .vertex_fake_rate = value_of(quality->vertex_fakes),
+        .vertex_efficiency = track_fraction_value(quality->vertex_efficiency),
+        .vertex_fake_rate = track_fraction_value(quality->vertex_fakes),
         .vertex_z_resolution = track_spread_width(&quality->vertex_z_errors)};
     measure_pt(quality, 0, FIRST_MIDDLE_BIN, &figures.pt_resolution_central, &figures.pt_bias_central);
     measure_pt(quality, FIRST_MIDDLE_BIN, FIRST_FORWARD_BIN, &figures.pt_resolution_middle,

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const track_scoring USUAL_FOR_SEEDS = {
-    .score_min_pt = 1, .score_max_eta = 2.5, .score_max_vertex_radius = 2, .score_max_vertex_z = 250};
-
 const double track_pt_edges[TRACK_PT_BINS + 1] = {0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.4, 2, 3, 4.5, 7, 10};
 
 typedef struct particle_state {
@@ -25,6 +22,12 @@ typedef struct scorer {
     shared_truth_const_view shared;
     particle_state *states;
 } scorer;
+
+track_scoring track_scoring_for_seeds(const track_settings *settings) {
+    const track_scoring usual = {
+        .score_min_pt = 1, .score_max_eta = 2.5, .score_max_vertex_radius = 2, .score_max_vertex_z = 250};
+    return track_scoring_or(settings->scoring, usual);
+}
 
 /* Unless others are named, these are TrackML's pixels if any of them is in use, and else the volumes in use.
  */
@@ -90,7 +93,7 @@ static int pt_bin_of(const scorer *scorer, uint32_t particle) {
 }
 
 static int bin_around_zero(double value, double limit, int bins) {
-    return (int)fmin(fmax((value + limit) / (2 * limit) * bins, 0), bins - 1);
+    return track_bin_of(value, -limit, limit, bins);
 }
 
 static void add_residual(const scorer *scorer, uint32_t particle, float seed_pt) {
@@ -170,7 +173,7 @@ weft_status track_score_seeds(track_score *score, const track_detector *detector
                               const track_settings *settings, const track_record *record,
                               const weft_track_result *result, uint32_t *seed_particles) {
     const scorer scorer = {.score = score,
-                           .cuts = track_scoring_or(settings->scoring, USUAL_FOR_SEEDS),
+                           .cuts = track_scoring_for_seeds(settings),
                            .particles = particles_const_view_of(record->particles),
                            .truth = hit_truth_const_view_of(record->truth),
                            .shared = shared_truth_const_view_of(record->shared_truth),
@@ -201,7 +204,6 @@ void track_score_add(track_score *total, const track_score *part) {
         track_fraction_add(&total->by_eta[bin], part->by_eta[bin]);
     for (int bin = 0; bin < TRACK_PT_BINS; bin++) {
         track_fraction_add(&total->by_pt[bin], part->by_pt[bin]);
-        for (int i = 0; i < TRACK_RESIDUAL_BINS; i++)
-            total->residuals[bin][i] += part->residuals[bin][i];
+        track_counts_add(total->residuals[bin], part->residuals[bin], TRACK_RESIDUAL_BINS);
     }
 }

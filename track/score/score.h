@@ -1,8 +1,10 @@
-/** Compares seeds with the truth, by the rules in docs/tracking.md. */
+/** Compares seeds with the truth, by the rules in docs/tracking-scoring.md. */
 #ifndef TRACK_SCORE_H
 #define TRACK_SCORE_H
 
 #include "track/io/record.h"
+
+#include <math.h>
 
 enum { TRACK_PT_BINS = 12, TRACK_ETA_BINS = 16, TRACK_RESIDUAL_BINS = 500 };
 
@@ -17,6 +19,21 @@ typedef struct track_fraction {
 static inline void track_fraction_add(track_fraction *total, track_fraction part) {
     total->found += part.found;
     total->counted += part.counted;
+}
+
+/** NaN if nothing was counted. */
+static inline double track_fraction_value(track_fraction fraction) {
+    return fraction.counted ? (double)fraction.found / (double)fraction.counted : NAN;
+}
+
+/** Which of `bins` equal bins from `low` to `high` holds a value. The end bins take the tails. */
+static inline int track_bin_of(double value, double low, double high, int bins) {
+    return (int)fmin(fmax((value - low) / (high - low) * bins, 0), bins - 1);
+}
+
+static inline void track_counts_add(uint64_t *total, const uint64_t *part, int bins) {
+    for (int bin = 0; bin < bins; bin++)
+        total[bin] += part[bin];
 }
 
 /** Nothing but counts, so that scores add up to the same in any order. */
@@ -36,6 +53,9 @@ weft_status track_score_seeds(track_score *score, const track_detector *detector
                               const track_settings *settings, const track_record *record,
                               const weft_track_result *result, uint32_t *seed_particles);
 void track_score_add(track_score *total, const track_score *part);
+
+/** The selection of particles, with the values that are usual for seeds in place of each NaN. */
+track_scoring track_scoring_for_seeds(const track_settings *settings);
 
 static inline track_fraction track_fake_rate(const track_score *score) {
     return (track_fraction){score->seeds - score->true_seeds, score->seeds};

@@ -25,14 +25,6 @@ void track_spread_add(track_spread *total, const track_spread *part) {
         total->bin[bin] += part->bin[bin];
 }
 
-double track_spread_below(const track_spread *spread, double error) {
-    const double place = place_of(error);
-    double count = spread->bin[(int)place] * (place - floor(place));
-    for (int bin = 0; bin < (int)place; bin++)
-        count += spread->bin[bin];
-    return count;
-}
-
 double track_spread_width(const track_spread *spread) {
     double rank = floor(WIDTH_QUANTILE * (double)spread->count) + 0.5;
     for (int step = 0; step < MIDDLE; step++) {

@@ -16,9 +16,6 @@ typedef struct track_spread {
 void track_spread_fill(track_spread *spread, double error);
 void track_spread_add(track_spread *total, const track_spread *part);
 
-/** How many errors are below `error`; within a bin they are taken to lie evenly. */
-double track_spread_below(const track_spread *spread, double error);
-
 /** The 68th percentile of the absolute error, which for a Gaussian is its sigma. NaN of nothing. */
 double track_spread_width(const track_spread *spread);
 double track_spread_median(const track_spread *spread);

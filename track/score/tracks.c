@@ -100,25 +100,29 @@ static void judge_fit(track_quality *quality, const judgement *event, size_t row
         fit->theta - atan2(1, sinh(particle->eta)), fit->qop - charge / (particle->pt * cosh(particle->eta))};
     const double variances[TRACK_PULLS] = {fit->var_d0, fit->var_z0, fit->var_phi, fit->var_theta,
                                            fit->var_qop};
-    for (int i = 0; i < TRACK_PULLS; i++)
-        track_spread_fill(&quality->pulls[i], errors[i] / sqrt(variances[i]));
+    for (int i = 0; i < TRACK_PULLS; i++) {
+        const double pull = errors[i] / sqrt(variances[i]);
+        track_spread_fill(&quality->pulls[i], pull);
+        quality->pull_counts[i][track_bin_of(pull, -TRACK_MAX_BINNED_PULL, TRACK_MAX_BINNED_PULL,
+                                             TRACK_PULL_BINS)]++;
+    }
 
     const double bin = fabs(particle->eta) / TRACK_MAX_BINNED_ETA * TRACK_ABS_ETA_BINS;
     if (particle->pt > event->selection.score_min_pt && bin < TRACK_ABS_ETA_BINS)
         track_spread_fill(&quality->pt_errors[(int)bin], pt_of(fit) / particle->pt - 1);
 }
 
-static void judge_track(track_quality *quality, judgement *event, const judged_track *track,
+static void judge_track(track_quality *quality, judgement *event, track_verdict *track,
                         const weft_track_tracks_row *fit) {
     if (track->hits < LEAST_JUDGED_HITS)
         return;
-    const bool is_fake = track->particle == TRACK_NO_ROW;
-    const bool is_duplicate = !is_fake && event->particles[track->particle].pure_tracks++ > 0;
+    track->is_fake = track->particle == TRACK_NO_ROW;
+    track->is_duplicate = !track->is_fake && event->particles[track->particle].pure_tracks++ > 0;
     const double eta = -log(tan(0.5 * fit->theta));
-    count_by_pt(&quality->fakes, pt_of(fit), is_fake);
-    count_by_eta(&quality->fakes, eta, is_fake);
-    count_by_pt(&quality->duplicates, pt_of(fit), is_duplicate);
-    count_by_eta(&quality->duplicates, eta, is_duplicate);
+    count_by_pt(&quality->fakes, pt_of(fit), track->is_fake);
+    count_by_eta(&quality->fakes, eta, track->is_fake);
+    count_by_pt(&quality->duplicates, pt_of(fit), track->is_duplicate);
+    count_by_eta(&quality->duplicates, eta, track->is_duplicate);
 }
 
 static weft_status judge_event(track_quality *quality, judgement *event) {
@@ -126,11 +130,11 @@ static weft_status judge_event(track_quality *quality, judgement *event) {
     weft_track_tracks_row fit;
     describe_particles(event);
     for (size_t row = 0; row < event->track_count; row++)
-        event->tracks[row].particle = TRACK_NO_ROW;
+        event->verdicts->tracks[row].particle = TRACK_NO_ROW;
     WEFT_TRY(track_match_hits(quality, event));
     for (size_t row = 0; row < event->track_count; row++) {
         WEFT_TRY(weft_track_tracks_get(tracks, row, &fit));
-        judge_track(quality, event, &event->tracks[row], &fit);
+        judge_track(quality, event, &event->verdicts->tracks[row], &fit);
     }
     for (size_t row = 0; row < event->particle_count; row++) {
         const judged_particle *particle = &event->particles[row];
@@ -147,23 +151,28 @@ static weft_status judge_event(track_quality *quality, judgement *event) {
 
 weft_status track_score_tracks(track_quality *quality, const track_detector *detector,
                                const track_settings *settings, const track_record *record,
-                               const weft_track_result *result, uint32_t *track_particles) {
+                               const weft_track_result *result, track_verdicts *verdicts) {
     judgement event = {.detector = detector,
                        .settings = settings,
                        .record = record,
                        .result = result,
+                       .verdicts = verdicts,
                        .selection = track_scoring_for_tracks(settings),
                        .beam_x = settings->conditions.beam_x,
                        .beam_y = settings->conditions.beam_y,
                        .particle_count = track_table_rows(record->particles),
                        .track_count = track_table_rows(weft_track_result_table(result, "tracks"))};
     event.particles = track_allocate(event.particle_count, sizeof *event.particles);
-    event.tracks = track_allocate(event.track_count, sizeof *event.tracks);
+    verdicts->tracks = track_allocate(event.track_count, sizeof *verdicts->tracks);
     const weft_status status =
-        event.particles && event.tracks ? judge_event(quality, &event) : WEFT_ERROR_MEMORY;
-    for (size_t row = 0; status == WEFT_OK && track_particles && row < event.track_count; row++)
-        track_particles[row] = event.tracks[row].particle;
+        event.particles && verdicts->tracks ? judge_event(quality, &event) : WEFT_ERROR_MEMORY;
     free(event.particles);
-    free(event.tracks);
     return status;
+}
+
+void track_verdicts_free(track_verdicts *verdicts) {
+    free(verdicts->tracks);
+    free(verdicts->is_vertex_paired);
+    free(verdicts->missed_z);
+    *verdicts = (track_verdicts){0};
 }

@@ -1,4 +1,4 @@
-/** Compares tracks and vertices with the truth, by the rules in docs/fitting.md. */
+/** Compares tracks and vertices with the truth, by the rules in docs/tracking-scoring.md. */
 #ifndef TRACK_SCORE_TRACKS_H
 #define TRACK_SCORE_TRACKS_H
 
@@ -11,6 +11,8 @@ enum { TRACK_MOMENTUM_BINS = 14, TRACK_ABS_ETA_BINS = TRACK_ETA_BINS / 2 };
 extern const double track_momentum_edges[TRACK_MOMENTUM_BINS + 1];
 
 enum { TRACK_D0_PULL, TRACK_Z0_PULL, TRACK_PHI_PULL, TRACK_THETA_PULL, TRACK_QOP_PULL, TRACK_PULLS };
+enum { TRACK_PULL_BINS = 50 };
+#define TRACK_MAX_BINNED_PULL 5.0
 
 /** A fraction, and the same against pT and against eta. */
 typedef struct track_rate {
@@ -29,17 +31,34 @@ typedef struct track_quality {
     track_rate fakes, duplicates;        /* against the fitted pT and eta */
     track_spread pt_errors[TRACK_ABS_ETA_BINS]; /* relative */
     track_spread pulls[TRACK_PULLS];
+    uint64_t pull_counts[TRACK_PULLS][TRACK_PULL_BINS]; /* the same in equal bins */
     track_fraction vertex_efficiency, vertex_fakes;
     track_spread vertex_z_errors;
 } track_quality;
 
-/**
- * Adds an event that has truth, and whose result has an assignment. `track_particles` is NULL, or gets for
- * each track the particle that made more than half of its hits, or TRACK_NO_ROW.
- */
+/** What the truth says about one track. */
+typedef struct track_verdict {
+    uint32_t hits;        /* those that are judged */
+    uint32_t particle;    /* the row of the one that made more than half of them, or TRACK_NO_ROW */
+    uint32_t shared_hits; /* how many that particle made */
+    bool is_matched;      /* whether they are also more than half of the particle's */
+    bool is_fake, is_duplicate;
+} track_verdict;
+
+/** What the truth says about one event. Starts zeroed, and is to be freed even after a failure. */
+typedef struct track_verdicts {
+    track_verdict *tracks;  /* by row, which is the id less 1 */
+    bool *is_vertex_paired; /* with a collision; by row */
+    double *missed_z;       /* of the collisions that should have been found, and were not */
+    size_t missed_count;
+} track_verdicts;
+
+void track_verdicts_free(track_verdicts *verdicts);
+
+/** Adds an event that has truth, and whose result has an assignment. */
 weft_status track_score_tracks(track_quality *quality, const track_detector *detector,
                                const track_settings *settings, const track_record *record,
-                               const weft_track_result *result, uint32_t *track_particles);
+                               const weft_track_result *result, track_verdicts *verdicts);
 void track_quality_add(track_quality *total, const track_quality *part);
 
 weft_track_scores_row track_quality_figures(const track_quality *quality);

@@ -1,12 +1,11 @@
 #include "event_steps.h"
 
 #include "../failure.h"
+#include "event_files.h"
 #include "output.h"
-#include "results.h"
 #include "support/clock.h"
 #include "track/base/array.h"
 #include "track/io/read.h"
-#include "track/io/write.h"
 
 #include <stdlib.h>
 #include <weft/tool.h>
@@ -39,30 +38,17 @@ static bool score(const event_job *job) {
     track_sample *event = job->event;
     if (!event->record.truth)
         return true;
-    const bool has_tracks = settings->to == TRACK_TO_TRACKS;
-    event->particles =
-        track_allocate(rows_of(event, has_tracks ? "tracks" : "seeds"), sizeof *event->particles);
-    if (has_tracks)
-        return event->particles &&
-               track_check(track_score_tracks(&job->summary->quality, &job->session->detector, settings,
-                                              &event->record, event->result, event->particles));
-    return event->particles &&
+    if (settings->to == TRACK_TO_TRACKS)
+        return track_check(track_score_tracks(&job->summary->quality, &job->session->detector, settings,
+                                              &event->record, event->result, &event->verdicts));
+    event->seed_particles = track_allocate(rows_of(event, "seeds"), sizeof *event->seed_particles);
+    return event->seed_particles &&
            track_check(track_score_seeds(&job->summary->score, &job->session->detector, settings,
-                                         &event->record, event->result, event->particles));
+                                         &event->record, event->result, event->seed_particles));
 }
 
 static bool write_files(const event_job *job) {
-    const track_options *options = job->session->options;
-    if (!options->out)
-        return true;
-    track_named_table tables[TRACK_MAX_EVENT_FILES];
-    size_t count = 0;
-    for (const char *const *kind = track_result_kinds(options->settings.to); *kind; kind++)
-        tables[count++] = (track_named_table){*kind, weft_track_result_table(job->event->result, *kind)};
-    char prefix[PATH_MAX];
-    return track_check(
-               track_format_path(prefix, "%s/%s", options->out, track_event_name(job->event->prefix))) &&
-           track_check(track_write_tables(prefix, tables, count));
+    return track_write_event_files(job->session->options, job->event);
 }
 
 static void count_event(const track_sample *event, const track_settings *settings, track_summary *summary) {
@@ -75,6 +61,8 @@ static void count_event(const track_sample *event, const track_settings *setting
     summary->seeds = rows_of(event, "seeds");
     summary->tracks = rows_of(event, "tracks");
     summary->vertices = rows_of(event, "vertices");
+    if (settings->to == TRACK_TO_TRACKS)
+        track_census_take(&summary->census, settings, event->result);
     summary->hits = rows_of(event, "assignment");
     if (!summary->hits)
         return;
@@ -106,8 +94,9 @@ bool track_process_event(const track_session *session, track_stream_pool *stream
                          track_summary *summary) {
     const track_options *options = session->options;
     const uint64_t stamp = options->out ? track_input_stamp(event->prefix) : 0;
-    summary->skipped =
-        options->resume && track_output_is_finished(options->out, event->prefix, options->settings.to, stamp);
+    summary->skipped = options->resume &&
+                       track_output_is_finished(options->out, event->prefix, options->settings.to, stamp) &&
+                       (!options->links || track_has_link_files(options->out, event->prefix));
     if (summary->skipped)
         return true;
     if (!take_steps(&(event_job){session, streams, event, summary}))
@@ -121,5 +110,6 @@ bool track_process_event(const track_session *session, track_stream_pool *stream
 void track_sample_free(track_sample *event) {
     track_record_free(&event->record);
     weft_track_result_destroy(event->result);
-    free(event->particles);
+    free(event->seed_particles);
+    track_verdicts_free(&event->verdicts);
 }

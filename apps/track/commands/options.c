@@ -50,6 +50,11 @@ static const flag flags[] = {
     {"resume", "", TRACK_RUN, FIELD(SWITCH, resume), 0, 0, "skip the events that are finished in --out"},
     {"report", "FILE.html", TRACK_RUN, FIELD(TEXT, report), 0, 0,
      "write a page with views, efficiency, resolution and times"},
+    {"json", "FILE", TRACK_RUN, FIELD(TEXT, json), 0, 0, "write the summary and all histograms as JSON"},
+    {"links", "", TRACK_RUN, FIELD(SWITCH, links), 0, 0,
+     "also write each hit's spacepoint, and the particles of spacepoints, seeds and tracks"},
+    {"submission", "FILE", TRACK_RUN, FIELD(TEXT, submission), 0, 0,
+     "write event_id,hit_id,track_id of all events, as TrackML takes it"},
     {"seconds", "S", TRACK_BENCH, FIELD(REAL, seconds), 1e-3, 1e7, "time for each row (default: 2)"},
     {"events", "N", TRACK_BENCH, FIELD(WHOLE, events), 1, 1e15,
      "end each row after this many events instead"},
@@ -201,6 +206,10 @@ static bool check_options(const track_options *options) {
         return TRACK_FAIL("name a folder of events, an event's prefix, or one of its files");
     if ((options->command == TRACK_SIMULATE || options->resume) && !options->out)
         return TRACK_FAIL("%s needs --out DIR", options->resume ? "--resume" : "simulate");
+    if (options->links && !options->out)
+        return TRACK_FAIL("--links needs --out DIR");
+    if (options->submission && options->settings.to != TRACK_TO_TRACKS)
+        return TRACK_FAIL("--submission needs --to tracks");
     if (options->seconds > 0 && options->events)
         return TRACK_FAIL("give --seconds or --events, not both");
     return track_check(track_settings_check(&options->settings));

@@ -15,14 +15,14 @@ typedef struct track_options {
     track_command command;
     const char **inputs;
     size_t input_count;
-    const char *detector, *device, *out, *json, *report, *settings_file, *layout;
+    const char *detector, *device, *out, *json, *report, *submission, *settings_file, *layout;
     track_settings settings;
     weft_tracker_options tracker;
     uint64_t streams[TRACK_MAX_STREAM_COUNTS], jobs, in_flight, events, seed;
     size_t stream_count;
     double seconds, pileup;
     bool strips, solenoid, energy_loss;
-    bool resume, soak, help, version;
+    bool links, resume, soak, help, version;
 } track_options;
 
 /** Parses `words`, of which the first is the command's name. The options are to be freed even after a

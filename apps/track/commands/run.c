@@ -2,7 +2,7 @@
 
 #include "../ranks/ranks.h"
 #include "event_steps.h"
-#include "output.h"
+#include "run_files.h"
 #include "saved_settings.h"
 
 #include "support/clock.h"
@@ -113,38 +113,11 @@ static void print_line(FILE *stream, const char *label, const char *text) {
     fprintf(stream, "%-15s %s\n", label, text);
 }
 
-static track_run_facts facts_of(const track_session *session) {
-    return (track_run_facts){session->events.count, &session->options->settings,
-                             session->devices.list[0].tracker};
-}
-
-static bool write_page(const run_job *job, const char *path) {
-    const track_session *session = &job->session;
-    const track_report report = {&job->summary, &job->sample, facts_of(session), &session->detector,
-                                 session->devices.list[0].info.name};
-    atomic_file file;
-    const bool succeeded = track_file_open(&file, path) && track_report_write(file.stream, &report) &&
-                           track_file_commit(&file, path);
-    atomic_file_discard(&file);
-    return succeeded;
-}
-
-static bool write_report(const run_job *job) {
-    const char *path = job->session.options->report;
-    if (path && job->summary.done)
-        return write_page(job, path);
-    /* An empty page must not replace an earlier run's. */
-    if (path)
-        fprintf(stderr, "weft-track: %s was not written, because no event was reconstructed%s\n", path,
-                job->summary.skipped ? "; leave out --resume for a report" : "");
-    return true;
-}
-
 static bool present(const run_job *job, bool ran_everywhere) {
     const track_session *session = &job->session;
     if (!ran_everywhere && !job->summary.done)
         return true;
-    const track_run_facts facts = facts_of(session);
+    const track_run_facts facts = track_run_facts_of(session);
     track_summary_describe(&job->summary, &facts, stdout, print_line);
     print_line(stdout, "output",
                session->options->out                              ? session->options->out
@@ -153,23 +126,25 @@ static bool present(const run_job *job, bool ran_everywhere) {
     if (job->summary.signal && session->options->out)
         fputs("weft-track: interrupted; add --resume to go on\n", stderr);
     track_saved_settings_warn_of_old_results(session);
-    return write_report(job);
+    return track_run_files_write(session, &job->summary, &job->sample);
 }
 
 static int run(run_job *job) {
     track_session *session = &job->session;
     bool is_first_rank = track_ranks_place().rank == 0;
-    if (!track_ranks_agree(!is_first_rank || (track_saved_settings_check(session) &&
-                                              track_check_writable(session->options->report))))
+    if (!track_ranks_agree(!is_first_rank ||
+                           (track_saved_settings_check(session) && track_run_files_check(session))))
         return TRACK_EXIT_FAILED;
     bool has_devices = track_session_open_devices(session);
     /* The others follow rank 0, so that on a shared folder they find its settings and leave them alone. */
     if (!track_ranks_agree(!is_first_rank || !has_devices || track_saved_settings_write(session)))
         return TRACK_EXIT_FAILED;
     bool ran = track_ranks_agree(has_devices && (is_first_rank || track_saved_settings_write(session)) &&
-                                 run_share(job));
+                                 track_run_files_begin(session) && run_share(job));
     gather_summaries(&job->summary);
     bool presented = track_ranks_agree(!is_first_rank || present(job, ran));
+    if (is_first_rank)
+        track_run_files_end(session);
     if (job->summary.signal)
         return TRACK_EXIT_SIGNAL + job->summary.signal;
     return ran && presented && !job->summary.failed && !session->bad_input_count ? TRACK_EXIT_OK

@@ -1,5 +1,7 @@
 #include "plot.h"
 
+#include "support/escape.h"
+
 #include <math.h>
 
 enum { LEFT = 58, RIGHT = 18, TOP = 10, BOTTOM = 46, TICK_SPACING = 50 };
@@ -60,7 +62,9 @@ void track_plot_begin(const track_plot *plot) {
 }
 
 void track_plot_end(const track_plot *plot, const char *caption) {
-    fprintf(plot->stream, "</svg><figcaption>%s</figcaption></figure>\n", caption);
+    fputs("</svg><figcaption>", plot->stream);
+    write_html_text(plot->stream, caption);
+    fputs("</figcaption></figure>\n", plot->stream);
 }
 
 void track_plot_step(const track_plot *plot, char command, double x, double y) {

@@ -18,7 +18,7 @@ typedef struct track_plot {
     track_axis x, y;
 } track_plot;
 
-/** Opens a figure and draws its axes. The titles and the caption are HTML. */
+/** Opens a figure and draws its axes. The titles are HTML, and the caption is plain text. */
 void track_plot_begin(const track_plot *plot);
 void track_plot_end(const track_plot *plot, const char *caption);
 

@@ -26,6 +26,8 @@ static const char head[] =
     "path,rect{fill:none}.grid{stroke:var(--line)}.frame{stroke:var(--soft)}\n"
     ".points{stroke:var(--soft);stroke-width:1.3;stroke-linecap:round}\n"
     ".true{stroke:var(--true);stroke-width:.3}.fake{stroke:var(--fake);stroke-width:.3}\n"
+    ".track{stroke-width:.5}.track.fake{stroke-width:1.2}.stem{stroke-width:1.6}\n"
+    ".missed{stroke:var(--soft);stroke-width:1.6}.curve{stroke:var(--fake);stroke-width:1.5}\n"
     ".key-true{color:var(--true)}.key-fake{color:var(--fake)}.key-points{color:var(--soft)}\n"
     "#show-true:not(:checked)~div .true,#show-fake:not(:checked)~div .fake,\n"
     "#show-points:not(:checked)~div .points{display:none}\n"
@@ -42,13 +44,49 @@ static void write_summary_line(FILE *stream, const char *label, const char *text
     fputs("</td></tr>\n", stream);
 }
 
+static void begin_figures(FILE *stream, const char *heading) {
+    fprintf(stream, "<section><h2>%s</h2>\n<div class=\"figures\">\n", heading);
+}
+
+static void end_figures(FILE *stream) {
+    fputs("</div></section>\n", stream);
+}
+
+static void write_group(FILE *stream, const track_report *report, const char *heading,
+                        track_histogram_group *list) {
+    begin_figures(stream, heading);
+    track_report_histograms(stream, report, list);
+    end_figures(stream);
+}
+
+static void write_histograms(FILE *stream, const track_report *report) {
+    if (report->summary->score.events) {
+        write_group(stream, report, "Efficiency and resolution", track_list_seed_scores);
+    } else if (report->summary->quality.events) {
+        write_group(stream, report, "Efficiency, fakes and duplicates", track_list_track_scores);
+        write_group(stream, report, "Resolution and pulls", track_list_fit_errors);
+    } else {
+        fputs("<section><h2>Efficiency and resolution</h2>\n<p>These need truth and particles files, and no "
+              "reconstructed event had both.</p></section>\n",
+              stream);
+    }
+    if (report->run.settings->to != TRACK_TO_TRACKS)
+        return;
+    write_group(stream, report, "All tracks", track_list_track_census);
+    begin_figures(stream, "Vertices");
+    if (report->sample->prefix)
+        track_report_beam(stream, report->sample);
+    track_report_histograms(stream, report, track_list_vertex_census);
+    end_figures(stream);
+}
+
 bool track_report_write(FILE *stream, const track_report *report) {
     fprintf(stream, "%s<table>\n", head);
     track_summary_describe(report->summary, &report->run, stream, write_summary_line);
     fputs("</table>\n", stream);
     if (report->sample->prefix)
         track_report_views(stream, report->sample);
-    track_report_quality(stream, &report->summary->score);
+    write_histograms(stream, report);
     if (!track_report_times(stream, report))
         return false;
     fputs("<section><h2>Settings</h2><details><summary>weft-track " WEFT_PROGRAM_VERSION "</summary><pre>",

@@ -2,10 +2,15 @@
 #ifndef TRACK_SECTIONS_H
 #define TRACK_SECTIONS_H
 
+#include "histogram.h"
 #include "report.h"
 
+/* These write whole sections. */
 void track_report_views(FILE *stream, const track_sample *sample);
-void track_report_quality(FILE *stream, const track_score *score);
 bool track_report_times(FILE *stream, const track_report *report);
+
+/* These write figures. */
+void track_report_histograms(FILE *stream, const track_report *report, track_histogram_group *list);
+void track_report_beam(FILE *stream, const track_sample *sample);
 
 #endif

@@ -41,6 +41,7 @@ void track_summary_add(track_summary *total, const track_summary *part) {
         append(total->devices, sizeof total->devices, "%s%s", total->devices[0] ? "," : "", part->devices);
     track_score_add(&total->score, &part->score);
     track_quality_add(&total->quality, &part->quality);
+    track_census_add(&total->census, &part->census);
 }
 
 static const char *describe_events(char *text, const track_summary *summary, size_t event_count) {

@@ -2,7 +2,7 @@
 #ifndef TRACK_SUMMARY_H
 #define TRACK_SUMMARY_H
 
-#include "track/score/tracks.h"
+#include "census.h"
 
 typedef enum track_step {
     TRACK_READING,
@@ -25,6 +25,7 @@ typedef struct track_summary {
     char devices[TRACK_DEVICES_TEXT_BYTES];
     track_score score;     /* of seeds */
     track_quality quality; /* of tracks and vertices */
+    track_census census;
 } track_summary;
 
 void track_summary_add(track_summary *total, const track_summary *part);

@@ -1,4 +1,4 @@
-/** Compares an event's tracks and vertices with its truth. docs/fitting.md defines each figure. */
+/** Compares an event's tracks and vertices with its truth. docs/tracking-scoring.md defines each figure. */
 #ifndef WEFT_TRACK_SCORE_H
 #define WEFT_TRACK_SCORE_H
 

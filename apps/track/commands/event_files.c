@@ -1,0 +1,78 @@
+#include "event_files.h"
+
+#include "../failure.h"
+#include "../report/links.h"
+#include "../report/submission.h"
+#include "results.h"
+#include "track/io/write.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct file_list {
+    char prefix[PATH_MAX];
+    track_named_table tables[TRACK_MAX_EVENT_FILES];
+    size_t count;
+} file_list;
+
+static bool begin_list(file_list *list, const char *folder, const track_sample *event) {
+    list->count = 0;
+    return track_check(track_format_path(list->prefix, "%s/%s", folder, track_event_name(event->prefix)));
+}
+
+static void add_result(file_list *list, const track_sample *event, const char *kind) {
+    list->tables[list->count++] = (track_named_table){kind, weft_track_result_table(event->result, kind)};
+}
+
+static bool add_or_remove(file_list *list, const char *kind, const weft_table *table) {
+    if (table) {
+        list->tables[list->count++] = (track_named_table){kind, table};
+        return true;
+    }
+    char path[PATH_MAX];
+    return track_check(track_format_path(path, "%s-%s.csv", list->prefix, kind)) &&
+           (unlink(path) == 0 || errno == ENOENT ||
+            TRACK_FAIL("%s: cannot remove it: %s", path, strerror(errno)));
+}
+
+static bool write_results(const track_options *options, const track_sample *event, const track_links *links) {
+    file_list list;
+    bool succeeded = begin_list(&list, options->out, event);
+    /* The links name spacepoints, which a run to tracks does not otherwise write. */
+    if (succeeded && options->settings.to == TRACK_TO_TRACKS)
+        succeeded =
+            add_or_remove(&list, "spacepoints",
+                          options->links ? weft_track_result_table(event->result, "spacepoints") : NULL);
+    for (int kind = 0; succeeded && kind < TRACK_LINK_KINDS; kind++)
+        succeeded = add_or_remove(&list, track_link_names[kind], links->table[kind]);
+    for (const char *const *kind = track_result_kinds(options->settings.to); *kind; kind++)
+        add_result(&list, event, *kind);
+    return succeeded && track_check(track_write_tables(list.prefix, list.tables, list.count));
+}
+
+static bool write_for_submission(const char *path, const track_sample *event) {
+    char folder[PATH_MAX];
+    file_list list;
+    if (!track_submission_spare_folder(folder, path) || !begin_list(&list, folder, event))
+        return false;
+    add_result(&list, event, "assignment");
+    return track_check(track_write_tables(list.prefix, list.tables, list.count));
+}
+
+bool track_write_event_files(const track_options *options, const track_sample *event) {
+    if (!options->out)
+        return !options->submission || write_for_submission(options->submission, event);
+    track_links links = {0};
+    const bool succeeded = (!options->links || track_check(track_links_make(&links, event))) &&
+                           write_results(options, event, &links);
+    track_links_free(&links);
+    return succeeded;
+}
+
+bool track_has_link_files(const char *folder, const char *input_prefix) {
+    char path[PATH_MAX];
+    return track_check(track_format_path(path, "%s/%s-%s.csv", folder, track_event_name(input_prefix),
+                                         track_link_names[TRACK_HIT_SPACEPOINTS])) &&
+           access(path, F_OK) == 0;
+}
