@@ -17,7 +17,7 @@
 
 typedef struct weft_graph_node {
     weft_command command;
-    const weft_node *dependencies; /* earlier nodes */
+    const weft_node *dependencies; /* earlier nodes, each once */
     uint32_t dependency_count;
     void *state; /* the back end's */
 } weft_graph_node;
@@ -76,9 +76,9 @@ typedef struct weft_backend {
     /* Optional, for a back end that checks accesses. It may be called under a resource's lock. */
     void (*note_allocation)(weft_device *device, const weft_allocation_note *note);
 
-    /* Once for each kernel and device, under the device's lock. */
+    /* Once for each kernel and device. Other threads may be preparing other kernels meanwhile. */
     weft_status (*prepare)(weft_device *device, weft_program *program);
-    /* Optional; under the device's lock, once no work uses the program. Its kernel may have been unloaded. */
+    /* Optional; called once no work uses the program. Its kernel may have been unloaded. */
     void (*unprepare)(weft_device *device, weft_program *program);
 
     /* Optional. An in-order queue; over `queue->wrapped` unless that is NULL. It is idle when destroyed. */

@@ -61,7 +61,6 @@ void weft_device_free(weft_device *device, weft_memory_kind kind, void *pointer,
 }
 
 void weft_device_report_fault(weft_device *device, const char *format, ...) {
-    /* Not the device's own lock, which a back end that reports from `prepare` holds. */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     if (!atomic_load(&device->fault_message)) {

@@ -39,7 +39,9 @@ struct weft_device {
     _Atomic(weft_program *) programs[WEFT_PROGRAM_BUCKET_COUNT];
     _Atomic(const char *) fault_message; /* NULL, or fault_text once that is written */
     char fault_text[768];
-    pthread_mutex_t lock;         /* for preparing kernels */
+    pthread_mutex_t program_lock;               /* for adding to `programs`, and for the next two */
+    LIST_HEAD(, weft_preparation) preparations; /* the kernels that some thread is making ready just now */
+    pthread_cond_t has_prepared;
     pthread_mutex_t cleanup_lock; /* for the next two and the queues' garbage; nothing is called under it */
     STAILQ_HEAD(, weft_signal) orphans; /* signals that were still retained when their events went */
     TAILQ_HEAD(, weft_queue) queues_with_garbage;

@@ -36,7 +36,9 @@ static bool is_still_opening(const weft_device *device) {
 }
 
 static void init_locks(weft_device *device) {
-    pthread_mutex_init(&device->lock, NULL);
+    pthread_mutex_init(&device->program_lock, NULL);
+    LIST_INIT(&device->preparations);
+    pthread_cond_init(&device->has_prepared, NULL);
     pthread_mutex_init(&device->cleanup_lock, NULL);
 }
 
@@ -79,7 +81,8 @@ static weft_device *allocate_device(weft_device_address address) {
 
 static void free_device(weft_device *device) {
     pthread_mutex_destroy(&device->cleanup_lock);
-    pthread_mutex_destroy(&device->lock);
+    pthread_cond_destroy(&device->has_prepared);
+    pthread_mutex_destroy(&device->program_lock);
     weft_heap_free(device);
 }
 

@@ -42,7 +42,7 @@ static void list_views(weft_program *program) {
     }
 }
 
-static weft_status make_program(weft_device *device, const weft_kernel *kernel, weft_program **made) {
+weft_status weft_program_create(weft_device *device, const weft_kernel *kernel, weft_program **created) {
     weft_program *program =
         weft_heap_allocate_lines(sizeof *program + kernel->parameter_count * sizeof *program->views);
     if (!program)
@@ -62,34 +62,45 @@ static weft_status make_program(weft_device *device, const weft_kernel *kernel, 
         weft_heap_free(program);
         return status;
     }
-    *made = program;
+    *created = program;
     return WEFT_OK;
-}
-
-static void free_program(weft_device *device, weft_program *program) {
-    if (device->backend->unprepare)
-        device->backend->unprepare(device, program);
-    weft_heap_free(program);
-}
-
-weft_status weft_program_create(weft_device *device, const weft_kernel *kernel, weft_program **program) {
-    pthread_mutex_lock(&device->lock);
-    const weft_status status = make_program(device, kernel, program);
-    pthread_mutex_unlock(&device->lock);
-    return status;
 }
 
 void weft_program_destroy(weft_device *device, weft_program *program) {
     if (!program || device->is_lost)
         return;
-    pthread_mutex_lock(&device->lock);
-    free_program(device, program);
-    pthread_mutex_unlock(&device->lock);
+    if (device->backend->unprepare)
+        device->backend->unprepare(device, program);
+    weft_heap_free(program);
 }
 
+/* It lies on the stack of the thread that is preparing the kernel. */
+typedef struct weft_preparation {
+    const weft_kernel *kernel;
+    LIST_ENTRY(weft_preparation) link;
+} preparation;
+
+static bool is_being_prepared(const weft_device *device, const weft_kernel *kernel) {
+    const preparation *each = LIST_FIRST(&device->preparations);
+    while (each && each->kernel != kernel)
+        each = LIST_NEXT(each, link);
+    return each != NULL;
+}
+
+/*
+ * Called with the lock. A driver may compile for seconds, or wait for the device, so the lock is released
+ * meanwhile: only the threads that want this very kernel wait.
+ */
 static weft_status add_program(weft_device *device, const weft_kernel *kernel, const weft_program **added) {
+    preparation own = {.kernel = kernel};
+    LIST_INSERT_HEAD(&device->preparations, &own, link);
+    pthread_mutex_unlock(&device->program_lock);
     weft_program *program = NULL;
-    WEFT_TRY(make_program(device, kernel, &program));
+    const weft_status status = weft_program_create(device, kernel, &program);
+    pthread_mutex_lock(&device->program_lock);
+    LIST_REMOVE(&own, link);
+    pthread_cond_broadcast(&device->has_prepared);
+    WEFT_TRY(status);
     program->kernel_number = number_kernel(kernel);
     _Atomic(weft_program *) *bucket = &device->programs[program->kernel_number % WEFT_PROGRAM_BUCKET_COUNT];
     program->next = atomic_load(bucket);
@@ -105,10 +116,12 @@ weft_status weft_program_prepare(weft_device *device, const weft_kernel *kernel,
     weft_program_owner *owner = kernel->cache->slots[WEFT_KERNEL_OWNER_SLOT];
     if (owner)
         return owner->find(owner, device, kernel, program);
-    pthread_mutex_lock(&device->lock);
+    pthread_mutex_lock(&device->program_lock);
+    while (is_being_prepared(device, kernel))
+        pthread_cond_wait(&device->has_prepared, &device->program_lock);
     *program = weft_program_find(device, kernel);
     weft_status status = *program ? WEFT_OK : add_program(device, kernel, program);
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(&device->program_lock);
     return status;
 }
 
@@ -116,7 +129,7 @@ void weft_device_free_programs(weft_device *device) {
     for (size_t i = 0; i < WEFT_PROGRAM_BUCKET_COUNT; i++) {
         for (weft_program *program = device->programs[i], *next = NULL; program; program = next) {
             next = program->next;
-            free_program(device, program);
+            weft_program_destroy(device, program);
         }
     }
 }

@@ -1,6 +1,11 @@
 /*
  * A thread that does a GPU queue's work on the host, in order. Drivers call back on one thread for all
  * queues, where a function that blocks would stall the others, or deadlock with them.
+ *
+ * For each task the back end shuts a *gate* in the device's queue. The thread waits until the device has come
+ * to it, runs the task and opens it. Tasks are in the ring in the order of their gates, and every gate is
+ * opened, even after a fault. `submit_lock` is held while the queue or the ring is full, so only calls that
+ * queue something on this queue take it. `count_lock` guards the ring, and is held briefly.
  */
 #ifndef WEFT_BACKENDS_GPU_HOST_RUNNER_H
 #define WEFT_BACKENDS_GPU_HOST_RUNNER_H

@@ -1,6 +1,7 @@
 /*
  * The kernels of a file share one image, which a device loads or builds once, and keeps while any of their
- * programs lives. The list is guarded by the device's lock, which `prepare` and `unprepare` hold.
+ * programs lives. One lock guards the lists of all devices. It is released while an image is loaded, so only
+ * those who want that same image wait for the driver.
  */
 #ifndef WEFT_BACKENDS_GPU_LOADED_IMAGE_H
 #define WEFT_BACKENDS_GPU_LOADED_IMAGE_H
@@ -13,6 +14,7 @@ typedef struct weft_loaded_image {
     uint64_t hash;
     size_t bytes;
     size_t program_count;
+    bool is_loading;
     void *handle;
 } weft_loaded_image;
 
