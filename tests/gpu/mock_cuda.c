@@ -98,11 +98,14 @@ WORKS(cuGraphExecMemcpyNodeSetParams) WORKS(cuGraphExecMemsetNodeSetParams) WORK
 WORKS(cuGraphExecEventRecordNodeSetEvent) WORKS(cuGraphExecEventWaitNodeSetEvent) WORKS(cuStreamGetCtx)
 
 TELLS(cuDriverGetVersion, int, CUDA_VERSION)
-SUCCEEDS(cuInit) SUCCEEDS(cuDeviceGetName) SUCCEEDS(cuCtxGetStreamPriorityRange)
+SUCCEEDS(cuInit) SUCCEEDS(cuDeviceGetName)
 
 TELLS(cuDeviceGetCount, int, 1) TELLS(cuDeviceGet, CUdevice, 0) TELLS(cuDeviceTotalMem, size_t, MEMORY_BYTES)
-TELLS(cuDeviceGetAttribute, int, 64) TELLS(cuOccupancyMaxActiveBlocksPerMultiprocessor, int, 1)
+TELLS(cuOccupancyMaxActiveBlocksPerMultiprocessor, int, 1)
 TELLS(cuFuncGetAttribute, int, 256) TELLS(cuCtxGetCurrent, void *, mock_cuda.context_depth > 0 ? &primary_context : NULL)
+
+MOCK(cuDeviceGetAttribute, int *value) { *value = 64; return attempt(); }
+MOCK(cuCtxGetStreamPriorityRange, void) { return attempt_in_context(); }
 
 MOCK(cuMemGetInfo, size_t *free_bytes, size_t *total_bytes) {
     *free_bytes = *total_bytes = MEMORY_BYTES;
@@ -113,7 +116,7 @@ MOCK(cuMemGetInfo, size_t *free_bytes, size_t *total_bytes) {
 MOCK(cuPointerGetAttributes, unsigned count, const CUpointer_attribute *attributes, unsigned **answers) {
     for (unsigned i = 0; i < count; i++)
         *answers[i] = attributes[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE ? CU_MEMORYTYPE_DEVICE : 0;
-    return CUDA_SUCCESS;
+    return attempt_in_context();
 }
 
 MOCK(cuDevicePrimaryCtxRetain, void **context) {

@@ -15,9 +15,11 @@ weft_status weft_cuda_count_devices(uint32_t *count) {
     return WEFT_OK;
 }
 
-static uint32_t attribute_of(CUdevice handle, CUdevice_attribute attribute) {
+/* Gives 0, and keeps the first failure in `result`, so that several can be read before one check. */
+static uint32_t attribute_of(CUdevice handle, CUdevice_attribute attribute, CUresult *result) {
     int value = 0;
-    weft_cuda.cuDeviceGetAttribute(&value, attribute, handle);
+    if (*result == CUDA_SUCCESS)
+        *result = weft_cuda.cuDeviceGetAttribute(&value, attribute, handle);
     return (uint32_t)value;
 }
 
@@ -29,12 +31,24 @@ weft_status weft_cuda_describe(uint32_t index, weft_device_info *info) {
         result = weft_cuda.cuDeviceGetName(info->description, (int)sizeof info->description - 1, handle);
     if (result == CUDA_SUCCESS)
         result = weft_cuda.cuDeviceTotalMem(&bytes, handle);
-    WEFT_TRY(weft_cuda_check(NULL, result, "describing a device"));
     info->memory_bytes = bytes;
-    info->compute_units = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    info->compute_units = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &result);
     info->is_gpu = true;
-    info->has_priorities = attribute_of(handle, CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED) != 0;
-    return WEFT_OK;
+    info->has_priorities =
+        attribute_of(handle, CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED, &result) != 0;
+    return weft_cuda_check(NULL, result, "describing a device");
+}
+
+static CUresult read_properties(weft_device *device, CUdevice handle) {
+    int driver_version = 0;
+    CUresult result = weft_cuda.cuDriverGetVersion(&driver_version);
+    device->driver_version = (uint32_t)driver_version;
+    device->max_extent[0] = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, &result);
+    device->max_extent[1] = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, &result);
+    device->max_extent[2] = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &result);
+    device->architecture = 10 * attribute_of(handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &result);
+    device->architecture += attribute_of(handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &result);
+    return result;
 }
 
 weft_status weft_cuda_open(weft_device *device) {
@@ -43,20 +57,14 @@ weft_status weft_cuda_open(weft_device *device) {
         return WEFT_ERROR_MEMORY;
     CUresult result = weft_cuda.cuDeviceGet(&state->handle, (int)device->index);
     if (result == CUDA_SUCCESS)
+        result = read_properties(device, state->handle);
+    if (result == CUDA_SUCCESS)
         result = weft_cuda.cuDevicePrimaryCtxRetain(&state->context, state->handle);
     if (result != CUDA_SUCCESS) {
         weft_heap_free(state);
         return weft_cuda_fail(NULL, result, "opening a device");
     }
     pthread_mutex_init(&state->mailbox_lock, NULL);
-    device->max_extent[0] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
-    device->max_extent[1] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y);
-    device->max_extent[2] = attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z);
-    device->architecture = 10 * attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                           attribute_of(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    int driver_version = 0;
-    weft_cuda.cuDriverGetVersion(&driver_version);
-    device->driver_version = (uint32_t)driver_version;
     device->state = state;
     return WEFT_OK;
 }
@@ -75,12 +83,10 @@ static weft_status load_module(weft_device *device, const weft_kernel *kernel, c
     CUmodule module = NULL;
     const CUresult result = weft_cuda.cuModuleLoadData(&module, image->data);
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
-        CUdevice gpu = weft_cuda_device_of(device)->handle;
         return weft_fail(
             WEFT_ERROR_UNAVAILABLE,
-            "%s has no code that %s can run with this driver: build it with --cuda-architectures=%u%u",
-            kernel->file, device->info.name, attribute_of(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
-            attribute_of(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+            "%s has no code that %s can run with this driver: build it with --cuda-architectures=%u",
+            kernel->file, device->info.name, device->architecture);
     }
     *handle = module;
     return weft_cuda_check(device, result, "loading kernels");

@@ -1,7 +1,13 @@
-/* CUDA graphs, built node by node and updated in place. */
+/*
+ * CUDA graphs, built node by node and updated in place. Stream capture is not used, because it forbids the
+ * queries that the pools make. The core lets one thread at a time use a graph, so there is no lock.
+ */
 #include "backends/cuda/state.h"
 
-/* What a host node does. Launches that are pending keep theirs, so an update takes one that none is using. */
+/*
+ * What a host node does. Launches that are pending keep theirs, so an update takes one that none is using. A
+ * node's calls form a ring in the order of their use: if the one after the current is still needed, all are.
+ */
 typedef struct host_call {
     struct host_call *next;
     weft_host_command command;
@@ -22,13 +28,14 @@ typedef struct cuda_node {
     CUgraphNode handle;
     bool is_placeholder; /* an empty node, for a copy or fill of no bytes */
     bool is_disabled, has_pageable_target;
-    host_call *calls, *current_call;
+    host_call *current_call;
     operands built_with, updated_with;
 } cuda_node;
 
 typedef struct cuda_graph {
     CUgraph definition;     /* updates name its nodes */
     CUgraphExec executable; /* NULL if the graph has to be replayed */
+    weft_node unfit_node;   /* then, a node that CUDA cannot take */
     bool has_host_nodes, has_host_work;
     weft_node node_count;
     cuda_node nodes[];
@@ -76,15 +83,14 @@ static void CUDA_CB run_host_call(void *context) {
 
 static CUresult describe_host_call(cuda_node *node, const weft_command *command,
                                    CUDA_HOST_NODE_PARAMS *description) {
-    host_call *call = node->calls;
-    while (call && call->pending_launches > 0)
-        call = call->next;
-    if (!call) {
+    host_call *current = node->current_call, *call = current ? current->next : NULL;
+    if (!call || call->pending_launches > 0) {
         call = weft_heap_allocate(sizeof *call);
         if (!call)
             return CUDA_ERROR_OUT_OF_MEMORY;
-        call->next = node->calls;
-        node->calls = call;
+        call->next = current ? current->next : call;
+        if (current)
+            current->next = call;
     }
     call->command = command->host;
     node->current_call = call;
@@ -109,7 +115,8 @@ static operands operands_of(weft_device *device, const weft_command *command) {
 }
 
 static bool is_freed(weft_device *device, operand used) {
-    return used.allocation != 0 && weft_cuda_allocation_number(device, used.pointer) != used.allocation;
+    return used.allocation == WEFT_CUDA_UNKNOWN_ALLOCATION ||
+           (used.allocation != 0 && weft_cuda_allocation_number(device, used.pointer) != used.allocation);
 }
 
 bool weft_cuda_graph_is_stale(const weft_native_graph *graph) {
@@ -130,10 +137,13 @@ static bool cannot_be_node(weft_device *device, const weft_command *command) {
             (command->kind == WEFT_COMMAND_FILL && is_pageable(device, command->fill.target)));
 }
 
-static bool needs_replay(const weft_native_graph *graph) {
-    for (weft_node i = 0; i < graph->node_count; i++)
-        if (cannot_be_node(graph->device, &graph->nodes[i].command))
+/* Goes on from the node that it found last, so that updating every node takes one pass and not one each. */
+static bool needs_replay(const weft_native_graph *source, cuda_graph *graph) {
+    for (weft_node step = 0; step < graph->node_count; step++) {
+        if (cannot_be_node(source->device, &source->nodes[graph->unfit_node].command))
             return true;
+        graph->unfit_node = (graph->unfit_node + 1) % graph->node_count;
+    }
     return false;
 }
 
@@ -178,20 +188,6 @@ static CUresult add_node(weft_device *device, cuda_graph *graph, cuda_node *node
     }
 }
 
-/* CUDA refuses a dependency that is given twice. */
-static size_t list_dependencies(const cuda_graph *graph, const weft_graph_node *node, CUgraphNode *handles) {
-    size_t count = 0;
-    for (uint32_t i = 0; i < node->dependency_count; i++) {
-        CUgraphNode handle = graph->nodes[node->dependencies[i]].handle;
-        size_t seen = 0;
-        while (seen < count && handles[seen] != handle)
-            seen++;
-        if (seen == count)
-            handles[count++] = handle;
-    }
-    return count;
-}
-
 /* CUDA has no empty launch, copy or fill, but a disabled node keeps the order and does nothing. */
 static CUresult disable_if_empty(const cuda_graph *graph, cuda_node *node, const weft_command *command) {
     const bool is_empty = weft_command_is_empty(command);
@@ -202,11 +198,13 @@ static CUresult disable_if_empty(const cuda_graph *graph, cuda_node *node, const
 }
 
 static CUresult instantiate(const weft_native_graph *source, cuda_graph *graph, CUgraphNode *scratch) {
-    if (needs_replay(source))
+    if (needs_replay(source, graph))
         return CUDA_SUCCESS;
     CUresult result = weft_cuda.cuGraphCreate(&graph->definition, 0);
     for (weft_node i = 0; i < graph->node_count && result == CUDA_SUCCESS; i++) {
-        const size_t count = list_dependencies(graph, &source->nodes[i], scratch);
+        const size_t count = source->nodes[i].dependency_count;
+        for (size_t k = 0; k < count; k++)
+            scratch[k] = graph->nodes[source->nodes[i].dependencies[k]].handle;
         result = add_node(source->device, graph, &graph->nodes[i], &source->nodes[i].command,
                           count > 0 ? scratch : NULL, count);
     }
@@ -288,7 +286,7 @@ static CUresult update_node(weft_device *device, const cuda_graph *graph, cuda_n
 weft_status weft_cuda_graph_update(weft_native_graph *graph, weft_node node) {
     cuda_graph *state = graph->state;
     if (!state->executable)
-        return needs_replay(graph) ? WEFT_OK : WEFT_ERROR_STATE;
+        return needs_replay(graph, state) ? WEFT_OK : WEFT_ERROR_STATE;
     const weft_cuda_scope scope = weft_cuda_enter(graph->device);
     return weft_cuda_finish(
         scope, update_node(graph->device, state, &state->nodes[node], &graph->nodes[node].command),
@@ -315,6 +313,13 @@ weft_status weft_cuda_graph_launch(weft_queue *queue, weft_native_graph *graph) 
     return weft_cuda_finish(scope, result, "launching a graph");
 }
 
+static void free_host_calls(host_call *last) {
+    for (host_call *call = last ? last->next : NULL, *next = NULL; call; call = next) {
+        next = call == last ? NULL : call->next;
+        weft_heap_free(call);
+    }
+}
+
 void weft_cuda_graph_destroy(weft_device *device, void *state) {
     cuda_graph *graph = state;
     const weft_cuda_scope scope = weft_cuda_enter(device);
@@ -324,11 +329,7 @@ void weft_cuda_graph_destroy(weft_device *device, void *state) {
         weft_cuda.cuGraphDestroy(graph->definition);
     weft_cuda_leave(scope);
     atomic_fetch_sub(&weft_cuda_device_of(device)->host_work, graph->has_host_work);
-    for (weft_node i = 0; i < graph->node_count; i++) {
-        for (host_call *call = graph->nodes[i].calls, *next = NULL; call; call = next) {
-            next = call->next;
-            weft_heap_free(call);
-        }
-    }
+    for (weft_node i = 0; i < graph->node_count; i++)
+        free_host_calls(graph->nodes[i].current_call);
     weft_heap_free(graph);
 }

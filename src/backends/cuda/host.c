@@ -1,5 +1,8 @@
-/* Host work in a stream's order. The stream writes a task's ticket to pinned memory, and waits for it to come
- * back. */
+/*
+ * Host work in a stream's order. Each task has a ticket, and a queue with such tasks has a *mailbox* in
+ * pinned memory. The stream writes the ticket to `reached`, and waits until the queue's host runner has done
+ * the task and written it to `released`. Copies of pageable memory go through the mailbox's staging buffer.
+ */
 #include "backends/cuda/state.h"
 
 #include "core/thread.h"
@@ -140,8 +143,9 @@ static weft_status copy_in_stages(weft_queue *queue, const weft_copy_command *co
  * the first would read stale data and the second could deadlock.
  */
 weft_status weft_cuda_copy_behind_host(weft_queue *queue, const weft_copy_command *copy) {
-    const weft_memory_kind target = weft_cuda_locate(queue->device, copy->target);
-    const weft_memory_kind source = weft_cuda_locate(queue->device, copy->source);
+    weft_memory_kind target = WEFT_MEMORY_HOST, source = WEFT_MEMORY_HOST;
+    WEFT_TRY(weft_cuda_find_kind(queue->device, copy->target, &target));
+    WEFT_TRY(weft_cuda_find_kind(queue->device, copy->source, &source));
     const bool is_to_host = target == WEFT_MEMORY_HOST || target == WEFT_MEMORY_PINNED;
     const bool is_from_host = source == WEFT_MEMORY_HOST || source == WEFT_MEMORY_PINNED;
     if (is_to_host && is_from_host)

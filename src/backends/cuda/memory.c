@@ -60,18 +60,27 @@ void weft_cuda_free(weft_device *device, weft_memory_kind kind, void *pointer, s
         atomic_fetch_sub(&weft_cuda_device_of(device)->managed_bytes, bytes);
 }
 
-weft_memory_kind weft_cuda_locate(weft_device *device, const void *pointer) {
+weft_status weft_cuda_find_kind(weft_device *device, const void *pointer, weft_memory_kind *kind) {
     CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED};
     unsigned type = 0, is_managed = 0;
     void *answers[] = {&type, &is_managed};
     const weft_cuda_scope scope = weft_cuda_enter(device);
-    weft_cuda.cuPointerGetAttributes(2, attributes, answers, weft_cuda_address(pointer));
-    weft_cuda_leave(scope);
+    const CUresult result =
+        weft_cuda.cuPointerGetAttributes(2, attributes, answers, weft_cuda_address(pointer));
+    WEFT_TRY(weft_cuda_finish(scope, result, "asking where memory is"));
     if (is_managed)
-        return WEFT_MEMORY_MANAGED;
-    if (type == CU_MEMORYTYPE_DEVICE)
-        return WEFT_MEMORY_DEVICE;
-    return type == CU_MEMORYTYPE_HOST ? WEFT_MEMORY_PINNED : WEFT_MEMORY_HOST;
+        *kind = WEFT_MEMORY_MANAGED;
+    else if (type == CU_MEMORYTYPE_DEVICE)
+        *kind = WEFT_MEMORY_DEVICE;
+    else
+        *kind = type == CU_MEMORYTYPE_HOST ? WEFT_MEMORY_PINNED : WEFT_MEMORY_HOST;
+    return WEFT_OK;
+}
+
+/* Where the driver cannot tell, "host" keeps kernels and graphs away from the memory. */
+weft_memory_kind weft_cuda_locate(weft_device *device, const void *pointer) {
+    weft_memory_kind kind = WEFT_MEMORY_HOST;
+    return weft_cuda_find_kind(device, pointer, &kind) == WEFT_OK ? kind : WEFT_MEMORY_HOST;
 }
 
 uint64_t weft_cuda_allocation_number(weft_device *device, const void *pointer) {
@@ -79,7 +88,8 @@ uint64_t weft_cuda_allocation_number(weft_device *device, const void *pointer) {
     unsigned long long number = 0;
     void *answer = &number;
     const weft_cuda_scope scope = weft_cuda_enter(device);
-    weft_cuda.cuPointerGetAttributes(1, &attribute, &answer, weft_cuda_address(pointer));
+    const CUresult result =
+        weft_cuda.cuPointerGetAttributes(1, &attribute, &answer, weft_cuda_address(pointer));
     weft_cuda_leave(scope);
-    return number;
+    return result == CUDA_SUCCESS ? number : WEFT_CUDA_UNKNOWN_ALLOCATION;
 }

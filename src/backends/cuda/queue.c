@@ -5,11 +5,11 @@ static weft_status create_stream(const weft_queue *queue, CUstream *stream) {
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
     /* CUDA's default is its lowest priority. */
     int lowest = 0, highest = 0;
-    weft_cuda.cuCtxGetStreamPriorityRange(&lowest, &highest);
+    CUresult result = weft_cuda.cuCtxGetStreamPriorityRange(&lowest, &highest);
     const int priority = queue->priority == WEFT_PRIORITY_HIGH ? highest : lowest;
-    return weft_cuda_finish(scope,
-                            weft_cuda.cuStreamCreateWithPriority(stream, CU_STREAM_NON_BLOCKING, priority),
-                            "making a stream");
+    if (result == CUDA_SUCCESS)
+        result = weft_cuda.cuStreamCreateWithPriority(stream, CU_STREAM_NON_BLOCKING, priority);
+    return weft_cuda_finish(scope, result, "making a stream");
 }
 
 static weft_status borrow_stream(const weft_queue *queue, CUstream *stream) {
@@ -96,8 +96,10 @@ weft_status weft_cuda_fill(weft_queue *queue, const weft_fill_command *fill) {
     const CUresult result = weft_cuda.cuMemsetD8Async(weft_cuda_address(fill->target), fill->byte,
                                                       fill->bytes, weft_cuda_stream_of(queue));
     weft_cuda_leave(scope);
-    if (result == CUDA_ERROR_INVALID_VALUE &&
-        weft_cuda_locate(queue->device, fill->target) == WEFT_MEMORY_HOST)
+    weft_memory_kind kind = WEFT_MEMORY_DEVICE;
+    if (result == CUDA_ERROR_INVALID_VALUE)
+        WEFT_TRY(weft_cuda_find_kind(queue->device, fill->target, &kind));
+    if (kind == WEFT_MEMORY_HOST)
         return weft_cuda_run_on_host(queue, &(weft_command){.kind = WEFT_COMMAND_FILL, .fill = *fill});
     return weft_cuda_check(queue->device, result, "filling");
 }

@@ -1,4 +1,9 @@
-/* What the cuda back end keeps for a device and a queue, and its slots. */
+/*
+ * What the cuda back end keeps for a device and a queue, and its slots.
+ *
+ * The results of the driver's calls that give something back (free, destroy, unload) are not looked at. They
+ * fail only once the context is dead, which every wait reports, and the object has then gone with it.
+ */
 #ifndef WEFT_BACKENDS_CUDA_STATE_H
 #define WEFT_BACKENDS_CUDA_STATE_H
 
@@ -40,7 +45,10 @@ static inline CUstream weft_cuda_stream_of(const weft_queue *queue) {
     return weft_cuda_queue_of(queue)->stream;
 }
 
-/* A stretch of calls in a device's context, after which the thread has the context that it had before. */
+/*
+ * A stretch of calls in a device's context, after which the thread has the context that it had before. If the
+ * context cannot be made current it is dead, and the calls that follow fail with the cause.
+ */
 typedef struct weft_cuda_scope {
     weft_device *device;
     bool has_pushed;
@@ -75,9 +83,12 @@ void weft_cuda_unprepare(weft_device *device, weft_program *program);
 /* memory.c */
 weft_status weft_cuda_allocate(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer);
 void weft_cuda_free(weft_device *device, weft_memory_kind kind, void *pointer, size_t bytes);
+/* Use this one before the host touches the memory: the next answers "host" if the driver fails. */
+weft_status weft_cuda_find_kind(weft_device *device, const void *pointer, weft_memory_kind *kind);
 weft_memory_kind weft_cuda_locate(weft_device *device, const void *pointer);
 /* A number that no other allocation of the process has had, even at this address; 0 if there is none. */
 uint64_t weft_cuda_allocation_number(weft_device *device, const void *pointer);
+#define WEFT_CUDA_UNKNOWN_ALLOCATION UINT64_MAX /* its answer if the driver fails */
 
 /* queue.c */
 weft_status weft_cuda_queue_create(weft_queue *queue);
