@@ -50,23 +50,35 @@ static weft_status wait_until_idle(weft_queue *queue) {
     return WEFT_OK;
 }
 
-weft_status weft_queue_wait_unobserved(weft_queue *queue) {
+/* If draining fails too, the device has failed and runs nothing any more. */
+static void drain_and_set_message(weft_queue *queue, const char *message) {
+    char kept[WEFT_MESSAGE_BYTES];
+    snprintf(kept, sizeof kept, "%s", message);
+    (void)drain(queue);
+    weft_error_set("%s", kept);
+}
+
+weft_status weft_queue_check_may_wait(const weft_queue *queue) {
     WEFT_TRY(weft_device_check_usable(queue->device));
     WEFT_TRY(weft_queue_refuse_recording(queue, "a wait by the host"));
-    WEFT_TRY(weft_check_may_block());
-    weft_status status = wait_until_idle(queue);
+    return weft_check_may_block();
+}
+
+weft_status weft_queue_wait_unobserved(weft_queue *queue) {
+    WEFT_TRY(weft_queue_check_may_wait(queue));
+    const weft_status status = wait_until_idle(queue);
+    /* Callers free what the queue was using even after a failure, so that must leave nothing running. */
+    if (status != WEFT_OK)
+        drain_and_set_message(queue, weft_error_message());
     WEFT_TRY(weft_queue_check_faults(queue));
     return status;
 }
 
-/* If draining fails too, the device has failed and runs nothing any more. */
 void weft_queue_finish(weft_queue *queue) {
     char message[WEFT_MESSAGE_BYTES];
     snprintf(message, sizeof message, "%s", weft_error_message());
-    if (wait_until_idle(queue) == WEFT_OK)
-        return;
-    (void)drain(queue);
-    weft_error_set("%s", message);
+    if (wait_until_idle(queue) != WEFT_OK)
+        drain_and_set_message(queue, message);
 }
 
 /* The command that follows does not need the probe, so it does not fail with it. The next poll asks again. */

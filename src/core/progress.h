@@ -8,11 +8,13 @@
 
 #include "core/signal.h"
 
-/* These four are for the queue's users. */
+/* These are for the queue's users. */
 
 /* weft_queue_is_idle, without its checks. */
 weft_status weft_queue_query(weft_queue *queue, bool *is_idle);
-/* weft_queue_wait, which tools do not hear of. */
+/* Fails if a wait would be refused. Ask before queuing work on memory that is freed after the wait. */
+weft_status weft_queue_check_may_wait(const weft_queue *queue);
+/* weft_queue_wait, which tools do not hear of. Unless it is refused, it leaves nothing running. */
 weft_status weft_queue_wait_unobserved(weft_queue *queue);
 /* Waits for the queue whatever fails, without touching the error message. For destroying it. */
 void weft_queue_finish(weft_queue *queue);

@@ -1,5 +1,6 @@
 /* Allocating and copying by element, which the macros of memory.h call. */
 #include "core/error.h"
+#include "core/progress.h"
 
 #include <inttypes.h>
 #include <weft/memory.h>
@@ -36,6 +37,8 @@ weft_status weft_upload(weft_queue *queue, void **target, const void *source, ui
 
 weft_status weft_download(weft_queue *queue, void *target, const void *source, uint64_t count,
                           size_t element_bytes) {
+    WEFT_REQUIRE(queue);
+    WEFT_TRY(weft_queue_check_may_wait(queue));
     size_t bytes = 0;
     WEFT_TRY(count_bytes(count, element_bytes, &bytes));
     WEFT_TRY(weft_copy(queue, target, source, bytes));

@@ -6,7 +6,7 @@
 
 #include "core/device.h"
 #include "core/heap.h"
-#include "core/queue.h"
+#include "core/progress.h"
 #include "table/overlay_extents.h"
 
 #include <inttypes.h>
@@ -177,6 +177,7 @@ weft_status weft_overlay_create(weft_queue *queue, const weft_schema *schema, we
                          "table '%s' is %s, and only WEFT_SOA can be laid over separate arrays", schema->name,
                          weft_layout_name(schema->layout));
     WEFT_TRY(weft_queue_refuse_recording(queue, "making an overlay"));
+    WEFT_TRY(weft_queue_check_may_wait(queue));
 
     weft_overlay *made = weft_heap_allocate(sizeof *made + schema->field_count * sizeof *made->places);
     weft_overlay_field *matched = weft_heap_allocate_array(schema->field_count, sizeof *matched);
