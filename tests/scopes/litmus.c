@@ -1,6 +1,6 @@
 /*
- * A forbidden outcome always fails. A control must show the reordering once its sides have run in step for
- * long enough; on a machine too busy to run them at the same time it is skipped.
+ * A forbidden outcome always fails. Its absence counts only if the two sides ran in step, and a control must
+ * then show the reordering. On a machine too busy to run the sides at the same time, both are skipped.
  */
 #include "litmus.h"
 #include "transfer.h"
@@ -19,8 +19,9 @@ enum {
     FEW_BOUTS = 4000
 };
 
-/* A fair trial is this many bouts in step. */
-enum { FAIR_TRIAL = 100000, MOST_CONTROL_MATCHES = 40, ORDERED_MATCHES = 3 };
+/* The bouts in step that make a fair trial of a control, and the fewest for which an order counts as shown.
+ */
+enum { FAIR_TRIAL = 100000, LEAST_IN_STEP = 1000, MOST_CONTROL_MATCHES = 40, ORDERED_MATCHES = 3 };
 
 static bool is_on_gpu(void) {
     weft_device_info info = {.size = sizeof info};
@@ -80,16 +81,20 @@ static void print_score(const char *label, enum rivals rivals, score total) {
                   total.in_step, total.reordered);
 }
 
-static void expect_order(enum pattern pattern) {
-    for (enum rivals rivals = TWO_LANES; rivals <= DEVICE_AND_HOST; rivals++) {
-        for (enum means means = BY_FENCES; means < UNORDERED; means++) {
-            score total = {0};
-            for (int i = 0; i < ORDERED_MATCHES; i++)
-                play_match(&total, pattern, means, rivals);
-            print_score(means == BY_FENCES ? "fences" : "orders", rivals, total);
-            assert_int_equal(total.reordered, 0);
-        }
+static void expect_order(enum pattern pattern, enum rivals rivals) {
+    if (rivals == TWO_LANES && !is_on_gpu())
+        skip_test("on a CPU the lanes of a block run one after the other");
+    bool has_overlapped = true;
+    for (enum means means = BY_FENCES; means < UNORDERED; means++) {
+        score total = {0};
+        for (int i = 0; i < ORDERED_MATCHES; i++)
+            play_match(&total, pattern, means, rivals);
+        print_score(means == BY_FENCES ? "fences" : "orders", rivals, total);
+        assert_int_equal(total.reordered, 0);
+        has_overlapped &= total.in_step >= LEAST_IN_STEP;
     }
+    if (!has_overlapped)
+        skip_test("the two sides seldom ran at the same time");
 }
 
 /* An H100 seldom lets a relaxed load pass a store, but at block scope the load may come from a stale cache.
@@ -117,13 +122,19 @@ static void expect_stale_message(enum rivals rivals) {
     expect_reordering(MESSAGE_PASSING, rivals);
 }
 
-TEST(a_message_is_never_behind_its_flag) {
-    expect_order(MESSAGE_PASSING);
-}
+/* A test for each pair of rivals, so that one pair which never overlaps does not hide behind the others. */
+#define ORDER_TESTS(between, rivals)                             \
+    TEST(a_message_is_never_behind_its_flag_between_##between) { \
+        expect_order(MESSAGE_PASSING, rivals);                   \
+    }                                                            \
+    TEST(two_stores_are_never_both_missed_between_##between) {   \
+        expect_order(STORE_BUFFERING, rivals);                   \
+    }
 
-TEST(two_stores_are_never_both_missed) {
-    expect_order(STORE_BUFFERING);
-}
+ORDER_TESTS(lanes, TWO_LANES)
+ORDER_TESTS(blocks, TWO_BLOCKS)
+ORDER_TESTS(launches, TWO_LAUNCHES)
+ORDER_TESTS(device_and_host, DEVICE_AND_HOST)
 
 TEST(unordered_blocks_miss_both_stores) {
     expect_store_buffering(TWO_BLOCKS);
@@ -145,8 +156,14 @@ TEST(unordered_launches_read_a_stale_message) {
     expect_stale_message(TWO_LAUNCHES);
 }
 
-TEST_MAIN(cmocka_unit_test(a_message_is_never_behind_its_flag),
-          cmocka_unit_test(two_stores_are_never_both_missed),
+TEST_MAIN(cmocka_unit_test(a_message_is_never_behind_its_flag_between_lanes),
+          cmocka_unit_test(two_stores_are_never_both_missed_between_lanes),
+          cmocka_unit_test(a_message_is_never_behind_its_flag_between_blocks),
+          cmocka_unit_test(two_stores_are_never_both_missed_between_blocks),
+          cmocka_unit_test(a_message_is_never_behind_its_flag_between_launches),
+          cmocka_unit_test(two_stores_are_never_both_missed_between_launches),
+          cmocka_unit_test(a_message_is_never_behind_its_flag_between_device_and_host),
+          cmocka_unit_test(two_stores_are_never_both_missed_between_device_and_host),
           cmocka_unit_test(unordered_blocks_miss_both_stores),
           cmocka_unit_test(unordered_launches_miss_both_stores),
           cmocka_unit_test(an_unordered_device_and_host_miss_both_stores),
