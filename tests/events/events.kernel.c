@@ -56,6 +56,21 @@ WEFT_KERNEL_WITH(set_cell, block, arg, 32, weft_no_shared, shared) {
     }
 }
 
+WEFT_KERNEL_WITH(compute_floats, block, arg, 32, weft_no_shared, shared) {
+    WEFT_FOR(block, i, arg.count) {
+        WEFT_GLOBAL float_results *results = &arg.results[i];
+        results->rounded_up = arg.one - arg.smallest_normal;
+        results->rounded_down = arg.one + arg.smallest_normal;
+        results->converted = (float)arg.odd_integer;
+        results->subnormal = arg.smallest_normal * 0.5F;
+        results->from_subnormal = arg.subnormal * 4.0F;
+        results->infinite = arg.one / arg.zero;
+        results->invalid = arg.zero / arg.zero;
+        results->overflowed = arg.one / arg.smallest_normal * 16.0F;
+        results->rounded_double = (double)arg.one + (double)arg.smallest_normal;
+    }
+}
+
 WEFT_KERNEL_WITH(insist_on_even, block, arg, 32, weft_no_shared, shared) {
     WEFT_ONCE(block) {
         weft_assert(block, arg.value % 2 == 0);

@@ -116,6 +116,30 @@ void gate_open(gate *gate) {
     sem_post(&gate->opened);
 }
 
+void launch_plain(weft_queue *queue, plain_kernel *plain, weft_cpu_entry *entry, uint64_t blocks,
+                  void *context) {
+    if (!plain->kernel.images) {
+        plain->images[0] = (weft_image){.target = WEFT_IMAGE_SERIAL, .entry = entry};
+        plain->images[1] = (weft_image){.target = WEFT_IMAGE_THREADS, .entry = entry};
+        plain->kernel = (weft_kernel){.version = WEFT_KERNEL_VERSION,
+                                      .lanes = 32,
+                                      .name = "plain",
+                                      .file = __FILE__,
+                                      .argument_bytes = sizeof context,
+                                      .images = plain->images,
+                                      .image_count = 2,
+                                      .cache = &plain->cache};
+    }
+    assert_ok(weft_launch(queue, &plain->kernel, weft_blocks(blocks), &context, sizeof context));
+}
+
+weft_table *new_samples(uint64_t capacity) {
+    weft_table *table = NULL;
+    const weft_table_options options = {sizeof options, .capacity = capacity};
+    assert_ok(weft_table_create(test_queue, &samples_schema, &options, &table));
+    return table;
+}
+
 void sleep_milliseconds(long milliseconds) {
     nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000}, NULL);
 }

@@ -45,6 +45,20 @@ void skip_if_synchronous(void);
 void gate_shut(gate *gate, weft_queue *queue);
 void gate_open(gate *gate);
 
+/* A kernel that is a plain function, which may block. It runs on `serial` and `threads`. */
+typedef struct plain_kernel {
+    weft_kernel kernel;
+    weft_kernel_cache cache;
+    weft_image images[2];
+} plain_kernel;
+
+/* `plain` is static, and always gets the same `entry`. Its arguments are the one pointer `context`. */
+void launch_plain(weft_queue *queue, plain_kernel *plain, weft_cpu_entry *entry, uint64_t blocks,
+                  void *context);
+
+/* An empty table of samples in device memory. */
+weft_table *new_samples(uint64_t capacity);
+
 void sleep_milliseconds(long milliseconds);
 
 #endif

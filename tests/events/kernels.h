@@ -46,6 +46,23 @@ typedef struct cell_list {
     VALUE(uint32_t, delay)
 WEFT_DECLARE_KERNEL(set_cell, SET_CELL);
 
+/* Results that show each part of the floating-point environment. The arguments keep them from being folded.
+ */
+typedef struct float_results {
+    float rounded_up, rounded_down, converted, subnormal, from_subnormal, infinite, invalid, overflowed;
+    double rounded_double;
+} float_results;
+
+#define COMPUTE_FLOATS(VALUE, POINTER, VIEW) \
+    POINTER(float_results, results)          \
+    VALUE(uint64_t, count)                   \
+    VALUE(float, one)                        \
+    VALUE(float, zero)                       \
+    VALUE(float, smallest_normal)            \
+    VALUE(float, subnormal)                  \
+    VALUE(int32_t, odd_integer)
+WEFT_DECLARE_KERNEL(compute_floats, COMPUTE_FLOATS);
+
 /* Asserts that `value` is even. */
 #define INSIST_ON_EVEN(VALUE, POINTER, VIEW) VALUE(uint32_t, value)
 WEFT_DECLARE_KERNEL(insist_on_even, INSIST_ON_EVEN);

@@ -1,6 +1,8 @@
 /* How the threads device shares work out. Its kernels here are plain functions, which may block. */
 #include "events/helpers.h"
 
+#include "backends/cpu/workers.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -8,28 +10,6 @@
 typedef struct tally {
     _Atomic uint64_t arrived, finished;
 } tally;
-
-typedef struct plain_kernel {
-    weft_kernel kernel;
-    weft_kernel_cache cache;
-    weft_image image;
-} plain_kernel;
-
-static void launch_plain(weft_queue *queue, plain_kernel *plain, weft_cpu_entry *entry, uint64_t blocks,
-                         tally *tally) {
-    if (!plain->image.entry) {
-        plain->image = (weft_image){.target = WEFT_IMAGE_THREADS, .entry = entry};
-        plain->kernel = (weft_kernel){.version = WEFT_KERNEL_VERSION,
-                                      .lanes = 32,
-                                      .name = "plain",
-                                      .file = __FILE__,
-                                      .argument_bytes = sizeof(void *),
-                                      .images = &plain->image,
-                                      .image_count = 1,
-                                      .cache = &plain->cache};
-    }
-    assert_ok(weft_launch(queue, &plain->kernel, weft_blocks(blocks), &tally, sizeof(void *)));
-}
 
 static uint64_t worker_count(void) {
     weft_device_info info = {.size = sizeof info};
@@ -66,7 +46,7 @@ static void stall_first_block(const void *arguments, const weft_cpu_launch *laun
         sleep_milliseconds(1);
 }
 
-TEST(the_share_of_a_stalled_worker_is_taken_over) {
+TEST(the_part_of_a_stalled_worker_is_taken_over) {
     if (worker_count() < 2)
         skip_test("there is only one worker");
     static plain_kernel kernel;
@@ -127,6 +107,73 @@ TEST(spinning_waiters_in_every_slot_do_not_starve_other_queues) {
     weft_queue_destroy(other);
 }
 
+/* A long kernel, which hurries to its end once `arrived` is set. Its blocks count themselves until then. */
+static void dawdle(const void *arguments, const weft_cpu_launch *launch, uint64_t first, uint64_t end) {
+    (void)launch;
+    tally *tally = *(struct tally *const *)arguments;
+    for (uint64_t block = first; block < end && !tally->arrived; block++, tally->finished++)
+        sleep_milliseconds(1);
+}
+
+static void *wait_for_queue(void *queue) {
+    weft_queue_wait(queue);
+    return NULL;
+}
+
+TEST(a_short_kernel_does_not_wait_for_a_long_one_of_another_queue) {
+    enum { LONG_BLOCKS = 4000 };
+    static plain_kernel long_kernel, short_kernel;
+    weft_queue *busy = new_queue(), *other = new_queue();
+    for (uint64_t caller_count = 0; caller_count <= worker_count(); caller_count += worker_count()) {
+        tally progress = {0};
+        launch_plain(busy, &long_kernel, dawdle, LONG_BLOCKS, &progress);
+        pthread_t callers[caller_count + 1];
+        for (uint64_t i = 0; i < caller_count; i++)
+            assert_int_equal(pthread_create(&callers[i], NULL, wait_for_queue, busy), 0);
+        while (progress.finished < 2 * worker_count())
+            sleep_milliseconds(1);
+        /* It sets `arrived`. Nobody waits for it, so only a worker can run it. */
+        launch_plain(other, &short_kernel, meet, 1, &progress);
+        while (!is_idle(other) || !is_idle(busy))
+            sleep_milliseconds(1);
+        for (uint64_t i = 0; i < caller_count; i++)
+            pthread_join(callers[i], NULL);
+        assert_in_range(progress.finished, 0, LONG_BLOCKS / 2);
+    }
+    weft_queue_destroy(busy);
+    weft_queue_destroy(other);
+}
+
+static size_t count_listed_jobs(void) {
+    size_t count = 0;
+    const weft_task_queue *tasks = test_queue->state;
+    for (const weft_cpu_job *job = tasks->run_list->first; job; job = job->next_listed)
+        count++;
+    return count;
+}
+
+TEST(workers_stop_looking_at_queues_that_are_idle_or_destroyed) {
+    enum { QUEUES = 500 };
+    static plain_kernel kernel;
+    static weft_queue *queues[QUEUES];
+    tally tally = {0};
+    for (size_t i = 0; i < QUEUES; i++) {
+        queues[i] = new_queue();
+        launch_plain(queues[i], &kernel, count_blocks, 1, &tally);
+        assert_ok(weft_queue_wait(queues[i]));
+    }
+    for (size_t i = 0; i < QUEUES; i += 2)
+        weft_queue_destroy(queues[i]);
+    launch_plain(test_queue, &kernel, count_blocks, 1, &tally);
+    while (!is_idle(test_queue))
+        sleep_milliseconds(1);
+    for (int naps = 0; naps < 1000 && count_listed_jobs() > QUEUES / 10; naps++)
+        sleep_milliseconds(10);
+    assert_in_range(count_listed_jobs(), 0, QUEUES / 10);
+    for (size_t i = 1; i < QUEUES; i += 2)
+        weft_queue_destroy(queues[i]);
+}
+
 static double process_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
@@ -177,8 +224,10 @@ TEST(more_callers_than_workers_all_finish) {
 }
 
 TEST_MAIN(cmocka_unit_test(every_worker_takes_part_whether_or_not_the_host_waits),
-          cmocka_unit_test(the_share_of_a_stalled_worker_is_taken_over),
+          cmocka_unit_test(the_part_of_a_stalled_worker_is_taken_over),
           cmocka_unit_test(any_number_of_blocks_is_covered_exactly),
           cmocka_unit_test(spinning_waiters_in_every_slot_do_not_starve_other_queues),
+          cmocka_unit_test(a_short_kernel_does_not_wait_for_a_long_one_of_another_queue),
+          cmocka_unit_test(workers_stop_looking_at_queues_that_are_idle_or_destroyed),
           cmocka_unit_test(an_idle_pool_uses_no_processor),
           cmocka_unit_test(more_callers_than_workers_all_finish))

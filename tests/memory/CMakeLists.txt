@@ -1,4 +1,5 @@
-foreach(name pool layers graphs random)
+foreach(name pool layers graphs random lifetimes)
     weft_add_test(memory_${name} LABEL tables SOURCES ${name}.c fixture.c LIBRARIES Threads::Threads)
 endforeach()
 weft_add_test(memory_failures LABEL tables SOURCES failures.c fixture.c INTERNAL)
+weft_add_test(memory_costs LABEL tables SOURCES costs.c fixture.c INTERNAL DEVICES threads)
