@@ -7,6 +7,17 @@ list(FILTER sources EXCLUDE REGEX "\\.kernel\\.c$")
 
 add_library(weft_objects OBJECT)
 
+# Sets `result` to whether this build's kernels can run on `device`.
+function(weft_has_kernels_for device result)
+    string(REPLACE "," ";" built "${WEFT_KERNEL_TARGETS}")
+    list(FILTER built EXCLUDE REGEX "^(baseline|avx2|avx512)$")
+    if((built AND NOT device IN_LIST built) OR (device STREQUAL "cuda" AND NOT WEFT_NVCC))
+        set(${result} FALSE PARENT_SCOPE)
+    else()
+        set(${result} TRUE PARENT_SCOPE)
+    endif()
+endfunction()
+
 # A GPU back end needs only its vendor's header. Without it, backend.c alone is built, and says so when asked.
 macro(weft_use_backend name header_folder)
     string(TOUPPER WEFT_HAVE_${name} have)
@@ -26,7 +37,9 @@ endmacro()
 if(WEFT_NVCC)
     file(REAL_PATH ${WEFT_NVCC} nvcc)
     cmake_path(GET nvcc PARENT_PATH nvcc_folder)
-    find_path(WEFT_CUDA_INCLUDE_DIR cuda.h HINTS ${nvcc_folder}/../include)
+    # Conda's toolkits have their headers only in the second place.
+    file(GLOB target_headers ${nvcc_folder}/../targets/*/include)
+    find_path(WEFT_CUDA_INCLUDE_DIR cuda.h HINTS ${nvcc_folder}/../include ${target_headers})
 else()
     message(STATUS "Weft: CUDA kernels are left out, because there is no nvcc (WEFT_NVCC)")
 endif()
@@ -39,6 +52,14 @@ target_include_directories(weft_objects PRIVATE ${PROJECT_SOURCE_DIR}/include ${
 target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
 math(EXPR version_number "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
 target_compile_definitions(weft_objects PRIVATE WEFT_PROJECT_VERSION=${version_number})
+set(embedded NULL)
+weft_has_kernels_for(cuda has_cuda_kernels)
+if(has_cuda_kernels)
+    list(JOIN WEFT_CUDA_ARCHITECTURES "," embedded)
+    set(embedded "\"${embedded}\"")
+endif()
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/backends/cuda/device.c
+             PROPERTY COMPILE_DEFINITIONS WEFT_EMBEDDED_ARCHITECTURES=${embedded})
 # Modules are compiled against the headers that were installed with the library.
 file(RELATIVE_PATH headers_from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/module/source.c

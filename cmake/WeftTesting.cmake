@@ -2,17 +2,6 @@
 
 set(WEFT_TEST_DEVICES serial threads check cuda opencl)
 
-# Sets `result` to whether this build's kernels can run on `device`.
-function(weft_has_kernels_for device result)
-    string(REPLACE "," ";" built "${WEFT_KERNEL_TARGETS}")
-    list(FILTER built EXCLUDE REGEX "^(baseline|avx2|avx512)$")
-    if((built AND NOT device IN_LIST built) OR (device STREQUAL "cuda" AND NOT WEFT_NVCC))
-        set(${result} FALSE PARENT_SCOPE)
-    else()
-        set(${result} TRUE PARENT_SCOPE)
-    endif()
-endfunction()
-
 function(_weft_register_test name label environment)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS "${label}" SKIP_RETURN_CODE 77 TIMEOUT 300

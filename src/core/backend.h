@@ -63,6 +63,11 @@ typedef struct weft_backend {
     weft_status (*count_devices)(uint32_t *count);
     /* Fills in a zeroed `info`, except for its size and name. */
     weft_status (*describe)(uint32_t index, weft_device_info *info);
+    /*
+     * Optional. Fails with WEFT_ERROR_UNAVAILABLE if the device cannot run the library's own kernels. It is
+     * then left out of lists and of "auto", but can be opened by name, for kernels that were built for it.
+     */
+    weft_status (*check_runnable)(uint32_t index);
     /* Optional. `device` has its index and info; this may lower its limits. */
     weft_status (*open)(weft_device *device);
     void (*close)(weft_device *device);

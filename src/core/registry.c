@@ -86,10 +86,15 @@ static weft_status find_by_name(const char *name, weft_device_address *address) 
     return address_of(backend, strtoull(digits, NULL, 10), address);
 }
 
+static weft_status describe_if_runnable(weft_device_address address, weft_device_info *info) {
+    WEFT_TRY(weft_registry_describe(address, info));
+    return address.backend->check_runnable ? address.backend->check_runnable(address.index) : WEFT_OK;
+}
+
 static bool find_gpu(const weft_backend *backend, weft_device_address *address) {
     for (uint32_t index = 0; address_of(backend, index, address) == WEFT_OK; index++) {
         weft_device_info info;
-        if (weft_registry_describe(*address, &info) == WEFT_OK && info.is_gpu)
+        if (describe_if_runnable(*address, &info) == WEFT_OK && info.is_gpu)
             return true;
     }
     return false;
@@ -166,6 +171,6 @@ weft_status weft_backend_describe_device(const char *backend, uint32_t index, we
     weft_device_info full;
     WEFT_TRY(find_backend(backend, strlen(backend), &found));
     WEFT_TRY(address_of(found, index, &address));
-    WEFT_TRY(weft_registry_describe(address, &full));
+    WEFT_TRY(describe_if_runnable(address, &full));
     return weft_options_write(info, &full, sizeof full);
 }

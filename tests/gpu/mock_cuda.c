@@ -97,7 +97,7 @@ WORKS(cuGraphLaunch) WORKS(cuGraphNodeSetEnabled) WORKS(cuGraphExecKernelNodeSet
 WORKS(cuGraphExecMemcpyNodeSetParams) WORKS(cuGraphExecMemsetNodeSetParams) WORKS(cuGraphExecHostNodeSetParams)
 WORKS(cuGraphExecEventRecordNodeSetEvent) WORKS(cuGraphExecEventWaitNodeSetEvent) WORKS(cuStreamGetCtx)
 
-TELLS(cuDriverGetVersion, int, CUDA_VERSION)
+TELLS(cuDriverGetVersion, int, mock_cuda.driver_version ? mock_cuda.driver_version : CUDA_VERSION)
 SUCCEEDS(cuInit) SUCCEEDS(cuDeviceGetName)
 
 TELLS(cuDeviceGetCount, int, 1) TELLS(cuDeviceGet, CUdevice, 0) TELLS(cuDeviceTotalMem, size_t, MEMORY_BYTES)
@@ -112,6 +112,14 @@ MOCK(cuMemGetInfo, size_t *free_bytes, size_t *total_bytes) {
     return attempt_in_context();
 }
 /* clang-format on */
+
+MOCK(cuDeviceGetAttribute, int *answer, CUdevice_attribute attribute) {
+    const int capability = mock_cuda.compute_capability ? mock_cuda.compute_capability : 90;
+    *answer = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR   ? capability / 10
+              : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? capability % 10
+                                                                          : 64;
+    return CUDA_SUCCESS;
+}
 
 MOCK(cuPointerGetAttributes, unsigned count, const CUpointer_attribute *attributes, unsigned **answers) {
     for (unsigned i = 0; i < count; i++)

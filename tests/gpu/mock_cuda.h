@@ -12,6 +12,7 @@ typedef struct mock_cuda_state {
     long live_objects;
     long calls_in_wrong_context;
     int context_depth;
+    int compute_capability, driver_version; /* as 86 and 12040; 0 for an H100 with cuda.h's version */
 } mock_cuda_state;
 
 MOCK_API extern mock_cuda_state mock_cuda;

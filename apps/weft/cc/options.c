@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "recipe/cuda_architectures.h"
+
 #include "flags.h"
 #include "support/text.h"
 
@@ -30,7 +32,7 @@ const char cc_usage[] =
     "                             from " INSTRUCTION_SETS " (default: all)\n"
     "  --fast-math                allow contraction and approximations; results may then differ by device\n"
     "  --cuda-architectures=LIST  N for machine code and PTX, N-real or N-virtual for one of them\n"
-    "                             (default: those of " DEFAULT_CUDA_ARCHITECTURES " that nvcc knows)\n"
+    "                             (default: those of " WEFT_ARCHITECTURES_WITH_BLACKWELL " that nvcc knows)\n"
     "  --cpu-option=WORD          pass any other word to the C compiler\n"
     "  --cuda-option=WORD         pass a word to nvcc\n"
     "  --cc=PROGRAM               gcc or clang (default: $CC, or cc)\n"

@@ -4,10 +4,6 @@
 
 #include "words.h"
 
-/* PTX for Turing, machine code for the A100 and the RTX 30 and 40 series, both for the H100, and the RTX 50
- * series. */
-#define DEFAULT_CUDA_ARCHITECTURES "75-virtual,80-real,90,120-real"
-
 typedef struct cc_options {
     const char *source, *output, *depfile;
     word_list depfile_targets; /* quoted for make */

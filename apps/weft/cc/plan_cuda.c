@@ -1,26 +1,19 @@
 #include "plan.h"
 
+#include "recipe/cuda_architectures.h"
 #include "support/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    FIRST_SOUND_LINE_INFORMATION = 1201, /* ptxas 12.0 crashes on sm_90 with -lineinfo */
-    FIRST_WITH_BLACKWELL = 1208,
-    BLACKWELL = 100,
-};
+enum { FIRST_SOUND_LINE_INFORMATION = 1201 }; /* ptxas 12.0 crashes on sm_90 with -lineinfo */
 
 static word_list choose_architectures(const build_plan *plan) {
     if (plan->options->cuda_architectures.count)
         return plan->options->cuda_architectures;
-    const word_list all = words_split(DEFAULT_CUDA_ARCHITECTURES, ",");
-    word_list known = {0};
-    for (size_t i = 0; i < all.count; i++)
-        if (strtol(all.items[i], NULL, 10) < BLACKWELL || plan->tools->nvcc_version >= FIRST_WITH_BLACKWELL)
-            words_add(&known, all.items[i]);
-    return known;
+    const unsigned version = plan->tools->nvcc_version;
+    return words_split(weft_default_cuda_architectures(version / 100 * 1000 + version % 100 * 10), ",");
 }
 
 static void add_architecture(word_list *command, const char *name) {

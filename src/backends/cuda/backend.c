@@ -47,6 +47,7 @@ const weft_backend weft_cuda_backend = {
     DESCRIPTION,
     .count_devices = weft_cuda_count_devices,
     .describe = weft_cuda_describe,
+    .check_runnable = weft_cuda_check_runnable,
     .open = weft_cuda_open,
     .close = weft_cuda_close,
     .allocate = weft_cuda_allocate,

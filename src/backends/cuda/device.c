@@ -1,5 +1,7 @@
 /* Devices, and the kernels that are loaded on them. */
+#include "backends/cuda/compatibility.h"
 #include "backends/cuda/state.h"
+#include "recipe/cuda_architectures.h"
 
 /* Grids that cover a range stop growing at this many times the blocks that the device can hold at once. */
 enum { MOST_WAVES = 64 };
@@ -39,16 +41,39 @@ weft_status weft_cuda_describe(uint32_t index, weft_device_info *info) {
     return weft_cuda_check(NULL, result, "describing a device");
 }
 
+static CUresult read_versions(CUdevice handle, weft_cuda_versions *versions) {
+    int driver = 0;
+    CUresult result = weft_cuda.cuDriverGetVersion(&driver);
+    const uint32_t major = attribute_of(handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &result);
+    const uint32_t minor = attribute_of(handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &result);
+    *versions = (weft_cuda_versions){10 * major + minor, (uint32_t)driver, CUDA_VERSION};
+    return result;
+}
+
 static CUresult read_properties(weft_device *device, CUdevice handle) {
-    int driver_version = 0;
-    CUresult result = weft_cuda.cuDriverGetVersion(&driver_version);
-    device->driver_version = (uint32_t)driver_version;
+    weft_cuda_versions versions;
+    CUresult result = read_versions(handle, &versions);
+    device->architecture = versions.gpu;
+    device->driver_version = versions.driver;
     device->max_extent[0] = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, &result);
     device->max_extent[1] = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, &result);
     device->max_extent[2] = attribute_of(handle, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &result);
-    device->architecture = 10 * attribute_of(handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &result);
-    device->architecture += attribute_of(handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &result);
     return result;
+}
+
+/* The build says what it asked of `weft cc`: NULL for no CUDA kernels, and "" for the default. */
+static const char *const embedded_architectures = WEFT_EMBEDDED_ARCHITECTURES;
+
+weft_status weft_cuda_check_runnable(uint32_t index) {
+    if (!embedded_architectures)
+        return WEFT_OK;
+    CUdevice handle = 0;
+    WEFT_TRY(weft_cuda_check(NULL, weft_cuda.cuDeviceGet(&handle, (int)index), "describing a device"));
+    weft_cuda_versions versions;
+    WEFT_TRY(weft_cuda_check(NULL, read_versions(handle, &versions), "describing a device"));
+    const char *architectures =
+        *embedded_architectures ? embedded_architectures : weft_default_cuda_architectures(CUDA_VERSION);
+    return weft_cuda_can_run(versions, architectures) ? WEFT_OK : weft_cuda_refuse_code(versions, "Weft");
 }
 
 weft_status weft_cuda_open(weft_device *device) {
@@ -82,12 +107,9 @@ static weft_status load_module(weft_device *device, const weft_kernel *kernel, c
                                void **handle) {
     CUmodule module = NULL;
     const CUresult result = weft_cuda.cuModuleLoadData(&module, image->data);
-    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
-        return weft_fail(
-            WEFT_ERROR_UNAVAILABLE,
-            "%s has no code that %s can run with this driver: build it with --cuda-architectures=%u",
-            kernel->file, device->info.name, device->architecture);
-    }
+    const weft_cuda_versions versions = {device->architecture, device->driver_version, CUDA_VERSION};
+    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+        return weft_cuda_refuse_code(versions, kernel->file);
     *handle = module;
     return weft_cuda_check(device, result, "loading kernels");
 }

@@ -12,6 +12,12 @@ static char start_failure[WEFT_MESSAGE_BYTES];
 static void start_once(void) {
     static const weft_library_symbol symbols[] = {WEFT_CUDA_FUNCTIONS(SYMBOL)};
     weft_status status = weft_library_load("libcuda.so.1", symbols, sizeof symbols / sizeof *symbols);
+    /* The first symbol is in every driver, so this one was found but is older than cuda.h. */
+    if (status != WEFT_OK && weft_cuda.cuInit)
+        status = weft_fail(status,
+                           "%s; update it to one for CUDA %d.%d, or build Weft with the driver's version of "
+                           "CUDA, if that is 12.0 or later",
+                           weft_error_message(), CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10);
     if (status == WEFT_OK)
         status = weft_cuda_check(NULL, weft_cuda.cuInit(0), "starting");
     if (status != WEFT_OK)

@@ -75,6 +75,7 @@ static inline weft_status weft_cuda_finish(weft_cuda_scope scope, CUresult resul
 /* device.c */
 weft_status weft_cuda_count_devices(uint32_t *count);
 weft_status weft_cuda_describe(uint32_t index, weft_device_info *info);
+weft_status weft_cuda_check_runnable(uint32_t index);
 weft_status weft_cuda_open(weft_device *device);
 void weft_cuda_close(weft_device *device);
 weft_status weft_cuda_prepare(weft_device *device, weft_program *program);
