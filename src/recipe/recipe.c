@@ -81,6 +81,9 @@ weft_recipe weft_recipe_for_cpu(weft_compiler_traits compiler, uint32_t target, 
     else /* gcc marks the end of a local array's life, and such a mark under a condition keeps a loop scalar
           */
         ADD(&recipe, "-fstack-reuse=none");
+    /* gcc would split a loop that copies a lane's state into a call of memcpy for each of its words. */
+    if (!compiler.is_clang)
+        ADD(&recipe, "-fno-tree-loop-distribute-patterns");
     add_c_dialect(&recipe, fast_math);
     return recipe;
 }

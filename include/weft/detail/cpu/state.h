@@ -2,7 +2,8 @@
  * States on a CPU. A state is cut into words, and the same word of all slots lies side by side, so that a
  * lane loop reads it as one vector. The loop's body works on a local copy. That is stored whether or not the
  * body changed it, so a condition in the body becomes a blend and not a masked store, which is slow on many
- * processors.
+ * processors. The words are moved by plain loads and stores, so the compiler drops those that the body never
+ * touches.
  */
 #ifndef WEFT_DETAIL_CPU_STATE_H
 #define WEFT_DETAIL_CPU_STATE_H
@@ -16,16 +17,6 @@ typedef uint16_t __attribute__((may_alias)) weft_detail_word_2;
 typedef float __attribute__((may_alias)) weft_detail_word_4;
 typedef double __attribute__((may_alias)) weft_detail_word_8;
 
-/*
- * gcc splits a loop that copies a state's words into a call of memcpy for each, behind a test of every pair
- * for overlap. This built-in costs no instruction, and a value that has passed it is no longer a plain copy.
- */
-#if !defined(__clang__) && __GNUC__ >= 12
-#define WEFT_DETAIL_OPAQUE(word) __builtin_assoc_barrier(word)
-#else
-#define WEFT_DETAIL_OPAQUE(word) (word)
-#endif
-
 /* A type's alignment is the width of its widest field, unless WEFT_ALIGNED has raised it. */
 #define WEFT_DETAIL_WORD_BYTES(type) (__alignof__(type) <= 8 ? __alignof__(type) : 4)
 
@@ -36,9 +27,9 @@ WEFT_FUNCTION void weft_detail_move_words(void *target, size_t target_stride, co
         void *const to = (char *)target + word * target_stride;
         const void *const from = (const char *)source + word * source_stride;
         if (word_bytes == 8)
-            *(weft_detail_word_8 *)to = WEFT_DETAIL_OPAQUE(*(const weft_detail_word_8 *)from);
+            *(weft_detail_word_8 *)to = *(const weft_detail_word_8 *)from;
         else if (word_bytes == 4)
-            *(weft_detail_word_4 *)to = WEFT_DETAIL_OPAQUE(*(const weft_detail_word_4 *)from);
+            *(weft_detail_word_4 *)to = *(const weft_detail_word_4 *)from;
         else if (word_bytes == 2)
             *(weft_detail_word_2 *)to = *(const weft_detail_word_2 *)from;
         else
