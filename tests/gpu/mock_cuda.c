@@ -104,7 +104,6 @@ TELLS(cuDeviceGetCount, int, 1) TELLS(cuDeviceGet, CUdevice, 0) TELLS(cuDeviceTo
 TELLS(cuOccupancyMaxActiveBlocksPerMultiprocessor, int, 1)
 TELLS(cuFuncGetAttribute, int, 256) TELLS(cuCtxGetCurrent, void *, mock_cuda.context_depth > 0 ? &primary_context : NULL)
 
-MOCK(cuDeviceGetAttribute, int *value) { *value = 64; return attempt(); }
 MOCK(cuCtxGetStreamPriorityRange, void) { return attempt_in_context(); }
 
 MOCK(cuMemGetInfo, size_t *free_bytes, size_t *total_bytes) {
@@ -118,7 +117,7 @@ MOCK(cuDeviceGetAttribute, int *answer, CUdevice_attribute attribute) {
     *answer = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR   ? capability / 10
               : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? capability % 10
                                                                           : 64;
-    return CUDA_SUCCESS;
+    return attempt();
 }
 
 MOCK(cuPointerGetAttributes, unsigned count, const CUpointer_attribute *attributes, unsigned **answers) {
