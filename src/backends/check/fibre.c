@@ -36,15 +36,17 @@ static void run(weft_fibre *fibre) {
 }
 
 #if WEFT_OWN_SWITCH
+__attribute__((visibility("hidden"))) void weft_fibre_switch(weft_fibre_context *from,
+                                                             weft_fibre_context *to);
+__attribute__((visibility("hidden"))) void weft_fibre_enter(void);
+#endif
+
+#if WEFT_OWN_SWITCH && defined(__x86_64__)
 
 /* A context is a stack pointer, above which lie the callee-saved registers and the address to go on from. */
 typedef struct saved_frame {
     uintptr_t r15, r14, r13, r12, rbx, rbp, resume_at;
 } saved_frame;
-
-__attribute__((visibility("hidden"))) void weft_fibre_switch(weft_fibre_context *from,
-                                                             weft_fibre_context *to);
-__attribute__((visibility("hidden"))) void weft_fibre_enter(void);
 
 /* weft_fibre_enter calls r12(rbx), and then switches from the context at r13 to that at r14. */
 __asm__(".pushsection .text\n"
@@ -71,6 +73,50 @@ static void make_context(weft_fibre *fibre) {
                            .r13 = (uintptr_t)&fibre->own,
                            .r12 = (uintptr_t)run,
                            .rbx = (uintptr_t)fibre,
+                           .resume_at = (uintptr_t)weft_fibre_enter};
+    fibre->own = frame;
+}
+
+#elif WEFT_OWN_SWITCH
+
+/* On AArch64 the callee-saved registers are x19 to x29 and d8 to d15, and x30 is the address to go on from.
+ */
+typedef struct saved_frame {
+    uintptr_t x19, x20, x21, x22, x23_to_x29[7], resume_at;
+    double d8_to_d15[8];
+} saved_frame;
+
+/* weft_fibre_enter calls x20(x19), and then switches from the context at x21 to that at x22. */
+__asm__(
+    ".pushsection .text\n"
+    ".balign 4\n"
+    ".globl weft_fibre_enter, weft_fibre_switch\n"
+    ".hidden weft_fibre_enter, weft_fibre_switch\n"
+    ".type weft_fibre_enter, %function\n"
+    ".type weft_fibre_switch, %function\n"
+    "weft_fibre_enter:\n"
+    "  .cfi_startproc\n"
+    "  .cfi_undefined x30\n"
+    "  mov x0, x19; blr x20\n"
+    "  mov x0, x21; mov x1, x22\n"
+    "weft_fibre_switch:\n"
+    "  stp x19, x20, [sp, #-160]!; stp x21, x22, [sp, #16]; stp x23, x24, [sp, #32]\n"
+    "  stp x25, x26, [sp, #48]; stp x27, x28, [sp, #64]; stp x29, x30, [sp, #80]\n"
+    "  stp d8, d9, [sp, #96]; stp d10, d11, [sp, #112]; stp d12, d13, [sp, #128]; stp d14, d15, [sp, #144]\n"
+    "  mov x2, sp; str x2, [x0]; ldr x2, [x1]; mov sp, x2\n"
+    "  ldp d8, d9, [sp, #96]; ldp d10, d11, [sp, #112]; ldp d12, d13, [sp, #128]; ldp d14, d15, [sp, #144]\n"
+    "  ldp x25, x26, [sp, #48]; ldp x27, x28, [sp, #64]; ldp x29, x30, [sp, #80]\n"
+    "  ldp x21, x22, [sp, #16]; ldp x23, x24, [sp, #32]; ldp x19, x20, [sp], #160\n"
+    "  ret\n"
+    "  .cfi_endproc\n"
+    ".popsection");
+
+static void make_context(weft_fibre *fibre) {
+    saved_frame *frame = (saved_frame *)(void *)(fibre->stack + fibre->stack_bytes) - 1;
+    *frame = (saved_frame){.x19 = (uintptr_t)fibre,
+                           .x20 = (uintptr_t)run,
+                           .x21 = (uintptr_t)&fibre->own,
+                           .x22 = (uintptr_t)&fibre->caller,
                            .resume_at = (uintptr_t)weft_fibre_enter};
     fibre->own = frame;
 }
