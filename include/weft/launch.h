@@ -35,10 +35,27 @@ typedef struct weft_grid {
  * rest. */
 enum weft_grid_kind { WEFT_GRID_EXACT = 1, WEFT_GRID_COVER_LANES = 2, WEFT_GRID_COVER_BLOCKS = 3 };
 
+/*
+ * Compilers pass a grid by copying it 16 bytes at a time. A load that spans two recent stores has to wait for
+ * both, which was a quarter of a launch on "serial", so the grid is written in the same pieces.
+ */
+static inline weft_grid weft_detail_grid(uint64_t x, uint64_t y, uint64_t z, uint32_t kind) {
+#if defined(__x86_64__) && !defined(__cplusplus)
+    typedef uint64_t half __attribute__((vector_size(16)));
+    const union {
+        half halves[2];
+        weft_grid grid;
+    } made = {{{x, y}, {z, kind}}};
+    return made.grid;
+#else
+    const weft_grid grid = {{x, y, z}, kind};
+    return grid;
+#endif
+}
+
 /** Exactly x by y by z blocks. */
 static inline weft_grid weft_blocks_3d(uint64_t x, uint64_t y, uint64_t z) {
-    weft_grid grid = {{x, y, z}, WEFT_GRID_EXACT};
-    return grid;
+    return weft_detail_grid(x, y, z, WEFT_GRID_EXACT);
 }
 
 /** Exactly `count` blocks. */
@@ -48,14 +65,12 @@ static inline weft_grid weft_blocks(uint64_t count) {
 
 /** As many blocks as suit the device for a WEFT_FOR over about `items`. The loop may be of any length. */
 static inline weft_grid weft_cover(uint64_t items) {
-    weft_grid grid = {{items, 1, 1}, WEFT_GRID_COVER_LANES};
-    return grid;
+    return weft_detail_grid(items, 1, 1, WEFT_GRID_COVER_LANES);
 }
 
 /** As many blocks as suit the device for a WEFT_BLOCKS over about `items`, and never more than `items`. */
 static inline weft_grid weft_cover_blocks(uint64_t items) {
-    weft_grid grid = {{items, 1, 1}, WEFT_GRID_COVER_BLOCKS};
-    return grid;
+    return weft_detail_grid(items, 1, 1, WEFT_GRID_COVER_BLOCKS);
 }
 
 /**
