@@ -92,6 +92,10 @@ typedef struct weft_command {
 weft_status weft_copy_check(void *target, const void *source, size_t bytes, weft_command *command);
 weft_status weft_fill_check(void *target, uint8_t byte, size_t bytes, weft_command *command);
 
+static inline bool weft_command_has_event(const weft_command *command) {
+    return command->kind == WEFT_COMMAND_RECORD || command->kind == WEFT_COMMAND_WAIT;
+}
+
 /* A launch of no blocks, or a copy or fill of no bytes. A back end meets these only as nodes of a graph. */
 static inline bool weft_command_is_empty(const weft_command *command) {
     return (command->kind == WEFT_COMMAND_LAUNCH && command->launch.shape.block_count == 0) ||

@@ -86,10 +86,6 @@ struct weft_graph {
     uint64_t launch_position;
 };
 
-static inline bool weft_command_has_event(const weft_command *command) {
-    return command->kind == WEFT_COMMAND_RECORD || command->kind == WEFT_COMMAND_WAIT;
-}
-
 /* nodes.c */
 
 weft_status weft_node_list_reserve(weft_node_list *list, uint64_t count);
