@@ -39,7 +39,7 @@ static int open_temporary(atomic_file *file) {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", folder_length(file->path), file->path);
     int descriptor = -1;
-    if (access("/proc/self/fd", X_OK) == 0)
+    if (access("/proc/thread-self/fd", X_OK) == 0)
         descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
     file->is_unnamed = descriptor >= 0;
     if (file->is_unnamed)
@@ -84,8 +84,8 @@ static bool flush_and_name(const atomic_file *file) {
     }
     if (!file->is_unnamed)
         return true;
-    char handle[32];
-    snprintf(handle, sizeof handle, "/proc/self/fd/%d", fileno(file->stream));
+    char handle[48];
+    snprintf(handle, sizeof handle, "/proc/thread-self/fd/%d", fileno(file->stream));
     return linkat(AT_FDCWD, handle, AT_FDCWD, file->temporary_path, AT_SYMLINK_FOLLOW) == 0;
 }
 

@@ -24,7 +24,7 @@ static const char usage[] =
     "  --quiet          print no summary\n"
     "  --time-all       time every command on a GPU, and not a sample of the short ones\n"
     "  --nvtx           emit NVTX ranges, for Nsight\n\n"
-    "In a FILE, %p is the process id. Under MPI, rank 3 writes a.json as a.3.json.\n";
+    "In a FILE, %p is the process id. Among several tasks, rank 3 writes a.json as a.3.json.\n";
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
@@ -110,6 +110,22 @@ static _Noreturn void become(char **words) {
     _exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 }
 
+/* The receipt has a line for each report, with the path of its first file. */
+static void warn_of_replaced_reports(const char *receipt) {
+    char *text = read_whole_file(receipt, NULL), *rest = text;
+    for (const char *path; rest && (path = strsep(&rest, "\n"));) {
+        const char *again = *path && rest ? strstr(rest, path) : NULL;
+        if (again && (again == rest || again[-1] == '\n') && again[strlen(path)] == '\n') {
+            fprintf(
+                stderr,
+                "weft profile: several processes wrote %s, and it has only the last; put %%p in its name\n",
+                path);
+            break;
+        }
+    }
+    free(text);
+}
+
 static int run(char **words) {
     static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     char path[64];
@@ -128,6 +144,7 @@ static int run(char **words) {
         fputs("weft profile: no profile was written on this machine, so any files of those names are older. "
               "The program uses neither Weft nor Kokkos, or did not end normally.\n",
               stderr);
+    warn_of_replaced_reports(path);
     return status;
 }
 

@@ -15,6 +15,13 @@ add_executable(weft_subject subjects/weft.c subjects/busy.c)
 weft_add_kernels(weft_subject count.kernel.c)
 add_subject(weft_subject weft)
 
+# A plug-in with its own copy of the library, and a program that loads and unloads it.
+add_library(static_plugin MODULE subjects/plugin.c)
+weft_add_kernels(static_plugin count.kernel.c)
+add_subject(static_plugin weft_static)
+add_executable(plugin_subject subjects/plugin_host.c)
+add_subject(plugin_subject ${CMAKE_DL_LIBS})
+
 add_library(kokkos_tool MODULE subjects/kokkos_tool.c)
 add_subject(kokkos_tool)
 
@@ -52,7 +59,8 @@ weft_add_test(profile_threads LABEL tools SOURCES threads.c profiling.c LIBRARIE
 weft_add_test(profile_summary LABEL tools SOURCES summary.c profiling.c LIBRARIES weft_json m)
 weft_add_test(profile_commands LABEL tools SOURCES commands.c profiling.c LIBRARIES weft_json m NO_DEVICE)
 weft_add_test(profile_kokkos LABEL tools SOURCES kokkos.c profiling.c LIBRARIES weft_json m NO_DEVICE)
-foreach(test threads summary commands kokkos)
+weft_add_test(profile_processes LABEL tools SOURCES processes.c profiling.c LIBRARIES weft_json m NO_DEVICE)
+foreach(test threads summary commands kokkos processes)
     add_dependencies(test_profile_${test} weft_command ${subjects})
     target_compile_definitions(test_profile_${test} PRIVATE WEFT="$<TARGET_FILE:weft_command>"
         PROFILER="$<TARGET_FILE:weft-profile>" SUBJECTS="${PROJECT_BINARY_DIR}/bin/tests/")

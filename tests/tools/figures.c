@@ -1,7 +1,8 @@
 /* The profiler's arithmetic. Few machines that run tests have hardware counters, so their readings are fed
  * in. */
-#include "harness/test.h"
+#include "harness/scratch.h"
 #include "profile/report.h"
+#include "support/file.h"
 #include "support/json.h"
 
 #include <fcntl.h>
@@ -119,7 +120,27 @@ TEST(more_events_than_counters_are_scaled_and_never_negative) {
     text = written(report_write_text, &size);
     assert_contains(text, "1000 (25% covered)  0 (50% covered)  unavailable");
     assert_contains(text, "starved is unavailable in some rows: it was never scheduled");
+    assert_contains(text, "shared is extrapolated in some rows, from as little as 25%");
     free(text);
+}
+
+TEST(the_events_of_a_split_counter_are_scaled_one_by_one) {
+    counters[FIRST_CHOSEN_COUNTER] = (counter){.name = "large", .term_count = 2, .factors = {1, 4}};
+    counter_count = FIRST_CHOSEN_COUNTER + 1;
+    counter_split(&counters[FIRST_CHOSEN_COUNTER]);
+    assert_int_equal(counters_named_count(), FIRST_CHOSEN_COUNTER + 1);
+    reading counts[MAX_COUNTERS] = {[FIRST_CHOSEN_COUNTER + 1] = {100, 1000, 500}, {10, 1000, 250}};
+    assert_near(figures_of(counts).values[FIRST_CHOSEN_COUNTER], 200 + 4 * 40, 0);
+    assert_near(figures_of(counts).coverage[FIRST_CHOSEN_COUNTER], 0.25, 0);
+    counts[FIRST_CHOSEN_COUNTER + 2].running = 0;
+    assert_true(isnan(figures_of(counts).values[FIRST_CHOSEN_COUNTER]));
+}
+
+TEST(real_and_hybrid_processors_are_told_from_virtual_ones) {
+    assert_true(make_folders("software") && !counting_hardware_in(".").exists);
+    assert_true(make_folders("cpu_core") && counting_hardware_in(".").exists &&
+                !counting_hardware_in(".").is_hybrid);
+    assert_true(make_folders("cpu_atom") && counting_hardware_in(".").is_hybrid);
 }
 
 TEST(endless_names_take_bounded_memory) {
@@ -136,4 +157,6 @@ TEST_MAIN_NO_DEVICE(cmocka_unit_test(statistics_of_known_values),
                     cmocka_unit_test(only_what_goes_on_to_the_end_recurs),
                     cmocka_unit_test(formulas_become_factors),
                     cmocka_unit_test(more_events_than_counters_are_scaled_and_never_negative),
+                    cmocka_unit_test(the_events_of_a_split_counter_are_scaled_one_by_one),
+                    scratch_test(real_and_hybrid_processors_are_told_from_virtual_ones),
                     cmocka_unit_test(endless_names_take_bounded_memory))

@@ -169,7 +169,14 @@ static void finish(void *context) {
     pthread_mutex_unlock(&turn);
 }
 
+/* The tool's state is its parent's, and another thread may have been inside it at the fork. */
+static void stop_in_child(void) {
+    turn = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    memset(&kokkos, 0, sizeof kokkos);
+}
+
 static void start_kokkos_tool(void *library, int position) {
+    pthread_atfork(NULL, NULL, stop_in_child);
     FIND(library, init_library);
     FIND(library, finalize_library);
     FIND(library, begin_parallel_for);

@@ -138,10 +138,17 @@ static bool set_derivation(counter *self, const PAPI_event_info_t *info) {
 
 static void resolve_preset(counter *self, const PAPI_event_info_t *info) {
     const PAPI_component_info_t *cpu = api.PAPI_get_component_info(0);
-    if (info->count == 0 || info->count > MAX_TERMS) {
+    if (info->count > MAX_TERMS) {
+        REFUSE(self, "it has %u events, and there can be %d", info->count, MAX_TERMS);
+        return;
+    }
+    if (info->count == 0) {
+        const bool has_counters =
+            counting_hardware_in(COUNTING_UNITS_FOLDER).exists || (cpu && cpu->num_cntrs > 0);
         REFUSE(self, "PAPI has no events for it on this machine (%.150s)",
                cpu && cpu->disabled ? cpu->disabled_reason
-                                    : "virtual machines often have no hardware counters");
+               : has_counters ? "papi_avail lists this processor's presets, and papi_native_avail its events"
+                              : "virtual machines often have no hardware counters");
         return;
     }
     for (unsigned term = 0; term < info->count; term++) {

@@ -1,7 +1,9 @@
 #include "counters.h"
 
+#include "descriptors.h"
 #include "site.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
@@ -22,8 +24,7 @@ size_t counter_count;
 
 static void close_group(int files[MAX_TERMS]) {
     for (size_t term = 0; term < MAX_TERMS; term++) {
-        if (files[term] >= 0)
-            close(files[term]);
+        descriptor_close(files[term]);
         files[term] = -1;
     }
 }
@@ -46,8 +47,8 @@ static int open_group(const counter *self, pid_t tid, int files[MAX_TERMS]) {
         event.exclude_kernel &= !needs_kernel_mode(&event);
         event.read_format =
             PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-        files[term] =
-            (int)syscall(SYS_perf_event_open, &event, tid, -1, term ? files[0] : -1, PERF_FLAG_FD_CLOEXEC);
+        files[term] = descriptor_set_aside(
+            (int)syscall(SYS_perf_event_open, &event, tid, -1, term ? files[0] : -1, PERF_FLAG_FD_CLOEXEC));
         if (files[term] < 0) {
             int error = errno;
             close_group(files);
@@ -58,11 +59,27 @@ static int open_group(const counter *self, pid_t tid, int files[MAX_TERMS]) {
     return 0;
 }
 
+counting_hardware counting_hardware_in(const char *folder) {
+    size_t unit_count = 0;
+    DIR *units = opendir(folder);
+    for (const struct dirent *each = NULL; units && (each = readdir(units));)
+        unit_count += strcmp(each->d_name, "cpu") == 0 ||
+                      strncmp(each->d_name, "cpu_", strlen("cpu_")) == 0 ||
+                      strncmp(each->d_name, "armv", strlen("armv")) == 0;
+    if (units)
+        closedir(units);
+    return (counting_hardware){.exists = unit_count > 0, .is_hybrid = unit_count > 1};
+}
+
 static const char *explain(int error) {
     if (error == EACCES || error == EPERM)
         return "this user may not count it (see /proc/sys/kernel/perf_event_paranoid)";
     if (error == ENOENT || error == EOPNOTSUPP || error == ENODEV)
-        return "this machine does not have it (virtual machines often have no hardware counters)";
+        return counting_hardware_in(COUNTING_UNITS_FOLDER).exists
+                   ? "this processor does not have it"
+                   : "this machine does not have it (virtual machines often have no hardware counters)";
+    if (error == EMFILE)
+        return "the limit on open files leaves too few for the program; raise it with ulimit -n";
     return error == ENOSYS ? "this kernel has no perf events" : strerror(error);
 }
 
@@ -70,22 +87,78 @@ static void add_counter(const char *name, size_t length) {
     for (size_t i = 0; i < counter_count; i++)
         if (strlen(counters[i].name) == length && strncmp(counters[i].name, name, length) == 0)
             return;
-    if (counter_count == MAX_COUNTERS || length >= sizeof counters->name) {
+    if (counter_count == MAX_NAMED_COUNTERS || length >= sizeof counters->name) {
         site_note("the counter %.*s is left out: there can be %d, with names of up to %zu bytes", (int)length,
-                  name, MAX_COUNTERS - FIRST_CHOSEN_COUNTER, sizeof counters->name - 1);
+                  name, MAX_NAMED_COUNTERS - FIRST_CHOSEN_COUNTER, sizeof counters->name - 1);
         return;
     }
     counter *added = &counters[counter_count++];
     memcpy(added->name, name, length);
     counter_resolve(added);
-    if (*added->reason)
+}
+
+size_t counters_named_count(void) {
+    size_t count = 0;
+    while (count < counter_count && !counters[count].is_part)
+        count++;
+    return count;
+}
+
+void counter_split(counter *self) {
+    if (counter_count + self->term_count > MAX_COUNTERS) {
+        snprintf(self->reason, sizeof self->reason,
+                 "its %zu events do not fit in the hardware together; ask for fewer such counters",
+                 self->term_count);
         return;
+    }
+    self->first_part = counter_count;
+    for (size_t term = 0; term < self->term_count; term++) {
+        counter *part = &counters[counter_count++];
+        *part = (counter){.term_count = 1, .factors = {1}, .is_part = true};
+        memcpy(part->name, self->name, sizeof part->name);
+        memcpy(part->events[0], self->events[term], sizeof part->events[0]);
+    }
+}
+
+static bool read_group(const counter *self, int leader, reading *result) {
+    struct {
+        uint64_t count, enabled, running, values[MAX_TERMS];
+    } group;
+    if (leader < 0 || read(leader, &group, sizeof group) <= 0)
+        return false;
+    *result = (reading){0, group.enabled, group.running};
+    for (size_t term = 0; term < self->term_count; term++)
+        result->value += self->factors[term] * (double)group.values[term];
+    return true;
+}
+
+/*
+ * Gives 0, or why the counter cannot run. Linux refuses a group that is larger than the hardware, but takes
+ * one that needs a counter that its watchdog has, and never runs it.
+ */
+static int try_counter(const counter *self) {
     int files[MAX_TERMS];
     memset(files, -1, sizeof files);
-    int error = open_group(added, 0, files);
+    int error = open_group(self, 0, files);
+    reading first = {0};
+    if (!error && self->term_count > 1 && read_group(self, files[0], &first) && first.running == 0)
+        error = ENOSPC;
     close_group(files);
+    return error;
+}
+
+static void try_and_split(counter *self) {
+    int error = *self->reason ? 0 : try_counter(self);
+    if ((error == EINVAL || error == ENOSPC) && self->term_count > 1) {
+        counter_split(self);
+        error = 0;
+        for (size_t term = 0; self->first_part && term < self->term_count && !error; term++)
+            error = try_counter(&counters[self->first_part + term]);
+        if (error)
+            counter_count -= self->term_count;
+    }
     if (error)
-        snprintf(added->reason, sizeof added->reason, "%s", explain(error));
+        snprintf(self->reason, sizeof self->reason, "%s", explain(error));
 }
 
 void counters_choose(const char *list) {
@@ -97,6 +170,8 @@ void counters_choose(const char *list) {
         add_counter(list, length);
         list += length;
     }
+    for (size_t i = FIRST_CHOSEN_COUNTER, count = counter_count; i < count; i++)
+        try_and_split(&counters[i]);
 }
 
 void counters_open(counter_files *files, pid_t tid) {
@@ -104,15 +179,16 @@ void counters_open(counter_files *files, pid_t tid) {
     files->tid = tid;
     files->status_file = NOT_OPENED;
     for (size_t i = FIRST_CHOSEN_COUNTER; i < counter_count; i++) {
-        int error = *counters[i].reason ? 0 : open_group(&counters[i], tid, files->events[i]);
+        int error = *counters[i].reason || counters[i].first_part
+                        ? 0
+                        : open_group(&counters[i], tid, files->events[i]);
         if (error && error != ESRCH)
             site_note("%s is unavailable on some threads: %s", counters[i].name, explain(error));
     }
 }
 
 void counters_close(counter_files *files) {
-    if (files->status_file >= 0)
-        close(files->status_file);
+    descriptor_close(files->status_file);
     files->status_file = NOT_OPENED;
     for (size_t i = FIRST_CHOSEN_COUNTER; i < counter_count; i++)
         close_group(files->events[i]);
@@ -129,7 +205,7 @@ static bool read_faults_of_other(counter_files *files, double *faults) {
     char text[512];
     if (files->status_file == NOT_OPENED) {
         snprintf(text, sizeof text, "/proc/self/task/%ld/stat", (long)files->tid);
-        files->status_file = open(text, O_RDONLY | O_CLOEXEC);
+        files->status_file = descriptor_set_aside(open(text, O_RDONLY | O_CLOEXEC));
     }
     ssize_t length = pread(files->status_file, text, sizeof text - 1, 0);
     text[length > 0 ? length : 0] = '\0';
@@ -151,18 +227,6 @@ static bool read_own_faults(double *faults) {
     if (getrusage(RUSAGE_THREAD, &usage) != 0)
         return false;
     *faults = (double)(usage.ru_minflt + usage.ru_majflt);
-    return true;
-}
-
-static bool read_group(const counter *self, int leader, reading *result) {
-    struct {
-        uint64_t count, enabled, running, values[MAX_TERMS];
-    } group;
-    if (leader < 0 || read(leader, &group, sizeof group) <= 0)
-        return false;
-    *result = (reading){0, group.enabled, group.running};
-    for (size_t term = 0; term < self->term_count; term++)
-        result->value += self->factors[term] * (double)group.values[term];
     return true;
 }
 

@@ -13,12 +13,22 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-enum { CPU_TIME, PAGE_FAULTS, FIRST_CHOSEN_COUNTER, MAX_COUNTERS = FIRST_CHOSEN_COUNTER + 32, MAX_TERMS = 8 };
+enum {
+    CPU_TIME,
+    PAGE_FAULTS,
+    FIRST_CHOSEN_COUNTER,
+    MAX_NAMED_COUNTERS = FIRST_CHOSEN_COUNTER + 32,
+    MAX_TERMS = 8
+};
+/* After the named counters come the parts of those that were split. */
+enum { MAX_COUNTERS = MAX_NAMED_COUNTERS + 2 * MAX_TERMS };
 
 typedef struct counter {
     char name[128];
     char reason[256]; /* why it cannot be had, or "" */
     size_t term_count;
+    size_t first_part; /* if it was split, the counter of its first term; otherwise 0 */
+    bool is_part;
     double factors[MAX_TERMS]; /* it is the sum of its events, each times its factor */
     _Alignas(
         8) char events[MAX_TERMS][256]; /* each a perf_event_attr; libpfm and Linux both define that struct */
@@ -41,6 +51,21 @@ typedef struct counter_files {
 
 /* Sets up `counters` from a list of names with commas between. Takes NULL. */
 void counters_choose(const char *list);
+
+/* The counters that the user knows of, which come first. */
+size_t counters_named_count(void);
+
+/* Gives each event of a counter a counter of its own, so that they can take turns on the hardware. */
+void counter_split(counter *self);
+
+/* What Linux says of the processor's counting units. */
+typedef struct counting_hardware {
+    bool exists;
+    bool is_hybrid; /* performance and efficiency cores, each with their own events */
+} counting_hardware;
+
+#define COUNTING_UNITS_FOLDER "/sys/bus/event_source/devices"
+counting_hardware counting_hardware_in(const char *folder);
 
 void counters_open(counter_files *files, pid_t tid);
 void counters_close(counter_files *files);

@@ -2,6 +2,7 @@
  * The profiler as a tool of Kokkos's. Kokkos calls it on the launching thread alone, with the device idle, so
  * that thread reads the counters of all the others.
  */
+#include "forks.h"
 #include "kokkos/interface.h"
 #include "nvtx.h"
 #include "session.h"
@@ -60,10 +61,10 @@ static void note_spinning(uint32_t device) {
 /* A thread that is in another kernel already stays there. */
 static void begin_shares_of_others(const call *kernel, const thread_record *self) {
     for (thread_record *each = threads_first(); each; each = each->next) {
-        pthread_mutex_lock(&each->lock);
+        lock_take(&each->lock);
         if (each != self && !each->is_the_profilers && !each->has_ended && !each->share.kernel)
             thread_begin_share(each, kernel->id, kernel->where, kernel->region);
-        pthread_mutex_unlock(&each->lock);
+        lock_release(&each->lock);
     }
 }
 
@@ -74,21 +75,21 @@ static void begin_shares(const call *kernel, thread_record *self) {
         if (threads_discover())
             begin_shares_of_others(kernel, self);
     }
-    pthread_mutex_lock(&self->lock);
+    lock_take(&self->lock);
     thread_begin_share(self, kernel->id, kernel->where, kernel->region);
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
 }
 
 static void end_share_of(thread_record *thread, const call *kernel) {
-    pthread_mutex_lock(&thread->lock);
+    lock_take(&thread->lock);
     if (thread->share.kernel && thread->share.id == kernel->id)
         thread_end_share(thread);
-    pthread_mutex_unlock(&thread->lock);
+    lock_release(&thread->lock);
 }
 
 /* All that a thread has done is the kernel's if it was born during the kernel. */
 static void adopt_if_new(thread_record *thread, const call *kernel) {
-    pthread_mutex_lock(&thread->lock);
+    lock_take(&thread->lock);
     if (!thread->has_ended && !thread->is_the_profilers && !thread->share.kernel &&
         thread->latest[CPU_TIME].enabled == 0) {
         thread->share.kernel = kernel->where;
@@ -96,7 +97,7 @@ static void adopt_if_new(thread_record *thread, const call *kernel) {
         thread->share.start = kernel->start;
         thread_end_share(thread);
     }
-    pthread_mutex_unlock(&thread->lock);
+    lock_release(&thread->lock);
 }
 
 static void end_shares(const call *kernel, thread_record *self) {
@@ -126,11 +127,12 @@ static void begin_call(site_kind kind, const char *name, uint32_t device, uint64
         part->calls++;
         part->bytes += bytes;
     }
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
     if (!begun->where)
         return;
     nvtx_push(name);
     if (kind == SITE_KERNEL) {
+        forks_count_launch();
         note_spinning(device);
         begin_shares(begun, self);
     }
@@ -236,10 +238,10 @@ EXPORTED void kokkosp_pop_profile_region(void) {
 
 EXPORTED void kokkosp_init_library(int position, uint64_t version, uint32_t device_count, void *devices) {
     (void)position, (void)version, (void)device_count, (void)devices;
-    if (!session_join())
+    if (!session_join(false))
         fputs("weft profile: the program runs without the profiler\n", stderr);
 }
 
 EXPORTED void kokkosp_finalize_library(void) {
-    session_leave();
+    session_end_kokkos();
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static void take_totals(entry *self, site *where) {
-    pthread_mutex_lock(&where->lock);
+    lock_take(&where->lock);
     const site_totals *totals = &where->totals;
     const distribution *times = &totals->nanoseconds;
     bool is_timed = times->count > 0;
@@ -23,7 +23,7 @@ static void take_totals(entry *self, site *where) {
         .peak_bytes = totals->peak_bytes,
         .costly_count = totals->costly_count,
     };
-    pthread_mutex_unlock(&where->lock);
+    lock_release(&where->lock);
 }
 
 /* Threads are taken one at a time, so a thread's row is the last if it has one. */
@@ -70,12 +70,12 @@ static bool add_threads(report *self, uint64_t *last_activity) {
         (const thread_record **)calloc(self->entry_count + 1, sizeof(thread_record *));
     bool is_ok = last_threads != NULL;
     for (thread_record *thread = threads_first(); is_ok && thread; thread = thread->next) {
-        pthread_mutex_lock(&thread->lock);
+        lock_take(&thread->lock);
         for (size_t i = 0; is_ok && i < thread->tally_capacity && i < self->entry_count; i++)
             is_ok =
                 !thread->tallies[i] || add_tally(&self->entries[i], thread->tallies[i], thread, last_threads);
         *last_activity = thread->last_activity > *last_activity ? thread->last_activity : *last_activity;
-        pthread_mutex_unlock(&thread->lock);
+        lock_release(&thread->lock);
     }
     free((void *)last_threads);
     return is_ok;
@@ -98,9 +98,9 @@ static void derive(report *self, uint64_t last_activity) {
         if (each->parent && !isnan(each->total))
             each->parent->exclusive = fmax(0, each->parent->exclusive - each->total);
         device_time += runs_on_device(each) && !isnan(each->total) ? each->total : 0;
-        pthread_mutex_lock(&where->lock);
+        lock_take(&where->lock);
         each->recurs = recurrence_is_steady(where->totals.costly, last_activity);
-        pthread_mutex_unlock(&where->lock);
+        lock_release(&where->lock);
         if (each->thread_count > 1)
             qsort(each->threads, each->thread_count, sizeof(thread_row), compare_rows);
     }
@@ -173,11 +173,25 @@ void report_free(report *self) {
     free(self->entries);
 }
 
+/* Each event of a split counter is scaled by its own coverage. The counter has the least of those. */
+static void join_parts(const reading *counts, size_t index, figures *result) {
+    const counter *self = &counters[index];
+    double sum = 0, coverage = 1;
+    for (size_t term = 0; term < self->term_count; term++) {
+        sum += self->factors[term] * reading_estimate(&counts[self->first_part + term]);
+        coverage = fmin(coverage, reading_coverage(&counts[self->first_part + term]));
+    }
+    result->values[index] = sum < 0 ? 0 : round(sum);
+    result->coverage[index] = coverage;
+}
+
 figures figures_of(const reading *counts) {
     figures result = {0};
     for (size_t i = 0; i < counter_count; i++) {
         result.values[i] = *counters[i].reason ? NAN : round(reading_estimate(&counts[i]));
         result.coverage[i] = *counters[i].reason ? 0 : reading_coverage(&counts[i]);
+        if (counters[i].first_part && !*counters[i].reason)
+            join_parts(counts, i, &result);
     }
     return result;
 }
@@ -228,28 +242,58 @@ static bool describe_entry(const entry *self, char *text, size_t size) {
     return true;
 }
 
-static bool was_ever_unscheduled(const report *self, size_t index) {
-    for (const entry *each = self->entries; each < self->entries + self->entry_count; each++)
-        for (size_t row = 0; row < each->thread_count; row++)
-            if (reading_coverage(&each->threads[row].counts[index]) == 0)
-                return true;
-    return false;
+/* Of each counter over all rows: its least coverage, and its least that is not 0. */
+typedef struct coverage_range {
+    double least[MAX_COUNTERS], least_scaled[MAX_COUNTERS];
+} coverage_range;
+
+static coverage_range find_coverage(const report *self) {
+    coverage_range range;
+    for (size_t i = 0; i < MAX_COUNTERS; i++)
+        range.least[i] = range.least_scaled[i] = 1;
+    for (const entry *each = self->entries; each < self->entries + self->entry_count; each++) {
+        for (size_t row = 0; row < each->thread_count; row++) {
+            const figures own = figures_of(each->threads[row].counts);
+            for (size_t i = 0; i < counter_count; i++) {
+                range.least[i] = fmin(range.least[i], own.coverage[i]);
+                range.least_scaled[i] =
+                    fmin(range.least_scaled[i], own.coverage[i] > 0 ? own.coverage[i] : 1);
+            }
+        }
+    }
+    return range;
+}
+
+static const char *explain_scaling(void) {
+    return counting_hardware_in(COUNTING_UNITS_FOLDER).is_hybrid
+               ? "this processor has two kinds of core, and an event counts on only one, so the other is "
+                 "taken to be "
+                 "alike; keep to one kind with taskset"
+               : "it took turns with other events, or its threads ran on cores of another kind, which do not "
+                 "count it";
 }
 
 void report_visit_notes(const report *self, void (*visit)(void *context, const char *note), void *context) {
+    static const double nearly_whole = 0.99;
     char text[1024];
     for (size_t i = 0; i < self->entry_count; i++)
         if (describe_entry(&self->entries[i], text, sizeof text))
             visit(context, text);
-    for (size_t i = 0; i < counter_count; i++) {
+    const coverage_range coverage = find_coverage(self);
+    for (size_t i = 0; i < counters_named_count(); i++) {
         if (*counters[i].reason)
             snprintf(text, sizeof text, "%.127s is unavailable: %.255s", counters[i].name,
                      counters[i].reason);
-        else if (was_ever_unscheduled(self, i))
+        else
             snprintf(text, sizeof text, "%.127s is unavailable in some rows: it was never scheduled there",
                      counters[i].name);
-        else
-            continue;
-        visit(context, text);
+        if (*counters[i].reason || coverage.least[i] == 0)
+            visit(context, text);
+        if (coverage.least_scaled[i] < nearly_whole) {
+            snprintf(text, sizeof text,
+                     "%.127s is extrapolated in some rows, from as little as %.0f%% of their time: %s",
+                     counters[i].name, 100 * coverage.least_scaled[i], explain_scaling());
+            visit(context, text);
+        }
     }
 }

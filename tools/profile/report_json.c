@@ -30,7 +30,7 @@ static void write_text(FILE *stream, const char *key, const char *text) {
 
 static void write_by_counter(FILE *stream, const char *key, const double *values) {
     fprintf(stream, ", \"%s\": {", key);
-    for (size_t i = 0; i < counter_count; i++) {
+    for (size_t i = 0; i < counters_named_count(); i++) {
         fputs(i ? ", " : "", stream);
         write_json_string(stream, counters[i].name);
         fputs(": ", stream);
@@ -149,7 +149,7 @@ void report_write_json(FILE *stream, const report *self) {
     write_number(stream, "rank", settings.rank < 0 ? NAN : (double)settings.rank);
     write_count(stream, "wall_ns", self->nanoseconds);
     fputs(",\n  \"counters\": [", stream);
-    for (size_t i = 0; i < counter_count; i++) {
+    for (size_t i = 0; i < counters_named_count(); i++) {
         fputs(i ? ", {\"name\": " : "{\"name\": ", stream);
         write_json_string(stream, counters[i].name);
         if (*counters[i].reason)

@@ -1,8 +1,10 @@
 #include "session.h"
 
-#include "interrupt.h"
+#include "descriptors.h"
+#include "forks.h"
 #include "nvtx.h"
 #include "report.h"
+#include "reporter.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "trace.h"
@@ -11,14 +13,17 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static atomic_bool is_recording;
-static atomic_int members;
+static atomic_bool has_started, has_weft;
 static uint64_t start_time;
-static bool is_forked_child;
+static pthread_mutex_t finish_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* Messages go round stdio, whose lock on the standard error may be held by a thread that will never release
+ * it. */
 static bool complain(const char *path) {
-    fprintf(stderr, "weft profile: cannot write %s: %s\n", path, strerror(errno));
+    dprintf(STDERR_FILENO, "weft profile: cannot write %s: %s\n", path, strerror(errno));
     return false;
 }
 
@@ -33,13 +38,13 @@ static bool check_writable(const char *path) {
     return true;
 }
 
-static void write_file(const char *path, void (*write)(FILE *, const report *), const report *results) {
+static void write_file(const char *path, void (*format)(FILE *, const report *), const report *results) {
     atomic_file file;
     if (!*path)
         return;
     bool is_open = atomic_file_open(&file, path);
     if (is_open)
-        write(file.stream, results);
+        format(file.stream, results);
     if (!is_open || !atomic_file_commit(&file))
         complain(path);
 }
@@ -51,7 +56,7 @@ static void print_summary(const report *results) {
     FILE *stream = open_memstream(&text, &size);
     report_write_text(stream ? stream : stderr, results);
     if (stream && fclose(stream) == 0)
-        fwrite(text, 1, size, stderr);
+        (void)!write(STDERR_FILENO, text, size);
     free(text);
 }
 
@@ -68,47 +73,82 @@ static void write_reports(const report *results) {
         freelocale(plain);
 }
 
+/* A line for each report, with the path of its first file, by which `weft profile` sees if one has replaced
+ * another. */
 static void sign_receipt(void) {
-    FILE *receipt = settings.receipt ? fopen(settings.receipt, "r+e") : NULL;
+    static bool is_signed;
+    FILE *receipt = settings.receipt && !is_signed ? fopen(settings.receipt, "ae") : NULL;
+    const char *const paths[] = {settings.json, settings.html, settings.trace, settings.summary};
+    const char *path = "";
+    for (size_t i = 0; i < sizeof paths / sizeof *paths && !*path; i++)
+        path = strncmp(paths[i], "/dev/", 5) != 0 ? paths[i] : "";
     if (receipt) {
-        fputc('\n', receipt);
+        fprintf(receipt, "%s\n", path);
         fclose(receipt);
     }
+    is_signed = true;
 }
 
-static void stop_and_report(void) {
-    if (!atomic_exchange(&is_recording, false))
-        return;
+static void gather_and_write(void) {
     for (thread_record *each = threads_first(); each; each = each->next) {
-        pthread_mutex_lock(&each->lock);
+        lock_take(&each->lock);
         thread_close_regions(each);
-        pthread_mutex_unlock(&each->lock);
+        lock_release(&each->lock);
     }
-    if (!trace_close())
-        complain(settings.trace);
     report results;
     if (report_gather(&results, monotonic_nanoseconds() - start_time))
         write_reports(&results);
     else
-        fputs("weft profile: out of memory for the report\n", stderr);
+        dprintf(STDERR_FILENO, "weft profile: out of memory for the report\n");
     report_free(&results);
+}
+
+static void report_on_child(void) {
+    if (!forks_has_launched())
+        return;
+    if (!settings_read_for_child()) {
+        forks_warn_if_unnoted();
+        return;
+    }
+    gather_and_write();
+    forks_forget_own_launches();
+}
+
+static void report_on_first_process(void) {
+    forks_note_missing();
+    gather_and_write();
+    if (!trace_close())
+        complain(settings.trace);
     sign_receipt();
 }
 
-/* The process must not exit while another thread is still writing. */
+/* The lock keeps the process from exiting while another thread is still writing. */
 static void finish(void) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    if (is_forked_child)
-        return;
-    pthread_mutex_lock(&lock);
-    stop_and_report();
-    pthread_mutex_unlock(&lock);
+    const sigset_t previous = signals_hold();
+    pthread_mutex_lock(&finish_lock);
+    locks_begin_report();
+    if (atomic_exchange(&is_recording, false))
+        (forks_is_child() ? report_on_child : report_on_first_process)();
+    locks_end_report();
+    pthread_mutex_unlock(&finish_lock);
+    signals_restore(&previous);
 }
 
-static void stop_in_child(void) {
-    is_forked_child = true;
-    is_recording = false;
+/* This runs after all exit handlers, and so after Weft has handed in its last times. */
+__attribute__((destructor)) static void finish_at_exit(void) {
+    if (has_started)
+        reporter_finish(finish);
+}
+
+/* Other threads may have held any of the locks at the fork, so the child takes none of what they guard. */
+static void start_afresh_in_child(void) {
+    forks_enter_child();
     trace_abandon();
+    threads_forget();
+    sites_forget();
+    descriptors_reset_lock();
+    pthread_mutex_init(&finish_lock, NULL);
+    start_time = monotonic_nanoseconds();
 }
 
 static void start(void) {
@@ -122,27 +162,27 @@ static void start(void) {
     if (settings.wants_nvtx && !HAS_NVTX)
         site_note("there are no NVTX ranges: the profiler was built without the CUDA toolkit's headers");
     counters_choose(settings.counters);
-    pthread_atfork(NULL, NULL, stop_in_child);
+    forks_prepare();
+    pthread_atfork(NULL, NULL, start_afresh_in_child);
+    at_quick_exit(finish_at_exit);
     start_time = monotonic_nanoseconds();
-    is_recording = true;
+    has_started = is_recording = true;
     if (settings.receipt)
-        finish_when_interrupted(finish);
+        reporter_start(finish);
 }
 
-/* This runs after all exit handlers, and so after Weft has handed in its last times. */
-__attribute__((destructor)) static void finish_at_exit(void) {
-    finish();
-}
-
-bool session_join(void) {
+bool session_join(bool is_weft) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
-    members++;
-    return is_recording;
+    if (is_weft)
+        has_weft = true;
+    if (has_started && !atomic_exchange(&is_recording, true) && *settings.trace)
+        site_note("the trace ends where Kokkos was finalised");
+    return has_started;
 }
 
-void session_leave(void) {
-    if (--members == 0)
+void session_end_kokkos(void) {
+    if (!has_weft)
         finish();
 }
 
@@ -153,26 +193,26 @@ bool session_is_recording(void) {
 thread_record *session_lock_thread(void) {
     thread_record *self = session_is_recording() ? thread_own() : NULL;
     if (self)
-        pthread_mutex_lock(&self->lock);
+        lock_take(&self->lock);
     return self;
 }
 
 void record_duration(site *where, uint64_t nanoseconds, double weight) {
-    pthread_mutex_lock(&where->lock);
+    lock_take(&where->lock);
     distribution_add(&where->totals.nanoseconds, nanoseconds, weight);
-    pthread_mutex_unlock(&where->lock);
+    lock_release(&where->lock);
 }
 
 void record_costly(site *where, uint64_t activity) {
-    pthread_mutex_lock(&where->lock);
+    lock_take(&where->lock);
     where->totals.costly_count++;
     recurrence_note(&where->totals.costly, activity);
-    pthread_mutex_unlock(&where->lock);
+    lock_release(&where->lock);
 }
 
 static void count_block(site *where, uint64_t bytes, bool is_freed) {
     site_totals *totals = &where->totals;
-    pthread_mutex_lock(&where->lock);
+    lock_take(&where->lock);
     if (is_freed) {
         totals->live_bytes -= bytes < totals->live_bytes ? bytes : totals->live_bytes;
     } else {
@@ -181,7 +221,7 @@ static void count_block(site *where, uint64_t bytes, bool is_freed) {
         totals->peak_bytes =
             totals->live_bytes > totals->peak_bytes ? totals->live_bytes : totals->peak_bytes;
     }
-    pthread_mutex_unlock(&where->lock);
+    lock_release(&where->lock);
 }
 
 void record_block(const weft_allocation *block, bool is_freed) {
@@ -202,7 +242,7 @@ void record_region_push(const char *name) {
         return;
     nvtx_push(name);
     thread_push_region(self, name);
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
 }
 
 void record_region_pop(void) {
@@ -212,5 +252,5 @@ void record_region_pop(void) {
     if (self->depth > 0)
         nvtx_pop();
     thread_pop_region(self);
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
 }

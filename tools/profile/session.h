@@ -6,9 +6,14 @@
 
 #include <weft/tool.h>
 
-/* A program may have both runtimes: the report is written when the last one leaves, or else at exit. */
-bool session_join(void);
-void session_leave(void);
+/*
+ * A program may have Kokkos, and several copies of Weft that come and go with plug-ins, so the report is
+ * written at exit. False if the settings are wrong.
+ */
+bool session_join(bool is_weft);
+/* Writes the report early, unless the program has Weft too. A later join goes on recording, and has it
+ * written again. */
+void session_end_kokkos(void);
 
 /* The calling thread's record, locked; NULL if nothing is being recorded. */
 thread_record *session_lock_thread(void);

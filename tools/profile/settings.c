@@ -16,6 +16,15 @@ static bool is_on(const char *name) {
     return text_of(name) && strcmp(text_of(name), "0") != 0;
 }
 
+/* mpirun's own count comes first: inside an allocation, Slurm's may be that of mpirun's daemons. */
+static bool is_only_task(void) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (text_of(names[i]))
+            return strcmp(text_of(names[i]), "1") == 0;
+    return false;
+}
+
 static long find_rank(void) {
     static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
@@ -82,6 +91,8 @@ static bool check_paths_differ(void) {
 
 bool settings_read(void) {
     settings.rank = find_rank();
+    if (settings.rank == 0 && is_only_task())
+        settings.rank = -1;
     settings.counters = text_of("WEFT_PROFILE_COUNTERS");
     settings.receipt = text_of("WEFT_PROFILE_RECEIPT");
     settings.is_quiet = is_on("WEFT_PROFILE_QUIET");
@@ -90,4 +101,17 @@ bool settings_read(void) {
     return read_path("WEFT_PROFILE_JSON", settings.json) && read_path("WEFT_PROFILE_HTML", settings.html) &&
            read_path("WEFT_PROFILE_TRACE", settings.trace) &&
            read_path("WEFT_PROFILE_SUMMARY", settings.summary) && check_paths_differ();
+}
+
+static bool read_path_of_child(const char *name, char path[PATH_MAX]) {
+    *path = '\0';
+    return text_of(name) && strstr(text_of(name), "%p") && read_path(name, path);
+}
+
+bool settings_read_for_child(void) {
+    const bool has_json = read_path_of_child("WEFT_PROFILE_JSON", settings.json);
+    const bool has_html = read_path_of_child("WEFT_PROFILE_HTML", settings.html);
+    const bool has_summary = read_path_of_child("WEFT_PROFILE_SUMMARY", settings.summary);
+    settings.is_quiet = true;
+    return has_json || has_html || has_summary;
 }

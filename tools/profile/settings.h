@@ -10,12 +10,15 @@ typedef struct profile_settings {
     const char *counters;                                                    /* or NULL */
     const char *receipt; /* set by `weft profile`: a file to write to once there is a report; or NULL */
     bool is_quiet, times_everything, wants_nvtx;
-    long rank; /* under MPI, or -1 */
+    long rank; /* among several tasks, or -1 */
 } profile_settings;
 
 extern profile_settings settings;
 
 /* Says on the standard error what is wrong, if it returns false. */
 bool settings_read(void);
+
+/* A forked child writes only the reports that have %p in their names. False if there are none. */
+bool settings_read_for_child(void);
 
 #endif

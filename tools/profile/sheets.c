@@ -89,7 +89,7 @@ void write_overview(FILE *stream, const report *results, sheet_writer *write) {
 void begin_counter_sheet(sheet *table, const char *subject) {
     sheet_add(table, "%s", subject);
     sheet_add_all(table, "CPU time|page faults");
-    for (size_t i = FIRST_CHOSEN_COUNTER; i < counter_count; i++)
+    for (size_t i = FIRST_CHOSEN_COUNTER; i < counters_named_count(); i++)
         sheet_add(table, "%s", counters[i].name);
     sheet_add(table, "imbalance");
     sheet_end_row(table);
@@ -97,7 +97,7 @@ void begin_counter_sheet(sheet *table, const char *subject) {
 
 static void add_figures(sheet *table, figures row) {
     sheet_add_nanoseconds(table, row.values[CPU_TIME]);
-    for (size_t i = PAGE_FAULTS; i < counter_count; i++) {
+    for (size_t i = PAGE_FAULTS; i < counters_named_count(); i++) {
         if (isnan(row.values[i]))
             sheet_add(table, "unavailable");
         else if (row.coverage[i] < 0.995)

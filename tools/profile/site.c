@@ -72,10 +72,12 @@ site *site_find(site_kind kind, site *parent, const char *device, const char *na
     site *found = look_up(&key);
     if (found)
         return found;
-    pthread_mutex_lock(&creation_lock);
+    const sigset_t previous = signals_hold();
+    lock_take(&creation_lock);
     found = look_up(&key);
     found = found ? found : add(&key);
-    pthread_mutex_unlock(&creation_lock);
+    lock_release(&creation_lock);
+    signals_restore(&previous);
     return found;
 }
 
@@ -87,6 +89,15 @@ site *site_at(uint32_t index) {
     return sites[index];
 }
 
+void sites_forget(void) {
+    for (size_t i = 0; i < BUCKET_COUNT; i++)
+        atomic_init(&buckets[i], NULL);
+    memset((void *)overflow, 0, sizeof overflow);
+    memset(count_of_kind, 0, sizeof count_of_kind);
+    count = 0;
+    pthread_mutex_init(&creation_lock, NULL);
+}
+
 void site_note(const char *format, ...) {
     char text[512];
     va_list arguments;
@@ -96,7 +107,7 @@ void site_note(const char *format, ...) {
     site *note = site_find(SITE_NOTE, NULL, "", text);
     if (!note)
         return;
-    pthread_mutex_lock(&note->lock);
+    lock_take(&note->lock);
     note->totals.count++;
-    pthread_mutex_unlock(&note->lock);
+    lock_release(&note->lock);
 }

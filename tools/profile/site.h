@@ -3,9 +3,9 @@
 #define WEFT_PROFILE_SITE_H
 
 #include "distribution.h"
+#include "lock.h"
 #include "recurrence.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
 
@@ -51,6 +51,10 @@ site *site_find(site_kind kind, site *parent, const char *device, const char *na
 /* A parent comes before its children. */
 uint32_t site_count(void);
 site *site_at(uint32_t index);
+
+/* In a forked child, which starts afresh. The old sites stay in memory, since calls in progress point to
+ * them. */
+void sites_forget(void);
 
 /* Adds a note to the report; equal ones are counted. */
 void site_note(const char *format, ...) __attribute__((format(printf, 1, 2)));

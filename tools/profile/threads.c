@@ -38,9 +38,9 @@ static void read_name(thread_record *self) {
 
 static thread_record *find_record(bool (*matches)(const thread_record *, pid_t), pid_t tid) {
     for (thread_record *each = records; each; each = each->next) {
-        pthread_mutex_lock(&each->lock);
+        lock_take(&each->lock);
         bool is_found = matches(each, tid);
-        pthread_mutex_unlock(&each->lock);
+        lock_release(&each->lock);
         if (is_found)
             return each;
     }
@@ -70,7 +70,7 @@ static thread_record *add_record(pid_t tid) {
         return NULL;
     if (!ended)
         pthread_mutex_init(&self->lock, NULL);
-    pthread_mutex_lock(&self->lock);
+    lock_take(&self->lock);
     self->tid = tid;
     self->has_ended = false;
     self->stands_for_many = ended != NULL;
@@ -78,7 +78,7 @@ static thread_record *add_record(pid_t tid) {
     read_name(self);
     counters_open(&self->files, tid);
     trace_name_thread(tid, self->name);
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
     living_count++;
     if (!ended) {
         self->next = records;
@@ -100,12 +100,12 @@ static void end_record(thread_record *self) {
 
 static void on_thread_exit(void *record) {
     thread_record *self = record;
-    pthread_mutex_lock(&self->lock);
+    lock_take(&self->lock);
     if (self->share.kernel)
         thread_end_share(self);
     thread_close_regions(self);
     end_record(self);
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
     own = NULL;
 }
 
@@ -118,12 +118,23 @@ thread_record *thread_own(void) {
     if (own)
         return own;
     pthread_once(&once, create_exit_key);
-    pthread_mutex_lock(&list_lock);
+    const sigset_t previous = signals_hold();
+    lock_take(&list_lock);
     own = find_record(is_living, gettid());
     own = own ? own : add_record(gettid());
-    pthread_mutex_unlock(&list_lock);
+    lock_release(&list_lock);
     pthread_setspecific(exit_key, own);
+    signals_restore(&previous);
     return own;
+}
+
+void threads_forget(void) {
+    if (own)
+        pthread_setspecific(exit_key, NULL);
+    own = NULL;
+    records = NULL;
+    record_count = living_count = 0;
+    pthread_mutex_init(&list_lock, NULL);
 }
 
 bool threads_discover(void) {
@@ -137,13 +148,13 @@ bool threads_discover(void) {
         return false;
     }
     bool has_new = false;
-    pthread_mutex_lock(&list_lock);
+    lock_take(&list_lock);
     for (const struct dirent *entry = readdir(tasks); entry; entry = readdir(tasks)) {
         pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
         if (tid > 0 && !find_record(is_known, tid))
             has_new |= add_record(tid) != NULL;
     }
-    pthread_mutex_unlock(&list_lock);
+    lock_release(&list_lock);
     closedir(tasks);
     return has_new;
 }
@@ -160,11 +171,16 @@ static bool make_room_for_tally(thread_record *self, size_t index) {
 }
 
 tally *thread_tally(thread_record *self, const site *where) {
-    if (!where || (where->index >= self->tally_capacity && !make_room_for_tally(self, where->index)))
+    if (!where)
         return NULL;
-    if (!self->tallies[where->index])
-        self->tallies[where->index] = calloc(1, sizeof(tally) + counter_count * sizeof(reading));
-    return self->tallies[where->index];
+    if (where->index < self->tally_capacity && self->tallies[where->index])
+        return self->tallies[where->index];
+    const sigset_t previous = signals_hold();
+    tally *added = NULL;
+    if (where->index < self->tally_capacity || make_room_for_tally(self, where->index))
+        added = self->tallies[where->index] = calloc(1, sizeof(tally) + counter_count * sizeof(reading));
+    signals_restore(&previous);
+    return added;
 }
 
 site *thread_region(const thread_record *self) {
@@ -250,9 +266,9 @@ void thread_pop_region(thread_record *self) {
     if (region) {
         uint64_t start = self->regions[self->depth - 1].start, now = monotonic_nanoseconds();
         thread_settle(self);
-        pthread_mutex_lock(&region->lock);
+        lock_take(&region->lock);
         distribution_add(&region->totals.nanoseconds, now - start, 1);
-        pthread_mutex_unlock(&region->lock);
+        lock_release(&region->lock);
         trace_span(self->tid, "region", region->name, start, now);
     }
     self->depth--;

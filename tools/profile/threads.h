@@ -56,6 +56,9 @@ thread_record *threads_first(void);
  */
 bool threads_discover(void);
 
+/* In a forked child, which has none of those threads. */
+void threads_forget(void);
+
 /* The rest are for a record that is locked. */
 
 /* NULL for a NULL site, or for lack of memory. */

@@ -1,5 +1,7 @@
 #include "trace.h"
 
+#include "descriptors.h"
+#include "lock.h"
 #include "settings.h"
 #include "support/escape.h"
 #include "support/file.h"
@@ -30,9 +32,23 @@ static span batch[BATCH];
 static size_t batch_size;
 static _Atomic uint64_t named_queues[REMEMBERED_QUEUES];
 
+/* A program that closes all its descriptors would otherwise open a file of its own under the trace's number.
+ */
+static void set_stream_aside(void) {
+    const int descriptor = descriptor_set_aside(dup(fileno(file.stream)));
+    FILE *stream = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
+    if (!stream) {
+        descriptor_close(descriptor);
+        return;
+    }
+    fclose(file.stream);
+    file.stream = stream;
+}
+
 bool trace_open(const char *path) {
     if (!atomic_file_open(&file, path))
         return false;
+    set_stream_aside();
     process = getpid();
     fprintf(file.stream,
             "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"version\":1,\"rank\":%ld},\"traceEvents\":[\n",
@@ -49,6 +65,7 @@ bool trace_is_open(void) {
 }
 
 static void write_batch(void) {
+    const sigset_t previous = signals_hold();
     for (const span *each = batch; each < batch + batch_size; each++) {
         uint64_t duration = each->stop - each->start;
         fprintf(file.stream,
@@ -60,17 +77,18 @@ static void write_batch(void) {
         fputc('}', file.stream);
     }
     batch_size = 0;
+    signals_restore(&previous);
 }
 
 bool trace_close(void) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     bool is_written = true;
     if (atomic_exchange(&is_open, false)) {
         write_batch();
         fputs("\n]}\n", file.stream);
         is_written = atomic_file_commit(&file);
     }
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return is_written;
 }
 
@@ -82,7 +100,8 @@ void trace_abandon(void) {
 void trace_name_thread(int64_t tid, const char *name) {
     if (!trace_is_open())
         return;
-    pthread_mutex_lock(&lock);
+    const sigset_t previous = signals_hold();
+    lock_take(&lock);
     if (is_open) {
         fprintf(file.stream,
                 ",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":%ld,\"tid\":%" PRId64
@@ -91,7 +110,8 @@ void trace_name_thread(int64_t tid, const char *name) {
         write_json_string(file.stream, name);
         fputs("}}", file.stream);
     }
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
+    signals_restore(&previous);
 }
 
 int64_t trace_queue_track(uint64_t number, const char *device, const char *label) {
@@ -107,11 +127,12 @@ int64_t trace_queue_track(uint64_t number, const char *device, const char *label
 void trace_span(int64_t track, const char *category, const char *name, uint64_t start, uint64_t stop) {
     if (!trace_is_open())
         return;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (is_open) {
-        batch[batch_size++] = (span){track, category, name, start, stop};
-        if (batch_size == BATCH)
+        batch[batch_size] = (span){track, category, name, start, stop};
+        atomic_signal_fence(memory_order_release); /* a handler that exits must not find half a span */
+        if (++batch_size == BATCH)
             write_batch();
     }
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }

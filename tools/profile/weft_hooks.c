@@ -1,4 +1,5 @@
 /* The profiler as a tool of Weft's. */
+#include "forks.h"
 #include "nvtx.h"
 #include "session.h"
 #include "support/clock.h"
@@ -71,11 +72,11 @@ static bool is_due_for_timing(site *where, const weft_activity *activity) {
     uint64_t now = monotonic_nanoseconds();
     if (due != 0 && now < due)
         return false;
-    pthread_mutex_lock(&where->lock);
+    lock_take(&where->lock);
     bool is_early = ++where->totals.count < ALWAYS_TIMED_CALLS;
     bool is_long =
         activity->kind != WEFT_ACTIVITY_GRAPH && where->totals.nanoseconds.mean >= ALWAYS_TIMED_NANOSECONDS;
-    pthread_mutex_unlock(&where->lock);
+    lock_release(&where->lock);
     uint64_t gap = TIMING_GAP_NANOSECONDS +
                    (activity->kind == WEFT_ACTIVITY_GRAPH ? activity->count * TIMING_GAP_FOR_EACH_NODE : 0);
     return atomic_compare_exchange_strong(&where->next_timing, &due, is_early || is_long ? 0 : now + gap) ||
@@ -109,9 +110,11 @@ static uint64_t begin(void *context, const weft_activity *activity) {
     uint64_t token = count_call(self, call->where, activity);
     const site *region = thread_region(self);
     self->last_activity = activity->id;
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
     if (!call->where)
         return 0;
+    if (activity->kind == WEFT_ACTIVITY_KERNEL)
+        forks_count_launch();
     if (region && activity->kind == WEFT_ACTIVITY_KERNEL)
         launch_regions[activity->id % REMEMBERED_LAUNCHES] = activity->id << INDEX_BITS | region->index;
     if (is_pageable_copy(activity))
@@ -159,7 +162,7 @@ static void share_begin(void *context, const weft_share *share) {
     uint64_t entry = launch_regions[share->id % REMEMBERED_LAUNCHES];
     site *region = entry >> INDEX_BITS == share->id ? site_at(entry & ((1U << INDEX_BITS) - 1)) : NULL;
     thread_begin_share(self, share->id, site_find(SITE_KERNEL, NULL, share->device, share->name), region);
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
 }
 
 static void share_end(void *context, const weft_share *share) {
@@ -169,7 +172,7 @@ static void share_end(void *context, const weft_share *share) {
     if (!self)
         return;
     thread_end_share(self);
-    pthread_mutex_unlock(&self->lock);
+    lock_release(&self->lock);
 }
 
 static void allocated(void *context, const weft_allocation *block) {
@@ -198,11 +201,6 @@ static void mistake(void *context, const char *message) {
         site_note("%s", message);
 }
 
-static void finish(void *context) {
-    (void)context;
-    session_leave();
-}
-
 const weft_tool *weft_tool_start(const weft_tool_host *host) {
     static const weft_tool profiler = {
         .size = sizeof profiler,
@@ -217,8 +215,7 @@ const weft_tool *weft_tool_start(const weft_tool_host *host) {
         .region_push = region_push,
         .region_pop = region_pop,
         .mistake = mistake,
-        .finish = finish,
     };
     (void)host;
-    return session_join() ? &profiler : NULL;
+    return session_join(true) ? &profiler : NULL;
 }

@@ -4,7 +4,7 @@
 static _Thread_local weft_tool_set started_tools;
 
 static pthread_key_t exit_key;
-static bool has_exit_key;
+static _Atomic bool has_exit_key;
 
 void weft_tools_stop_thread(void) {
     WEFT_TELL_TOOLS(started_tools, thread_stop, tool->context)
@@ -18,6 +18,13 @@ static void on_thread_exit(void *value) {
 
 static void create_exit_key(void) {
     has_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
+}
+
+/* A plug-in that holds the static library may be unloaded before the threads that it ran on end. */
+__attribute__((destructor)) static void delete_exit_key(void) {
+    if (has_exit_key)
+        pthread_key_delete(exit_key);
+    has_exit_key = false;
 }
 
 static void start_thread(weft_tool_set tools) {

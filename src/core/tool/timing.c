@@ -41,6 +41,17 @@ typedef struct queue_timer {
 static pthread_rwlock_t list_lock = PTHREAD_RWLOCK_INITIALIZER;
 static LIST_HEAD(, queue_timer) timers = LIST_HEAD_INITIALIZER(timers);
 
+/* Another thread may have held the lock at the fork. All listed timers are of devices that the child has
+ * lost. */
+static void forget_timers_in_child(void) {
+    pthread_rwlock_init(&list_lock, NULL);
+    LIST_INIT(&timers);
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, forget_timers_in_child);
+}
+
 static void tell(const weft_observation *seen, uint64_t start, uint64_t stop) {
     weft_activity activity = seen->activity;
     activity.queue = NULL;
@@ -121,8 +132,7 @@ static void collect_from(const weft_queue *queue, bool from_all) {
     for (queue_timer *each = LIST_FIRST(&timers); each; each = LIST_NEXT(each, link)) {
         if (each->timer.pending_count == 0)
             idle_count++;
-        else if (!each->queue->device->is_lost &&
-                 (from_all || each->queue == queue || pthread_equal(each->last_user, pthread_self())))
+        else if (from_all || each->queue == queue || pthread_equal(each->last_user, pthread_self()))
             collect(each);
     }
     pthread_rwlock_unlock(&list_lock);
@@ -141,8 +151,10 @@ void weft_collect_all_times(void) {
 
 static void detach(weft_attachment *attachment) {
     queue_timer *self = (queue_timer *)attachment;
-    set_listed(self, false);
-    collect(self);
+    if (!self->queue->device->is_lost) {
+        set_listed(self, false);
+        collect(self);
+    }
     weft_timer_recycle(&self->timer, self->reported);
     weft_timer_destroy(&self->timer);
     pthread_mutex_destroy(&self->report_lock);

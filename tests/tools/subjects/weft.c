@@ -3,9 +3,11 @@
 #include "busy.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -207,6 +209,72 @@ static void forks(void) {
     waitpid(child, NULL, 0);
 }
 
+static void *use_new_queues(void *stop) {
+    while (!*(atomic_bool *)stop) {
+        weft_queue *own = NULL;
+        uint32_t total = 0;
+        OK(weft_queue_create(device, NULL, &own));
+        OK(WEFT_LAUNCH(own, count_blocks, weft_blocks(1), .total = (void *)&total));
+        OK(weft_queue_wait(own));
+        weft_queue_destroy(own);
+    }
+    return NULL;
+}
+
+/* The children open the device anew, while a thread of the parent is in and out of every lock. */
+static void forks_while_busy(void) {
+    atomic_bool stop = false;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, use_new_queues, &stop) != 0)
+        exit(1);
+    for (int i = 0, status = 0; i < 100; i++) {
+        const pid_t child = fork();
+        if (child == 0) {
+            alarm(20);
+            OK(weft_device_open("threads", &device));
+            OK(weft_queue_create(device, NULL, &queue));
+            launch_function("child", do_nothing, 1, 0);
+            _exit(weft_queue_wait(queue) != WEFT_OK);
+        }
+        if (waitpid(child, &status, 0) < 0 || status != 0)
+            exit(1);
+    }
+    stop = true;
+    pthread_join(thread, NULL);
+}
+
+static void leaves_main(void) {
+    launch_function("once", do_nothing, 1, 0);
+    alarm(20);
+    pthread_exit(NULL);
+}
+
+static void exit_now(int number) {
+    (void)number;
+    exit(0); /* NOLINT(bugprone-signal-handler,cert-sig30-c): programs do */
+}
+
+static void exits_in_handler(void) {
+    uint32_t total = 0;
+    launch_function("once", do_nothing, 1, 0);
+    signal(SIGALRM, exit_now);
+    ualarm(20000, 0);
+    for (;;)
+        OK(WEFT_LAUNCH(queue, count_blocks, weft_blocks(1), .total = (void *)&total));
+}
+
+/* Every worker has its counters open, and the program can still open most of the files that its limit allows.
+ */
+static void opens_files(void) {
+    draw_in_every_worker();
+    int count = 0;
+    while (open("/dev/null", O_RDONLY) >= 0)
+        count++;
+    printf("opened %d\n", count);
+    for (int descriptor = STDERR_FILENO + 1; descriptor < 16; descriptor++)
+        close(descriptor);
+}
+
 static void interrupted(void) {
     launch_function("once", do_nothing, 1, 0);
     kill(getppid(), SIGTERM);
@@ -233,10 +301,19 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenes[] = {
-        {"uneven", uneven}, {"regions", regions}, {"thrifty", thrifty}, {"wasteful", wasteful},
-        {"many", many},     {"awkward", awkward}, {"forks", forks},     {"interrupted", interrupted},
-        {"crowd", crowd}};
+    } scenes[] = {{"uneven", uneven},
+                  {"regions", regions},
+                  {"thrifty", thrifty},
+                  {"wasteful", wasteful},
+                  {"many", many},
+                  {"awkward", awkward},
+                  {"forks", forks},
+                  {"interrupted", interrupted},
+                  {"crowd", crowd},
+                  {"forks_while_busy", forks_while_busy},
+                  {"leaves_main", leaves_main},
+                  {"exits_in_handler", exits_in_handler},
+                  {"opens_files", opens_files}};
     if (argc > 3) {
         /* The build folder may be closed to the ordinary user. */
         dlopen(argv[3], RTLD_NOW);
