@@ -172,10 +172,10 @@ function(_weft_compile_kernels target result)
     # Built from source, libweft's own kernels need a driver that does not link libweft.
     if(TARGET weft_objects)
         set(driver weft-cc)
-        set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:weft-cc>)
+        set(command $<TARGET_FILE:weft-cc>)
     else()
         set(driver weft::command)
-        set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:weft::command> cc)
+        set(command $<TARGET_FILE:weft::command> cc)
     endif()
 
     set(objects)
