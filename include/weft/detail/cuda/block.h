@@ -24,14 +24,14 @@ WEFT_FUNCTION weft_index weft_block_coordinate(weft_block, int axis) {
 }
 
 WEFT_FUNCTION void weft_barrier(weft_block block) {
-    if (block.lanes == 32)
+    if (block.lanes == WEFT_WARP_LANES)
         __syncwarp();
     else
         __syncthreads();
 }
 
 WEFT_FUNCTION bool weft_detail_barrier_any(weft_block block, bool raised) {
-    if (block.lanes > 32)
+    if (block.lanes > WEFT_WARP_LANES)
         return __syncthreads_or(raised);
     __syncwarp();
     return __any_sync(~0U, raised);

@@ -63,7 +63,7 @@ WEFT_FUNCTION uint64_t weft_detail_warp_before(uint64_t value, uint64_t *total) 
         const uint64_t lower = __shfl_up_sync(~0U, sum, step);
         sum += threadIdx.x % WEFT_WARP_LANES >= step ? lower : 0;
     }
-    *total = __shfl_sync(~0U, sum, 31);
+    *total = __shfl_sync(~0U, sum, WEFT_WARP_LANES - 1);
     return sum - value;
 }
 

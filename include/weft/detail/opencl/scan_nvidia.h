@@ -26,7 +26,7 @@ WEFT_DETAIL_OVERLOAD ulong weft_detail_shuffle(ulong value, int source) {
                   lane = weft_detail_lane(block) % WEFT_WARP_LANES;                                     \
         value = weft_detail_scan_warp(lane, least, value);                                              \
         if (block.lanes == WEFT_WARP_LANES) {                                                           \
-            *total = weft_detail_shuffle(value, 31);                                                    \
+            *total = weft_detail_shuffle(value, WEFT_WARP_LANES - 1);                                   \
             return value;                                                                               \
         }                                                                                               \
         if (lane == WEFT_WARP_LANES - 1)                                                                \
@@ -35,7 +35,7 @@ WEFT_DETAIL_OVERLOAD ulong weft_detail_shuffle(ulong value, int source) {
         const type warps = weft_detail_scan_warp(                                                       \
             lane, least, lane < block.lanes / WEFT_WARP_LANES ? (type)block.scratch[lane] : 0);         \
         weft_barrier(block);                                                                            \
-        *total = weft_detail_shuffle(warps, block.lanes / 32 - 1);                                      \
+        *total = weft_detail_shuffle(warps, block.lanes / WEFT_WARP_LANES - 1);                         \
         const type earlier = weft_detail_shuffle(warps, warp - 1);                                      \
         return warp > 0 ? (type)weft_detail_combine(least, earlier, value) : value;                     \
     }
