@@ -136,4 +136,53 @@ WEFT_API weft_status weft_sort_pairs(weft_queue *queue, weft_span target_keys, w
 WEFT_API weft_status weft_table_sort(weft_queue *queue, weft_table *table, const char *column,
                                      const weft_sort_options *options);
 
+/**
+ * Rows of different lengths: row i is the `counts[i]` values from `starts[i]` on. A plain value that borrows.
+ *
+ * The algorithms below work within each row. Their first source sets the number of rows. A jagged target has
+ * rows of the source's lengths, wherever they start, and may be the source itself. The rows of one span may
+ * lie in any order and have gaps between them, but must not overlap. Only the device can see a row that
+ * leaves its values or has the wrong length: it is taken as empty, and the device fails as with weft_assert.
+ */
+typedef struct weft_jagged_span {
+    weft_span values; /**< an array of at most 2^31 - 1 elements; its `live` is not read */
+    const uint32_t *starts;
+    const uint32_t *counts; /**< NULL if each row ends where the next starts; `starts` then has one more */
+    uint64_t rows;
+    uint64_t *live; /**< optional: the rows are the lesser of `rows` and this, as it is when the work runs */
+} weft_jagged_span;
+
+/** `rows` rows, of which row i is the values from offsets[i] up to but without offsets[i + 1]. */
+WEFT_API weft_jagged_span weft_jagged_array(weft_span values, const uint32_t *offsets, uint64_t rows);
+
+/** A table's jagged column, whose `live` is the row count. It is stale once the table grows or is destroyed.
+ */
+WEFT_API weft_status weft_table_jagged_span(const weft_table *table, const char *column,
+                                            weft_jagged_span *span);
+
+/**
+ * target[i] is what weft_reduce gives for row i, bit for bit. An index counts from the start of its row, and
+ * goes to unsigned 32- or 64-bit integers; WEFT_NO_INDEX is cut to their width.
+ */
+WEFT_API weft_status weft_reduce_each_row(weft_queue *queue, weft_reduction reduction, weft_span target,
+                                          weft_jagged_span source);
+
+/** Each row of the target is what weft_inclusive_scan gives for that of the source, bit for bit. */
+WEFT_API weft_status weft_inclusive_scan_each_row(weft_queue *queue, weft_jagged_span target,
+                                                  weft_jagged_span source);
+
+/** The same for weft_exclusive_scan. */
+WEFT_API weft_status weft_exclusive_scan_each_row(weft_queue *queue, weft_jagged_span target,
+                                                  weft_jagged_span source);
+
+/** Each row of the target is what weft_sort gives for that of the source. */
+WEFT_API weft_status weft_sort_each_row(weft_queue *queue, weft_jagged_span target, weft_jagged_span source,
+                                        const weft_sort_options *options);
+
+/** The same, moving a value of any type with each key. The values' rows have the lengths of the keys'. */
+WEFT_API weft_status weft_sort_pairs_each_row(weft_queue *queue, weft_jagged_span target_keys,
+                                              weft_jagged_span target_values, weft_jagged_span source_keys,
+                                              weft_jagged_span source_values,
+                                              const weft_sort_options *options);
+
 #endif

@@ -1,6 +1,7 @@
 /* The algorithms' kernels that serve elements of every size. */
 #include <weft/kernel.h>
 
+#include "algorithms/kernels/units.h"
 #include "algorithms/plans.h"
 
 WEFT_KERNEL(weft_fill_units, block, arg) {
@@ -23,16 +24,6 @@ WEFT_KERNEL(weft_fill_units, block, arg) {
 WEFT_FUNCTION uint64_t offset_of(weft_walk walk, uint64_t index) {
     const uint64_t tile = index >> walk.tile_shift;
     return tile * walk.tile_stride + (index - (tile << walk.tile_shift)) * walk.element_bytes;
-}
-
-WEFT_FUNCTION void move_unit(WEFT_GLOBAL char *target, const WEFT_GLOBAL char *source, uint32_t unit,
-                             bool exists) {
-    if (unit == sizeof(uint32_t))
-        *(WEFT_GLOBAL uint32_t *)target = exists ? *(const WEFT_GLOBAL uint32_t *)source : 0;
-    else if (unit == sizeof(uint64_t))
-        *(WEFT_GLOBAL uint64_t *)target = exists ? *(const WEFT_GLOBAL uint64_t *)source : 0;
-    else
-        *target = exists ? *source : 0;
 }
 
 WEFT_KERNEL(weft_move_elements, block, arg) {

@@ -72,6 +72,9 @@ void weft_job_check_like(weft_job *job, const char *role, weft_span span, weft_s
 bool weft_spans_overlap(weft_span left, weft_span right);
 weft_span weft_span_of_column(const weft_table *table, weft_column column);
 
+/* The weft_type of a field's elements. */
+uint32_t weft_type_of_field(const weft_field *field);
+
 /* The same elements, with the length of `leader`. */
 static inline weft_span weft_span_follow(weft_span span, weft_span leader) {
     span.count = leader.count;
@@ -92,6 +95,20 @@ weft_span weft_job_numbers(weft_job *job, weft_span source, bool must_copy);
 /* An array to write in the place of `target`, and its move to there. */
 weft_span weft_job_output(weft_job *job, weft_span target);
 void weft_job_deliver(weft_job *job, weft_span target, weft_span written);
+
+/* The widest access that suits all of a span's addresses and sizes: 1, 4 or 8 bytes. */
+uint32_t weft_span_unit(weft_span span);
+
+/* reduce.c */
+
+typedef struct weft_fold_plan {
+    weft_order order;
+    uint32_t fold; /* a weft_fold */
+    bool wants_index;
+} weft_fold_plan;
+
+/* Checks a reduction and its source, and says how kernels carry it out. */
+weft_fold_plan weft_job_plan_fold(weft_job *job, weft_reduction reduction, weft_span source);
 
 /* order.c */
 

@@ -10,8 +10,7 @@ static weft_walk walk_of(weft_span span) {
     return (weft_walk){span.tile_stride, (uint32_t)__builtin_ctzll(span.tile_rows), span.element_bytes};
 }
 
-/* The widest access that suits all of a span's addresses and sizes. */
-static uint32_t unit_of(weft_span span) {
+uint32_t weft_span_unit(weft_span span) {
     const uint64_t bits = (uintptr_t)span.first | span.tile_stride | span.element_bytes;
     return bits % sizeof(uint64_t) == 0   ? sizeof(uint64_t)
            : bits % sizeof(uint32_t) == 0 ? sizeof(uint32_t)
@@ -19,7 +18,8 @@ static uint32_t unit_of(weft_span span) {
 }
 
 static bool is_array_of_units(weft_span span) {
-    return span.tile_stride == span.tile_rows * span.element_bytes && unit_of(span) == span.element_bytes;
+    return span.tile_stride == span.tile_rows * span.element_bytes &&
+           weft_span_unit(span) == span.element_bytes;
 }
 
 weft_span weft_job_array_like(weft_job *job, weft_span model) {
@@ -41,7 +41,7 @@ void weft_job_move(weft_job *job, weft_span target, weft_span source, const weft
         .target_walk = walk_of(target),
         .source_walk = walk_of(source),
         .index_bytes = leader->element_bytes,
-        .unit = (uint32_t)weft_detail_smaller(unit_of(target), unit_of(source)),
+        .unit = (uint32_t)weft_detail_smaller(weft_span_unit(target), weft_span_unit(source)),
     };
     weft_job_launch(job, &weft_move_elements_kernel, weft_cover(leader->count), &arguments);
 }

@@ -19,6 +19,10 @@ static inline bool weft_radix_starts_in_target(uint32_t key_bits) {
     return weft_pieces_in(key_bits, WEFT_DIGIT_BITS) % 2 == 1;
 }
 
+/* Checks the keys and the options, and gives a sort that still lacks its arrays. */
+weft_radix_sort weft_job_plan_sort(weft_job *job, const char *role, weft_span keys,
+                                   const weft_sort_options *given);
+
 void weft_job_radix_sort(weft_job *job, weft_radix_sort sort);
 
 #endif

@@ -4,9 +4,8 @@
 
 #include <inttypes.h>
 
-/* Checks the keys and the options, and gives a sort that still lacks its arrays. */
-static weft_radix_sort plan_sort(weft_job *job, const char *role, weft_span keys,
-                                 const weft_sort_options *given) {
+weft_radix_sort weft_job_plan_sort(weft_job *job, const char *role, weft_span keys,
+                                   const weft_sort_options *given) {
     weft_sort_options options = {0};
     if (weft_job_is_well(job))
         job->status = weft_options_read(&options, sizeof options, given);
@@ -48,7 +47,7 @@ weft_status weft_sort(weft_queue *queue, weft_span target, weft_span source,
                       const weft_sort_options *options) {
     weft_job job;
     weft_job_begin(&job, queue, __func__);
-    const weft_radix_sort sort = plan_sort(&job, "the source", source, options);
+    const weft_radix_sort sort = weft_job_plan_sort(&job, "the source", source, options);
     weft_job_check_like(&job, "the target", target, source, source.count);
     if (weft_job_is_well(&job))
         sort_keys(&job, sort, weft_span_follow(target, source), source, (weft_span){0});
@@ -76,7 +75,7 @@ weft_status weft_sort_pairs(weft_queue *queue, weft_span target_keys, weft_span 
                             const weft_sort_options *options) {
     weft_job job;
     weft_job_begin(&job, queue, __func__);
-    const weft_radix_sort sort = plan_sort(&job, "source_keys", source_keys, options);
+    const weft_radix_sort sort = weft_job_plan_sort(&job, "source_keys", source_keys, options);
     weft_job_check_like(&job, "target_keys", target_keys, source_keys, source_keys.count);
     weft_job_check_like(&job, "source_values", source_values, source_values, source_keys.count);
     weft_job_check_like(&job, "target_values", target_values, source_values, source_keys.count);
@@ -127,7 +126,7 @@ weft_status weft_table_sort(weft_queue *queue, weft_table *table, const char *co
     WEFT_TRY(weft_table_span(table, column, &keys));
     weft_job job;
     weft_job_begin(&job, queue, __func__);
-    const weft_radix_sort sort = plan_sort(&job, column, keys, options);
+    const weft_radix_sort sort = weft_job_plan_sort(&job, column, keys, options);
     if (weft_job_is_well(&job))
         sort_table(&job, sort, table, keys);
     return weft_job_end(&job);

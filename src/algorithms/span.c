@@ -32,7 +32,7 @@ static const char *type_name(uint32_t type) {
     return type < TYPE_COUNT ? types[type].name : "unknown";
 }
 
-static uint32_t type_of_field(const weft_field *field) {
+uint32_t weft_type_of_field(const weft_field *field) {
     const uint32_t kind = field->number_kind == WEFT_NUMBER_BOOL ? WEFT_NUMBER_UNSIGNED : field->number_kind;
     for (uint32_t type = 0; type < TYPE_COUNT && field->number_size == field->size; type++) {
         if (types[type].number_kind == kind && types[type].bytes == field->size)
@@ -54,7 +54,7 @@ weft_span weft_span_of_column(const weft_table *table, weft_column column) {
     return (weft_span){.first = column.first,
                        .count = table->capacity,
                        .live = &weft_table_header_of(table)->count,
-                       .type = type_of_field(column.field),
+                       .type = weft_type_of_field(column.field),
                        .element_bytes = column.field->size,
                        .tile_rows = column.tile_rows,
                        .tile_stride = column.tile_stride,

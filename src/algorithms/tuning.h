@@ -9,8 +9,12 @@ enum {
     WEFT_PIECE = WEFT_PIECE_SLOTS * WEFT_PIECE_ROWS,
     WEFT_CHUNK_PIECES = 32,
     WEFT_CHUNK = WEFT_CHUNK_PIECES * WEFT_PIECE,
+    WEFT_CHUNK_BITS = 14,
     WEFT_RUN_BITS = 5,
     WEFT_RUN = 1 << WEFT_RUN_BITS,
+    WEFT_RUN_OF_RUNS = WEFT_RUN * WEFT_RUN,
+    WEFT_SCAN_ROW_TILE_BITS = 3 * WEFT_RUN_BITS,
+    WEFT_SCAN_ROW_TILE = 1 << WEFT_SCAN_ROW_TILE_BITS,
 };
 
 enum {
@@ -37,6 +41,18 @@ enum {
     WEFT_SWEEP_LANE_BYTES = 80,
     WEFT_SWEEP_TILE_BYTES = WEFT_SWEEP_LANES * WEFT_SWEEP_LANE_BYTES,
     WEFT_SWEEP_COUNT_BITS = 30, /* of a status; longer sorts go by strips */
+};
+
+/* The algorithms for each row of a jagged span. */
+enum {
+    WEFT_ROW_LANES = 256,
+    WEFT_SCAN_ROW_LANES = 128, /* each warp holds a run of runs in shared memory */
+    WEFT_ROW_BLOCKS_FOR_EACH_UNIT = 16,
+    WEFT_WARP_GROUP_ELEMENTS = 512, /* about how many elements the rows of one warp have in all */
+    WEFT_WARP_REDUCE_ROW = 2048,    /* the longest row that one warp reduces */
+    WEFT_SORT_ROW_LANE_BYTES = 64,  /* of the keys that a CUDA lane holds in registers */
+    WEFT_CORE_SORT_TILE_BITS = 16,  /* a tile and its spare stay in a core's second-level cache */
+    WEFT_LANE_SORT_TILE_BITS = 10,  /* where one lane of a GPU sorts a tile alone */
 };
 
 #endif

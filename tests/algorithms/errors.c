@@ -92,9 +92,10 @@ TEST(host_memory_is_refused_where_kernels_cannot_reach_it) {
     }
 }
 
-enum { SORT, SCAN, HISTOGRAM, SELECT, ALGORITHM_COUNT, KEYS = 1000 };
+enum { SORT, SCAN, HISTOGRAM, SELECT, SORT_ROWS, ALGORITHM_COUNT, KEYS = 1000 };
 
 static uint64_t allocations_until_failure;
+static numbers one_row; /* the offsets of a row that has all the keys */
 
 /* The linker sends the library's calls of weft_allocate here. */
 weft_status __real_weft_allocate(weft_queue *queue, weft_memory_kind kind, size_t bytes, void **pointer);
@@ -110,6 +111,11 @@ static weft_status change_in_place(int algorithm, weft_span keys, weft_span valu
     shifted.first = (uint32_t *)keys.first + 1;
     shifted.count--;
     switch (algorithm) {
+    case SORT_ROWS: {
+        const weft_jagged_span row_keys = weft_jagged_array(keys, one_row.span.first, 1),
+                               row_values = weft_jagged_array(values, one_row.span.first, 1);
+        return weft_sort_pairs_each_row(test_queue, row_keys, row_values, row_keys, row_values, NULL);
+    }
     case SORT:
         return weft_sort_pairs(test_queue, keys, values, keys, values, NULL);
     case SCAN:
@@ -154,8 +160,10 @@ static void fail_each_allocation(int algorithm, weft_span keys, weft_span values
 
 TEST(a_call_that_finds_no_scratch_changes_nothing) {
     numbers keys = numbers_create(WEFT_TYPE_UINT32, KEYS), values = numbers_to_add(WEFT_TYPE_DOUBLE, KEYS, 0);
+    one_row = numbers_of(WEFT_TYPE_UINT32, 2, (uint32_t[]){0, KEYS});
     for (int algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
         fail_each_allocation(algorithm, keys.span, values.span);
+    numbers_release(&one_row);
     numbers_release(&keys);
     numbers_release(&values);
 }

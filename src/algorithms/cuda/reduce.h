@@ -10,13 +10,6 @@ typedef struct reduce_shared {
     word pieces[WEFT_CHUNK_PIECES];
 } reduce_shared;
 
-WEFT_FUNCTION word fold_lanes(uint32_t fold, word value, int lanes) {
-#pragma unroll
-    for (int width = lanes / 2; width > 0; width /= 2)
-        value = combine(fold, value, __shfl_xor_sync(ALL_LANES, value, width));
-    return value;
-}
-
 WEFT_FUNCTION word fold_piece(const word *values, int first, int count, uint32_t fold, weft_order order) {
     const word padding = fold == WEFT_FOLD_LEAST ? bits_of_place(order, identity_of(fold)) : 0;
     word slots[VECTOR];

@@ -44,6 +44,14 @@ WEFT_FUNCTION void load_rows(vector *loaded, int rows, const word *tile, int fir
     }
 }
 
+/* Folds each group of `lanes` neighbouring lanes in halves. All of them get the result. */
+WEFT_FUNCTION word fold_lanes(uint32_t fold, word value, int lanes) {
+#pragma unroll
+    for (int width = lanes / 2; width > 0; width /= 2)
+        value = combine(fold, value, __shfl_xor_sync(ALL_LANES, value, width));
+    return value;
+}
+
 #define DEFINE_WARP_SCAN(name, type)                                   \
     WEFT_FUNCTION type name(type sum) {                                \
         _Pragma("unroll") for (int step = 1; step < WARP; step *= 2) { \

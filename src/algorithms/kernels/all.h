@@ -1,4 +1,4 @@
-/* Every kernel that depends on the size of an element. Each words*.kernel.c says what a word is. */
+/* Every kernel that depends on the size of an element. */
 #include "algorithms/kernels/histogram.h"
 #include "algorithms/kernels/reduce.h"
 #include "algorithms/kernels/scan.h"

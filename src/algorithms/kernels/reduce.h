@@ -9,16 +9,6 @@
 
 enum { REDUCE_LANES = 256 };
 
-WEFT_FUNCTION word identity_of(uint32_t fold) {
-    return fold == WEFT_FOLD_LEAST ? ~(word)0 : 0;
-}
-
-WEFT_FUNCTION word combine(uint32_t fold, word left, word right) {
-    if (fold == WEFT_FOLD_REAL_SUM)
-        return word_of(real_of(left) + real_of(right));
-    return fold == WEFT_FOLD_LEAST ? weft_min(left, right) : left + right;
-}
-
 /* Each defines reduce_shared and fold_chunk. */
 #if defined(WEFT_TARGET_CUDA)
 #include "algorithms/cuda/reduce.h"

@@ -2,6 +2,7 @@
 #ifndef WEFT_ALGORITHMS_KERNELS_SELECT_H
 #define WEFT_ALGORITHMS_KERNELS_SELECT_H
 
+#include "algorithms/kernels/units.h"
 #include "algorithms/kernels/words.h"
 
 enum { SELECT_BATCH = WEFT_TUNE(512, 2048) };
@@ -12,14 +13,6 @@ typedef struct select_shared {
 
 WEFT_FUNCTION bool is_kept(weft_order order, uint32_t is_inverted, word bits) {
     return (uint32_t)(place_of(order, bits) <= (word)order.last_place) != is_inverted;
-}
-
-WEFT_FUNCTION void store_index(WEFT_GLOBAL void *indices, uint32_t index_bytes, uint64_t place,
-                               uint64_t index) {
-    if (index_bytes == sizeof(uint32_t))
-        ((WEFT_GLOBAL uint32_t *)indices)[place] = (uint32_t)index;
-    else
-        ((WEFT_GLOBAL uint64_t *)indices)[place] = index;
 }
 
 WORD_KERNEL(weft_count_strips, WEFT_DEFAULT_LANES, weft_no_shared) {

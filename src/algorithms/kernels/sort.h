@@ -15,10 +15,6 @@ typedef struct digit_picker {
     uint32_t shift, mask;
 } digit_picker;
 
-WEFT_FUNCTION uint32_t digit_mask(uint32_t shift, uint32_t key_bits) {
-    return (1U << weft_min(key_bits - shift, (uint32_t)WEFT_DIGIT_BITS)) - 1;
-}
-
 WEFT_FUNCTION digit_picker picker_of(weft_order order, uint32_t shift, uint32_t key_bits) {
     const digit_picker picker = {order, shift, digit_mask(shift, key_bits)};
     return picker;

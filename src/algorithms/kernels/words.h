@@ -1,8 +1,26 @@
-/* What the kernels on words share. */
+/* What the kernels on words share. A kernel file defines WORD_BITS, as 32 or 64, before it includes this. */
 #ifndef WEFT_ALGORITHMS_KERNELS_WORDS_H
 #define WEFT_ALGORITHMS_KERNELS_WORDS_H
 
+#include <weft/kernel.h>
+
 #include "algorithms/plans.h"
+
+#if WORD_BITS == 32
+typedef uint32_t word;
+typedef int32_t signed_word;
+typedef float real;
+#define FOR_WORD(name) name##_32
+#define real_of weft_float_from_bits
+#define word_of weft_float_bits
+#else
+typedef uint64_t word;
+typedef int64_t signed_word;
+typedef double real;
+#define FOR_WORD(name) name##_64
+#define real_of weft_double_from_bits
+#define word_of weft_double_bits
+#endif
 
 #define WORD_KERNEL(name, lanes, shared_type) NAMED_KERNEL(FOR_WORD(name), lanes, shared_type)
 #define NAMED_KERNEL(name, lanes, shared_type) WEFT_KERNEL_WITH(name, block, arg, lanes, shared_type, shared)
@@ -13,8 +31,6 @@
 #else
 #define LANES_ARE_A_LOOP 0
 #endif
-
-enum { WORD_BITS = 8 * sizeof(word) };
 
 WEFT_FUNCTION word flip_if_negative(weft_order order, word bits) {
     return bits ^ ((word)((signed_word)bits >> (WORD_BITS - 1)) & (word)order.negative_flip);
@@ -34,6 +50,20 @@ WEFT_FUNCTION word place_of(weft_order order, word bits) {
 
 WEFT_FUNCTION word bits_of_place(weft_order order, word place) {
     return bits_of_rank(order, place + (word)order.low);
+}
+
+WEFT_FUNCTION uint32_t digit_mask(uint32_t shift, uint32_t key_bits) {
+    return (1U << weft_min(key_bits - shift, (uint32_t)WEFT_DIGIT_BITS)) - 1;
+}
+
+WEFT_FUNCTION word identity_of(uint32_t fold) {
+    return fold == WEFT_FOLD_LEAST ? ~(word)0 : 0;
+}
+
+WEFT_FUNCTION word combine(uint32_t fold, word left, word right) {
+    if (fold == WEFT_FOLD_REAL_SUM)
+        return word_of(real_of(left) + real_of(right));
+    return fold == WEFT_FOLD_LEAST ? weft_min(left, right) : left + right;
 }
 
 /* How many of the `piece` elements from `first` lie before `end`. */
