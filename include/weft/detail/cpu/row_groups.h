@@ -3,15 +3,9 @@
 #ifndef WEFT_DETAIL_CPU_ROW_GROUPS_H
 #define WEFT_DETAIL_CPU_ROW_GROUPS_H
 
-/* A group takes as many steps as its longest row, so it is no larger than the widest vector. It is also one
- * tile. */
-enum { WEFT_DETAIL_ROW_SLOTS = WEFT_TILE_ROWS };
+#include "slots.h"
 
 /* In the mask `stepping`, a slot has all bits set if its row takes part in the present step. */
-
-#define WEFT_DETAIL_EACH_SLOT(slot, count) \
-    WEFT_DETAIL_VECTOR_LOOP                \
-    for (int32_t slot = 0; slot < (count); slot++)
 
 WEFT_FUNCTION int32_t weft_detail_open_group(int32_t *stepping, weft_index rows_left) {
     const int32_t rows = (int32_t)weft_detail_smaller(rows_left, WEFT_DETAIL_ROW_SLOTS);
@@ -28,25 +22,24 @@ WEFT_FUNCTION int32_t weft_detail_copy_slots(int32_t *target, const int32_t *sou
 
 /* Takes out the rows that have reached their end, and says whether any is left. */
 WEFT_FUNCTION bool weft_detail_begin_step(int32_t *stepping, const int32_t *ends, int32_t step) {
-    int32_t any = 0;
-    WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS) {
+    /* Without this, gcc lifts the states out of memory for all the steps, and then spills them with a flag
+     * each. */
+    __asm__ volatile("" ::: "memory");
+    WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS)
         stepping[slot] &= -(step < ends[slot]);
-        any |= stepping[slot];
-    }
-    return any;
+    return weft_detail_slot_bits(stepping) != 0;
 }
 
 /* Gives each slot its own number if its row takes part, and else that of one that does. Says whether any
  * does. */
 WEFT_FUNCTION bool weft_detail_find_sources(uint32_t *sources, const int32_t *stepping) {
-    int32_t last = -1;
-    WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS) {
-        const int32_t own = slot | ~stepping[slot];
-        last = own > last ? own : last;
-    }
+    const uint32_t bits = weft_detail_slot_bits(stepping);
+    if (bits == 0)
+        return false;
+    const int32_t spare = __builtin_ctz(bits);
     WEFT_DETAIL_EACH_SLOT(slot, WEFT_DETAIL_ROW_SLOTS)
-        sources[slot] = (uint32_t)(stepping[slot] ? slot : last);
-    return last >= 0;
+        sources[slot] = (uint32_t)(stepping[slot] ? slot : spare);
+    return true;
 }
 
 /* weft_depth_ counts the WEFT_ROW_STEPS around a statement, and is a constant to the optimiser. */
@@ -98,11 +91,18 @@ WEFT_FUNCTION bool weft_detail_find_sources(uint32_t *sources, const int32_t *st
  * A branch for each row would be mispredicted whenever one ends. So a row that takes no part fetches what
  * another does, and nothing uses that.
  */
-#define WEFT_DETAIL_EACH_SOURCE(i, ...)                                                   \
-    WEFT_UNROLL_BY(4)                                                                     \
+#define WEFT_DETAIL_EACH_SOURCE(together, i, ...)                                         \
+    WEFT_UNROLL_BY(together)                                                              \
     for (weft_index weft_slot_ = 0; weft_slot_ < WEFT_DETAIL_ROW_SLOTS; weft_slot_++)     \
         WEFT_DETAIL_LET(const weft_index, i, weft_first_row_ + weft_sources_[weft_slot_]) \
     WEFT_DETAIL_WITH_STATES(weft_row_state_, weft_sources_[weft_slot_], __VA_ARGS__)
+
+/* How far the fetch of a small value is unrolled. Each figure gave the fastest Kalman fit. */
+#ifdef __AVX512F__
+#define WEFT_DETAIL_FETCHED_TOGETHER 16
+#else
+#define WEFT_DETAIL_FETCHED_TOGETHER 4
+#endif
 
 /* Values of two or four words are moved whole, and then transposed by shuffles. Others are moved word by
  * word. */
@@ -116,12 +116,15 @@ WEFT_FUNCTION bool weft_detail_find_sources(uint32_t *sources, const int32_t *st
             break;                                                                                     \
         if (weft_words_ == 2 || weft_words_ == 4) {                                                    \
             _Alignas(64) type weft_fetched_[WEFT_DETAIL_ROW_SLOTS];                                    \
-            WEFT_DETAIL_EACH_SOURCE(i, __VA_ARGS__)                                                    \
+            WEFT_DETAIL_EACH_SOURCE(WEFT_DETAIL_FETCHED_TOGETHER, i, __VA_ARGS__)                      \
             weft_fetched_[weft_slot_] = (WEFT_DETAIL_HEAD(__VA_ARGS__));                               \
+            if (sizeof(type) == 16 && weft_words_ == 4 &&                                              \
+                weft_detail_transpose_quads(weft_row_state_##name, weft_fetched_))                     \
+                break;                                                                                 \
             WEFT_DETAIL_EACH_SLOT(weft_slot_, WEFT_DETAIL_ROW_SLOTS)                                   \
                 WEFT_DETAIL_STORE_STATE(weft_row_state_##name, weft_slot_, weft_fetched_[weft_slot_]); \
         } else {                                                                                       \
-            WEFT_DETAIL_EACH_SOURCE(i, __VA_ARGS__)                                                    \
+            WEFT_DETAIL_EACH_SOURCE(4, i, __VA_ARGS__)                                                 \
             WEFT_DETAIL_BIND(weft_row_state_##name, weft_slot_, name)                                  \
             name = (WEFT_DETAIL_HEAD(__VA_ARGS__));                                                    \
         }                                                                                              \
