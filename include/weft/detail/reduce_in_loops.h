@@ -15,11 +15,17 @@
         WEFT_DETAIL_SET_SLOT(weft_slots_, target, weft_left_);  \
     } while (0)
 
+/*
+ * Where the loop over the slots cannot be vectorised, the fields of a term still can be. gcc looks for that
+ * only behind stores that lie side by side, so the last term is stored whole, for WEFT_DETAIL_KEEP_STORED to
+ * keep.
+ */
 #define WEFT_DETAIL_FILL_SLOTS(i, value, combine)                                                            \
     for (int32_t weft_slot_ = 0; weft_slot_ < weft_used_; weft_slot_++)                                      \
         WEFT_DETAIL_SET_SLOT(weft_slots_, weft_slot_, weft_result_);                                         \
     for (int32_t weft_base_ = 0; weft_base_ < weft_end_; weft_base_ += WEFT_DETAIL_REDUCTION_SLOTS) {        \
         const int32_t weft_filled_ = weft_min(weft_end_ - weft_base_, (int32_t)WEFT_DETAIL_REDUCTION_SLOTS); \
+        weft_term_ weft_last_ = weft_identity_;                                                              \
         WEFT_DETAIL_INDEPENDENT                                                                              \
         for (int32_t weft_slot_ = 0; weft_slot_ < weft_filled_; weft_slot_++) {                              \
             (i) = weft_base_ + weft_slot_;                                                                   \
@@ -28,7 +34,10 @@
             WEFT_DETAIL_GET_SLOT(weft_slots_, weft_slot_, weft_own_);                                        \
             weft_own_ = combine(weft_own_, weft_next_);                                                      \
             WEFT_DETAIL_SET_SLOT(weft_slots_, weft_slot_, weft_own_);                                        \
+            weft_last_ = weft_next_;                                                                         \
         }                                                                                                    \
+        const weft_term_ weft_stored_ = weft_last_;                                                          \
+        WEFT_DETAIL_KEEP_STORED(weft_stored_);                                                               \
     }
 
 #define WEFT_DETAIL_FOLD_SLOTS(combine)                                                          \

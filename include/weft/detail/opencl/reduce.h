@@ -6,6 +6,7 @@
 #include "../reduce_in_loops.h"
 
 #define WEFT_DETAIL_INDEPENDENT
+#define WEFT_DETAIL_KEEP_STORED(variable) (void)(variable)
 #define WEFT_DETAIL_SLOTS(type, slots) type slots[WEFT_DETAIL_REDUCTION_SLOTS]
 #define WEFT_DETAIL_GET_SLOT(slots, slot, name) ((name) = (slots)[slot])
 #define WEFT_DETAIL_SET_SLOT(slots, slot, name) ((slots)[slot] = (name))
