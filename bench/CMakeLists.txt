@@ -25,13 +25,14 @@ macro(take_files result pattern)
     list(FILTER files EXCLUDE REGEX "${pattern}")
 endmacro()
 set(groups ${files})
+take_files(program_files "^programs/")
 take_files(kernels "\\.kernel\\.c$")
 take_files(openmp_sources "\\.omp\\.c$")
 take_files(cuda_sources "\\.cu$")
 
 add_executable(weft-bench ${files})
 target_link_libraries(weft-bench PRIVATE weft_bench_harness Threads::Threads)
-if(TARGET track_oracle)
+if(files MATCHES "(^|;)track/")
     target_link_libraries(weft-bench PRIVATE track_oracle)
 endif()
 add_dependencies(weft-bench weft-profile)
@@ -53,17 +54,18 @@ else()
     target_compile_definitions(weft-bench PRIVATE BENCH_HAVE_OPENMP=0)
 endif()
 
+# Any further arguments are options of nvcc.
 function(add_cuda_baseline source)
     string(REPLACE "," ";" architectures "${WEFT_CUDA_ARCHITECTURES}")
     if(NOT architectures)
         set(architectures 90)
     endif()
     list(TRANSFORM architectures REPLACE "^([0-9]+[a-z]?).*" "-gencode=arch=compute_\\1,code=[sm_\\1,compute_\\1]")
-    string(MAKE_C_IDENTIFIER ${source} stem)
+    string(MAKE_C_IDENTIFIER "${source}${ARGN}" stem)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${stem}.o)
     add_custom_command(
         OUTPUT ${object}
-        COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${WEFT_NVCC} -O3 -std=c++17 -DNDEBUG ${architectures} -Xcompiler -fPIC
+        COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${WEFT_NVCC} -O3 -std=c++17 -DNDEBUG ${architectures} -Xcompiler -fPIC ${ARGN}
                 -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include -MD -MF ${object}.d
                 -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}
         DEPENDS ${source}
@@ -79,6 +81,7 @@ if(has_cuda_kernels AND WEFT_CUDA_INCLUDE_DIR)
     find_library(WEFT_CUDA_RUNTIME cudart_static HINTS ${WEFT_CUDA_INCLUDE_DIR}/../lib64 ${WEFT_CUDA_INCLUDE_DIR}/../lib)
 endif()
 if(has_cuda_kernels AND WEFT_CUDA_RUNTIME AND NOT WEFT_SANITIZE)
+    set(has_cuda_baselines TRUE)
     foreach(source IN LISTS cuda_sources)
         add_cuda_baseline(${source})
     endforeach()
@@ -86,6 +89,10 @@ if(has_cuda_kernels AND WEFT_CUDA_RUNTIME AND NOT WEFT_SANITIZE)
     target_compile_definitions(weft-bench PRIVATE BENCH_HAVE_CUDA=1)
 else()
     target_compile_definitions(weft-bench PRIVATE BENCH_HAVE_CUDA=0)
+endif()
+
+if(program_files)
+    include(programs/forms.cmake)
 endif()
 
 install(TARGETS weft-bench)
