@@ -4,7 +4,7 @@
  *     WEFT_DEVICE=serial find_a_bug --mistake     the right answer, by luck
  *     WEFT_DEVICE=check find_a_bug --mistake      the file and line
  */
-#include "find_a_bug.h"
+#include "find_a_bug.kernel.c"
 
 #include <stdio.h>
 #include <string.h>

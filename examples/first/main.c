@@ -1,4 +1,4 @@
-#include "squares.h"
+#include "squares.kernel.c"
 
 #include <stdio.h>
 #include <weft/weft.h>
@@ -6,12 +6,11 @@
 int main(void) {
     weft_device *device = NULL;
     weft_queue *queue = NULL;
-    void *on_device = NULL;
-    float results[100] = {0};
+    float *on_device = NULL, results[100] = {0};
     bool failed = weft_device_open("auto", &device) || weft_queue_create(device, NULL, &queue) ||
-                  weft_allocate(queue, WEFT_MEMORY_DEVICE, sizeof results, &on_device) ||
+                  WEFT_ALLOCATE(queue, WEFT_MEMORY_DEVICE, &on_device, 100) ||
                   WEFT_LAUNCH(queue, squares, weft_cover(100), .results = on_device, .count = 100) ||
-                  weft_copy(queue, results, on_device, sizeof results) || weft_queue_wait(queue);
+                  WEFT_DOWNLOAD(queue, results, on_device, 100);
     if (failed)
         fprintf(stderr, "%s\n", weft_error_message());
     else

@@ -4,7 +4,7 @@
  *
  *     graph | dot -Tsvg > graph.svg
  */
-#include "parabola.h"
+#include "parabola.kernel.c"
 
 #include <stdio.h>
 #include <weft/algorithms.h>

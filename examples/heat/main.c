@@ -1,6 +1,6 @@
 /* The heat equation on a plate, in block-shared tiles. A sine wave keeps its shape and decays at a known
  * rate. */
-#include "heat.h"
+#include "heat.kernel.c"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,12 +1,13 @@
-#include "histogram.h"
-
 #include <weft/kernel.h>
+
+enum { BINS = 16 };
 
 typedef struct block_counts {
     uint32_t counts[BINS];
 } block_counts;
 
-WEFT_KERNEL_WITH(count_bytes, block, arg, 256, block_counts, shared) {
+WEFT_DEFINE_KERNEL_WITH(count_bytes, block, arg, 256, block_counts, shared, POINTER(uint32_t, counts),
+                        POINTER(const uint8_t, bytes), VALUE(uint64_t, size)) {
     WEFT_LANES(block, bin, BINS)
         shared->counts[bin] = 0;
     weft_barrier(block);

@@ -1,5 +1,5 @@
 /* A histogram in two steps, each with the narrowest scope that is correct. */
-#include "histogram.h"
+#include "histogram.kernel.c"
 
 #include <stdio.h>
 #include <weft/weft.h>
@@ -19,15 +19,12 @@ static weft_status count(weft_queue *queue, bool *is_right) {
         expected[on_host.bytes[i] % BINS]++;
     }
 
-    void *memory = NULL;
-    WEFT_TRY(weft_allocate(queue, WEFT_MEMORY_DEVICE, sizeof on_host, &memory));
-    data *on_device = memory;
-    WEFT_TRY(weft_copy(queue, on_device, &on_host, sizeof on_host));
+    data *on_device = NULL;
+    WEFT_TRY(WEFT_UPLOAD(queue, &on_device, &on_host, 1));
     WEFT_TRY(WEFT_LAUNCH(queue, count_bytes, weft_cover(SIZE), .counts = on_device->counts,
                          .bytes = on_device->bytes, .size = SIZE));
-    WEFT_TRY(weft_copy(queue, on_host.counts, on_device->counts, sizeof on_host.counts));
+    WEFT_TRY(WEFT_DOWNLOAD(queue, on_host.counts, on_device->counts, BINS));
     WEFT_TRY(weft_free(queue, on_device));
-    WEFT_TRY(weft_queue_wait(queue));
 
     *is_right = true;
     for (int bin = 0; bin < BINS; bin++) {

@@ -1,5 +1,5 @@
 /* Uploads the next frame on one queue while another works on the last, with two events that are reused. */
-#include "brighten.h"
+#include "brighten.kernel.c"
 
 #include <stdio.h>
 #include <weft/memory.h>

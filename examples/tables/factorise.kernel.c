@@ -1,7 +1,15 @@
 /* Appends each composite number with its prime factors. Nobody knows in advance how many there will be. */
-#include "numbers.h"
-
 #include <weft/kernel.h>
+#include <weft/schema.h>
+
+#define NUMBERS(SCALAR, COLUMN, JAGGED) COLUMN(uint32_t, value)
+WEFT_TABLE(numbers, NUMBERS, WEFT_SOA);
+
+/* Try -DWEFT_LAYOUT_composites=WEFT_TILED, for the host and the kernel alike: nothing else changes. */
+#define COMPOSITES(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint32_t, value)                \
+    JAGGED(uint32_t, factors)
+WEFT_TABLE(composites, COMPOSITES, WEFT_SOA);
 
 enum { MAX_FACTORS = 32 };
 
@@ -15,7 +23,7 @@ WEFT_FUNCTION uint32_t find_factors(uint32_t value, uint32_t *factors) {
     return count;
 }
 
-WEFT_KERNEL(factorise, block, arg) {
+WEFT_DEFINE_KERNEL(factorise, block, arg, VIEW(composites, found), VIEW(numbers_const, numbers)) {
     WEFT_FOR(block, i, weft_rows(arg.numbers)) {
         uint32_t value = weft_at(arg.numbers, value, i), factors[MAX_FACTORS];
         uint32_t count = find_factors(value, factors);

@@ -1,5 +1,5 @@
 /* Fills a table on the host, lets a kernel append to another that starts too small, and reads the result. */
-#include "numbers.h"
+#include "factorise.kernel.c"
 
 #include <stdio.h>
 #include <weft/weft.h>

@@ -1,5 +1,5 @@
 /* A small tool, which prints each kernel's time on the device and counts the threads that run kernels. */
-#include "ramp.h"
+#include "ramp.kernel.c"
 
 #include <stdatomic.h>
 #include <stdio.h>

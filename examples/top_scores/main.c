@@ -1,5 +1,5 @@
 /* Many small jobs, one for each block, written with block collectives. */
-#include "top_scores.h"
+#include "top_scores.kernel.c"
 
 #include <stdio.h>
 #include <weft/weft.h>
@@ -7,9 +7,8 @@
 enum { CONTESTS = 5 };
 
 static weft_status hold_contests(weft_queue *queue, bool *is_right) {
-    void *memory = NULL;
-    WEFT_TRY(weft_allocate(queue, WEFT_MEMORY_PINNED, CONTESTS * sizeof(contest), &memory));
-    contest *contests = memory;
+    contest *contests = NULL;
+    WEFT_TRY(WEFT_ALLOCATE(queue, WEFT_MEMORY_PINNED, &contests, CONTESTS));
     for (int number = 0; number < CONTESTS; number++) {
         for (int player = 0; player < PLAYERS; player++) /* each score from 0 to 99 once */
             contests[number].scores[player] = (float)((player * 37 + number) % PLAYERS);

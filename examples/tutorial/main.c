@@ -1,5 +1,5 @@
 /* The program of docs/tutorial.md: keeps the fast particles of a table. */
-#include "particles.h"
+#include "particles.kernel.c"
 
 #include <stdio.h>
 #include <weft/weft.h>
@@ -9,19 +9,16 @@ enum { COUNT = 1000 };
 static weft_table *on_host, *every, *fast;
 
 static weft_status make_tables(weft_queue *queue) {
-    const weft_table_options pinned = {
-        .size = sizeof pinned, .memory = WEFT_MEMORY_PINNED, .capacity = COUNT};
-    const weft_table_options on_device = {.size = sizeof on_device, .capacity = COUNT};
+    const weft_table_options pinned = {.size = sizeof pinned, .memory = WEFT_MEMORY_PINNED};
     WEFT_TRY(weft_table_create(queue, &particles_schema, &pinned, &on_host));
-    WEFT_TRY(weft_table_create(queue, &particles_schema, &on_device, &every));
-    WEFT_TRY(weft_table_create(queue, &particles_schema, &on_device, &fast));
     for (int i = 0; i < COUNT; i++)
         WEFT_TRY(particles_append(on_host, &(particles_row){.vx = 3.0F * i, .vy = 4.0F * i}));
-    return WEFT_OK;
+    WEFT_TRY(weft_table_mirror(queue, on_host, WEFT_MEMORY_DEVICE, &every));
+    const weft_table_options on_device = {.size = sizeof on_device, .capacity = COUNT};
+    return weft_table_create(queue, &particles_schema, &on_device, &fast);
 }
 
 static weft_status find_fast(weft_queue *queue) {
-    WEFT_TRY(weft_table_copy(queue, every, on_host));
     WEFT_TRY(WEFT_LAUNCH(queue, keep_fast, weft_cover(COUNT), .fast = particles_view_of(fast),
                          .every = particles_const_view_of(every), .least_speed = 2500));
     WEFT_TRY(weft_table_copy(queue, on_host, fast));

@@ -16,8 +16,8 @@ ROOT = HERE.parent.parent
 SAMPLE = re.compile(r"^ *```c\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 # A comment that begins with a file's name starts another file within a sample.
 FILE_START = re.compile(r"^(?=/\* [\w.]+\.[ch]\b)", re.MULTILINE)
-AT_FILE_SCOPE = re.compile(r"^(#|typedef |static |int main|WEFT_(KERNEL|FUNCTION|TABLE|DECLARE))", re.MULTILINE)
-FOR_KERNELS = re.compile(r"\barg\.|\(block\b|WEFT_KERNEL|WEFT_FUNCTION")
+AT_FILE_SCOPE = re.compile(r"^(#|typedef |static |int main|WEFT_(KERNEL|FUNCTION|TABLE|DECLARE|DEFINE|ARRAY))", re.MULTILINE)
+FOR_KERNELS = re.compile(r"\barg\.|\(block\b|WEFT_KERNEL|WEFT_DEFINE|WEFT_FUNCTION")
 FLAGS = ["-Wall", "-Werror", "-Wno-unused", f"-I{ROOT}/include", f"-I{HERE}"]
 
 
@@ -39,7 +39,7 @@ def files_in(page: Path) -> Iterator[list[tuple[int, str]]]:
 
 def translation_unit(code: str, where: str, earlier_headers: str) -> str:
     code = re.sub(r'^ *\.\.\..*|^#include ".*', "", code, flags=re.MULTILINE).replace(", ...)", ", weft_blocks(1))")
-    own_names = re.findall(r"WEFT_(?:TABLE|DECLARE_KERNEL)\((\w+)", earlier_headers + code)
+    own_names = re.findall(r"WEFT_(?:TABLE|DECLARE_KERNEL|DEFINE_KERNEL)\((\w+)", earlier_headers + code)
     opening, closing = "", ""
     if not AT_FILE_SCOPE.search(code):
         opening, closing = ("KERNEL_FRAGMENT {", "}") if FOR_KERNELS.search(code) else ("HOST_FRAGMENT {", "return WEFT_OK; }")

@@ -50,7 +50,6 @@ typedef struct fragment_shared {
 } fragment_shared;
 
 WEFT_DECLARE_KERNEL(fragment, SAMPLE_ARGUMENTS);
-WEFT_DECLARE_KERNEL(reverse, SAMPLE_ARGUMENTS);
 #define KERNEL_FRAGMENT WEFT_KERNEL_WITH(fragment, block, arg, 64, fragment_shared, shared)
 enum { count = 8, first = 0, part = 1 };
 
