@@ -60,6 +60,12 @@ WEFT_API weft_status weft_device_locate(weft_device *device, const void *pointer
  */
 WEFT_API uint32_t weft_host_cpu_count(void);
 
+/**
+ * Makes the device forget a failed assertion, or a report of "check", so that waits succeed again. Call it
+ * once the faulty work has been waited for. A fault in a GPU's driver stays, and is returned.
+ */
+WEFT_API weft_status weft_device_clear_fault(weft_device *device);
+
 /** The back ends that Weft knows, available or not; NULL past the last. */
 WEFT_API const char *weft_backend_name(size_t index);
 

@@ -79,6 +79,8 @@ typedef struct weft_kernel_info {
     uint32_t line;
     uint32_t argument_count;
     size_t argument_bytes; /**< of the struct that weft_launch takes */
+    size_t result_bytes;   /**< of a reduction, which weft_launch_reduction takes instead; otherwise 0 */
+    uint32_t result_number_kind, result_number_size; /**< as in weft_field */
 } weft_kernel_info;
 
 /** Describes any kernel, be it a module's or one that the program was linked with. */
@@ -107,10 +109,12 @@ typedef struct weft_argument_info {
     uint32_t signature;                /**< of a view, as in weft_schema and weft_array_type */
     bool is_const;                     /**< the kernel cannot write through this pointer or view */
     bool is_contiguous;                /**< the array's last stride must be 1 */
-    bool is_typed; /**< false for a kernel built with Weft 0.1, which knows only name, type, kind and place */
 } weft_argument_info;
 
-/** Describes argument number `index`. */
+/**
+ * Describes argument number `index`. For a kernel that was built with Weft 0.1, there is no schema, and the
+ * rest is read from the spelling of the type, which tells only plain numbers.
+ */
 WEFT_API weft_status weft_kernel_describe_argument(const weft_kernel *kernel, uint32_t index,
                                                    weft_argument_info *info);
 

@@ -39,6 +39,10 @@ WEFT_API void weft_overlay_destroy(weft_queue *queue, weft_overlay *overlay);
 /** Fills in a `name_view` or `name_const_view` of `bytes` bytes, which lasts as long as the overlay. */
 WEFT_API weft_status weft_overlay_view(const weft_overlay *overlay, void *view, size_t bytes);
 
+/** As weft_table_measure. */
+WEFT_API weft_status weft_overlay_measure(weft_queue *queue, const weft_overlay *overlay, const char *jagged,
+                                          weft_table_size *size);
+
 /** As weft_table_locate. */
 WEFT_API weft_status weft_overlay_locate(const weft_overlay *overlay, const char *name,
                                          weft_field_memory *place);

@@ -10,19 +10,32 @@
 
 #define ENTRIES_SYMBOL "weft_module_entries"
 
+/* `check` has three forms of each kernel. The other back ends have one. */
+enum { MOST_FORMS = 3 };
+static const uint32_t check_forms[MOST_FORMS] = {WEFT_IMAGE_CHECK, WEFT_IMAGE_CHECK_WATCHED,
+                                                 WEFT_IMAGE_CHECK_REHEARSAL};
+
 typedef struct bound_kernel {
     weft_kernel kernel;
-    weft_image image;
+    weft_image images[MOST_FORMS];
     _Atomic(weft_program *) program;
 } bound_kernel;
 
 typedef struct weft_binding {
     struct weft_binding *next;
     weft_device *device;
-    weft_buffer image; /* for a device that loads one */
-    void *code;        /* for a CPU: the shared object */
+    weft_buffer image;      /* for a device that loads one */
+    void *code[MOST_FORMS]; /* for a CPU: the shared objects */
     bound_kernel kernels[];
 } weft_binding;
+
+static size_t count_forms(uint32_t target) {
+    return target == WEFT_IMAGE_CHECK ? MOST_FORMS : 1;
+}
+
+static uint32_t form_of(uint32_t target, size_t form) {
+    return target == WEFT_IMAGE_CHECK ? check_forms[form] : target;
+}
 
 static bool is_cpu_target(uint32_t target) {
     return target != WEFT_IMAGE_CUDA && target != WEFT_IMAGE_OPENCL;
@@ -65,10 +78,8 @@ static weft_status check_headers(const weft_module *module) {
 }
 
 static weft_status build_code(weft_module *module, weft_build_target target, weft_buffer *product) {
-    if (is_cpu_target(target.target))
+    if (target.target == WEFT_IMAGE_SERIAL || target.target == WEFT_IMAGE_THREADS)
         WEFT_TRY(weft_isa_choose(&target.isa));
-    if (target.target == WEFT_IMAGE_CHECK)
-        target.isa = WEFT_ISA_BASELINE;
     WEFT_TRY(check_headers(module));
     weft_buffer appendix = {0};
     weft_build build = {0};
@@ -83,38 +94,53 @@ static weft_status build_code(weft_module *module, weft_build_target target, wef
     return status;
 }
 
-static weft_status compile_images(weft_module *module, weft_binding *binding) {
+/* A file that `check` cannot watch has no entries in those forms. */
+static weft_status load_entries(const weft_module *module, weft_binding *binding, size_t form,
+                                weft_cpu_entry *const **entries) {
+    WEFT_TRY(weft_shared_object_load(&binding->image, module->source.name.bytes, &binding->code[form]));
+    weft_buffer_free(&binding->image);
+    *entries = (weft_cpu_entry *const *)dlsym(binding->code[form], ENTRIES_SYMBOL);
+    if (!*entries && form == 0)
+        return weft_fail(WEFT_ERROR_COMPILE, "the compiler has hidden the kernels of %s",
+                         module->source.name.bytes);
+    return WEFT_OK;
+}
+
+static weft_status compile_form(weft_module *module, weft_binding *binding, size_t form) {
     const weft_device *device = binding->device;
-    const weft_build_target target = {device->backend->image_target, device->architecture,
-                                      device->driver_version};
-    WEFT_TRY(build_code(module, target, &binding->image));
+    const uint32_t target = form_of(device->backend->image_target, form);
+    WEFT_TRY(build_code(module,
+                        (weft_build_target){target, target == WEFT_IMAGE_CUDA ? device->architecture : 0,
+                                            device->driver_version},
+                        &binding->image));
     weft_cpu_entry *const *entries = NULL;
-    if (is_cpu_target(target.target)) {
-        WEFT_TRY(weft_shared_object_load(&binding->image, module->source.name.bytes, &binding->code));
-        weft_buffer_free(&binding->image);
-        entries = (weft_cpu_entry *const *)dlsym(binding->code, ENTRIES_SYMBOL);
-        if (!entries)
-            return weft_fail(WEFT_ERROR_COMPILE, "the compiler has hidden the kernels of %s",
-                             module->source.name.bytes);
-    }
+    if (is_cpu_target(target))
+        WEFT_TRY(load_entries(module, binding, form, &entries));
     const unsigned char *data = (const unsigned char *)weft_buffer_text(&binding->image);
     for (size_t i = 0; i < module->kernel_count; i++) {
         bound_kernel *bound = &binding->kernels[i];
-        bound->image = entries ? (weft_image){.target = target.target, .entry = entries[i]}
-                               : (weft_image){.target = target.target,
-                                              .data = data,
-                                              .data_end = data + binding->image.length};
-        bound->kernel.images = &bound->image;
-        bound->kernel.image_count = 1;
+        bound->images[form] = (weft_image){.target = target,
+                                           .entry = entries ? entries[i] : NULL,
+                                           .data = data,
+                                           .data_end = data + binding->image.length};
+        bound->kernel.images = bound->images;
+        bound->kernel.image_count = form + 1;
     }
+    return WEFT_OK;
+}
+
+static weft_status compile_images(weft_module *module, weft_binding *binding) {
+    for (size_t form = 0; form < count_forms(binding->device->backend->image_target); form++)
+        WEFT_TRY(compile_form(module, binding, form));
     return WEFT_OK;
 }
 
 static void free_binding(const weft_module *module, weft_binding *binding) {
     for (size_t i = 0; i < module->kernel_count; i++)
         weft_program_destroy(binding->device, binding->kernels[i].program);
-    if (binding->code)
-        dlclose(binding->code);
+    for (size_t form = 0; form < MOST_FORMS; form++)
+        if (binding->code[form])
+            dlclose(binding->code[form]);
     weft_buffer_free(&binding->image);
     weft_device_release(binding->device);
     weft_heap_free(binding);
@@ -208,11 +234,13 @@ weft_status weft_module_precompile(weft_module *module, const char *backend, uin
     if (!module->source.text.length)
         return weft_fail(WEFT_ERROR_STATE, "%s was loaded, and has no text to compile",
                          module->source.name.bytes);
-    weft_buffer product = {0};
-    const weft_status status =
-        module->kernel_count
-            ? build_code(module, (weft_build_target){(*found)->image_target, architecture, 0}, &product)
-            : WEFT_OK;
-    weft_buffer_free(&product);
-    return status;
+    const uint32_t target = (*found)->image_target;
+    for (size_t form = 0; module->kernel_count && form < count_forms(target); form++) {
+        weft_buffer product = {0};
+        const weft_status status =
+            build_code(module, (weft_build_target){form_of(target, form), architecture, 0}, &product);
+        weft_buffer_free(&product);
+        WEFT_TRY(status);
+    }
+    return WEFT_OK;
 }

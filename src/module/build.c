@@ -49,7 +49,6 @@ static weft_cache_key make_key(const weft_source *source, weft_build_target targ
     weft_cache_key_add(&key, source->text.bytes, source->text.length);
     weft_cache_key_add(&key, source->flags.bytes, source->flags.length);
     add_text(&key, appendix);
-    add_text(&key, source->library.bytes);
     add_recipes(&key, target, source->fast_math);
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
         add_text(&key, getenv(variables[i]));

@@ -1,10 +1,11 @@
-/* One run of the C compiler in a folder of its own, followed for CUDA by one of NVRTC. */
+/* One run of the C compiler in a folder of its own, and the step that follows it for CUDA and for `check`. */
 #include "module/build.h"
 
 #include "module/compiler.h"
 #include "module/dependencies.h"
 #include "module/nvrtc.h"
 #include "recipe/recipe.h"
+#include "recipe/watched.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +29,7 @@ typedef struct compilation {
     char text_folder[PATH_MAX - 32];
     char text_path[PATH_MAX], product_path[PATH_MAX], rule_path[PATH_MAX];
     weft_nvrtc *nvrtc;
-    weft_buffer command, log, rule, preprocessed;
+    weft_buffer command, log, rule, intermediate;
 } compilation;
 
 static weft_status make_folder(compilation *job) {
@@ -103,21 +104,21 @@ static void add_opencl_flags(compilation *job) {
     weft_buffer_add_word(&job->command, job->source->headers.bytes, "/" WEFT_RECIPE_OPENCL_HEADERS);
 }
 
-/* Kernels for `check` call the library, which may have been loaded without making its names global. */
-static void add_shared_object_flags(compilation *job, weft_compiler_traits traits) {
+static bool is_watched(const compilation *job) {
+    return job->target.target == WEFT_IMAGE_CHECK_WATCHED || job->target.target == WEFT_IMAGE_CHECK_REHEARSAL;
+}
+
+static void add_cpu_flags(compilation *job, weft_compiler_traits traits) {
     const weft_source *source = job->source;
     const bool is_descriptor = job->target.target == WEFT_BUILD_DESCRIPTORS;
     const weft_recipe recipe =
         is_descriptor ? weft_recipe_for_descriptor(source->fast_math)
                       : weft_recipe_for_cpu(traits, job->target.target, job->target.isa, source->fast_math);
     weft_buffer_add_words(&job->command, recipe.flags);
-    WEFT_ADD_WORDS(&job->command, "-shared", "-pipe");
-    if (is_descriptor)
-        WEFT_ADD_WORDS(&job->command, "-DWEFT_DETAIL_MEASURE_POINTEES", "-nostdlib");
-    else
-        WEFT_ADD_WORDS(&job->command, "-DWEFT_VARIANT=" WEFT_BUILD_VARIANT, "-lm");
-    if (job->target.target == WEFT_IMAGE_CHECK && source->library.length)
-        WEFT_ADD_WORDS(&job->command, source->library.bytes);
+    WEFT_ADD_WORDS(&job->command,
+                   is_descriptor ? "-DWEFT_DETAIL_MEASURE_POINTEES" : "-DWEFT_VARIANT=" WEFT_BUILD_VARIANT);
+    if (!is_watched(job))
+        WEFT_ADD_WORDS(&job->command, "-pipe", "-shared", is_descriptor ? "-nostdlib" : "-lm");
 }
 
 static void make_command(compilation *job, weft_compiler_traits traits) {
@@ -135,7 +136,7 @@ static void make_command(compilation *job, weft_compiler_traits traits) {
     else if (job->target.target == WEFT_IMAGE_OPENCL)
         add_opencl_flags(job);
     else
-        add_shared_object_flags(job, traits);
+        add_cpu_flags(job, traits);
 }
 
 /* Takes the folder's name out of messages and line markers. */
@@ -154,9 +155,27 @@ static void forget_folder(const compilation *job, weft_buffer *text) {
     text->length = (size_t)(target - text->bytes);
 }
 
+/* NVRTC quotes a line with its macros expanded, which would fill the whole message. */
+static void drop_long_quotations(weft_buffer *log) {
+    enum { MOST_QUOTED_BYTES = 200 };
+    char *target = log->bytes;
+    if (!target)
+        return;
+    for (const char *line = target; *line;) {
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        if (line[0] != ' ' || length <= MOST_QUOTED_BYTES)
+            target = (char *)memmove(target, line, length) + length;
+        line += length;
+    }
+    *target = 0;
+    log->length = (size_t)(target - log->bytes);
+}
+
 /* A message has room for a few lines, so it begins at the first error that has a place in a file. */
 static weft_status fail_with_log(compilation *job, const char *hint) {
     forget_folder(job, &job->log);
+    drop_long_quotations(&job->log);
     const char *log = weft_buffer_text(&job->log), *first = strstr(log, "error: ");
     while (first && first > log && first[-1] != '\n')
         first--;
@@ -178,12 +197,26 @@ static weft_status run_compiler(compilation *job, weft_buffer *product) {
 }
 
 static weft_status compile_for_cuda(compilation *job, weft_buffer *product) {
-    WEFT_TRY(run_compiler(job, &job->preprocessed));
-    forget_folder(job, &job->preprocessed);
+    WEFT_TRY(run_compiler(job, &job->intermediate));
+    forget_folder(job, &job->intermediate);
     weft_buffer_free(&job->log);
     const weft_status status = weft_nvrtc_compile(job->nvrtc, job->target.isa, job->source->fast_math,
-                                                  &job->preprocessed, product, &job->log);
+                                                  &job->intermediate, product, &job->log);
     return status == WEFT_ERROR_COMPILE ? fail_with_log(job, " for cuda, which reads it as C++") : status;
+}
+
+/* The compiler has stopped at assembly, which is rewritten and then linked. */
+static weft_status compile_watched(compilation *job, weft_compiler_traits traits, weft_buffer *product) {
+    WEFT_TRY(run_compiler(job, &job->intermediate));
+    char path[PATH_MAX], stranger[WEFT_WATCHED_SYMBOL_BYTES];
+    (void)snprintf(path, sizeof path, "%s/watched.s", job->folder);
+    const weft_watched_options options = {.targets_x86_64 = traits.targets_x86_64,
+                                          .is_rehearsal = job->target.target == WEFT_IMAGE_CHECK_REHEARSAL};
+    if (!weft_watched_rewrite(job->product_path, path, options, stranger) || unlink(job->product_path) != 0)
+        return weft_fail(WEFT_ERROR_SYSTEM, "cannot write '%s': %s", path, strerror(errno));
+    start_command(job);
+    WEFT_ADD_WORDS(&job->command, path, "-o", job->product_path, "-shared", "-lm");
+    return run_compiler(job, product);
 }
 
 static weft_status compile(compilation *job, const char *appendix, weft_build *build, bool *is_reliable) {
@@ -197,7 +230,9 @@ static weft_status compile(compilation *job, const char *appendix, weft_build *b
     make_command(job, traits);
     struct timespec started;
     clock_gettime(CLOCK_REALTIME, &started);
-    WEFT_TRY(is_cuda ? compile_for_cuda(job, &build->product) : run_compiler(job, &build->product));
+    WEFT_TRY(is_cuda           ? compile_for_cuda(job, &build->product)
+             : is_watched(job) ? compile_watched(job, traits, &build->product)
+                               : run_compiler(job, &build->product));
     if (job->target.target == WEFT_IMAGE_OPENCL)
         forget_folder(job, &build->product);
     (void)weft_buffer_read_path(&job->rule, job->rule_path); /* without it, the build is not cached */
@@ -216,6 +251,6 @@ weft_status weft_build_compile(const weft_source *source, weft_build_target targ
     weft_buffer_free(&job.command);
     weft_buffer_free(&job.log);
     weft_buffer_free(&job.rule);
-    weft_buffer_free(&job.preprocessed);
+    weft_buffer_free(&job.intermediate);
     return status;
 }

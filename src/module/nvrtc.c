@@ -120,6 +120,8 @@ static uint32_t nearest_architecture(const weft_nvrtc *nvrtc, uint32_t architect
 
 void weft_nvrtc_add_definitions(const weft_nvrtc *nvrtc, uint32_t architecture, weft_buffer *flags) {
     WEFT_ADD_WORDS(flags, "-D__CUDACC__", "-D__CUDACC_RTC__");
+    /* The text is preprocessed as C and compiled as C++, so headers that test __cplusplus choose these. */
+    WEFT_ADD_WORDS(flags, "-D_Static_assert=static_assert", "-D_Alignas=alignas", "-D_Alignof=alignof");
     weft_buffer_print(flags, "-D__CUDA_ARCH__=%u0%c", nearest_architecture(nvrtc, architecture), 0);
     weft_buffer_print(flags, "-D__CUDACC_VER_MAJOR__=%d%c", nvrtc->major, 0);
     weft_buffer_print(flags, "-D__CUDACC_VER_MINOR__=%d%c", nvrtc->minor, 0);

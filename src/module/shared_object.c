@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,12 +12,26 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Kernels for `check` call this library, which Python, for one, loads without making its names global. */
+static void publish_own_names(void) {
+    static const char marker;
+    Dl_info info;
+    struct link_map *map = NULL;
+    void *library = dladdr1(&marker, &info, (void **)&map, RTLD_DL_LINKMAP) && map->l_name[0]
+                        ? dlopen(map->l_name, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL)
+                        : NULL;
+    if (library)
+        dlclose(library);
+}
+
 /*
  * dlopen hands back a loaded object if the name is the same, whatever file now has that name. So each load
  * spells its path in a new way, with "./" and "/" for the bits of a counter after the folder.
  */
 static weft_status open_afresh(const char *path, const char *name, void **handle) {
     static _Atomic uint64_t load_count;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, publish_own_names);
     const char *file = strrchr(path, '/') + 1;
     weft_buffer spelling = {0};
     weft_buffer_add(&spelling, path, (size_t)(file - path));

@@ -66,12 +66,11 @@ static bool try_headers(weft_source *source, const char *folder, const char *bel
 
 /* Where the library is, found before the program can change its folder: the loader's name may be relative. */
 static char own_path[PATH_MAX];
-static bool is_shared_library;
 
 __attribute__((constructor)) static void locate_self(void) {
     Dl_info info;
     struct link_map *map = NULL;
-    is_shared_library = dladdr1(own_path, &info, (void **)&map, RTLD_DL_LINKMAP) && map->l_name[0];
+    const bool is_shared_library = dladdr1(own_path, &info, (void **)&map, RTLD_DL_LINKMAP) && map->l_name[0];
     if (!realpath(is_shared_library ? map->l_name : "/proc/self/exe", own_path))
         own_path[0] = 0;
 }
@@ -119,11 +118,10 @@ weft_status weft_source_init(weft_source *source, const char *text, const char *
         WEFT_TRY(add_definition(source, *definition));
     const char *nvrtc = given.nvrtc ? given.nvrtc : secure_getenv("WEFT_NVRTC");
     weft_buffer_print(&source->nvrtc, "%s", nvrtc ? nvrtc : "");
-    weft_buffer_print(&source->library, "%s", is_shared_library ? own_path : "");
     source->fast_math = given.fast_math;
 
-    const weft_buffer *filled[] = {&source->name,  &source->text,  &source->folders,
-                                   &source->flags, &source->nvrtc, &source->library};
+    const weft_buffer *filled[] = {&source->name, &source->text, &source->folders, &source->flags,
+                                   &source->nvrtc};
     for (size_t i = 0; i < sizeof filled / sizeof(weft_buffer *); i++)
         WEFT_TRY(weft_buffer_status(filled[i]));
     return weft_compiler_find(given.compiler, &source->compiler, &source->compiler_identity);
@@ -131,7 +129,7 @@ weft_status weft_source_init(weft_source *source, const char *text, const char *
 
 void weft_source_free(weft_source *source) {
     weft_buffer *buffers[] = {&source->name,     &source->text,    &source->folders, &source->flags,
-                              &source->compiler, &source->headers, &source->library, &source->nvrtc};
+                              &source->compiler, &source->headers, &source->nvrtc};
     for (size_t i = 0; i < sizeof buffers / sizeof(weft_buffer *); i++)
         weft_buffer_free(buffers[i]);
 }

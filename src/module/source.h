@@ -16,7 +16,6 @@ typedef struct weft_source {
     weft_buffer flags;          /* a list of those folders and the definitions, as the compiler takes them */
     weft_buffer compiler;       /* a list */
     weft_buffer headers;        /* the folder that holds weft/kernel.h */
-    weft_buffer library;        /* libweft's path, which is empty if it is linked statically */
     weft_buffer nvrtc;          /* empty for the system's */
     uint64_t compiler_identity; /* changes when the compiler's program does */
     bool fast_math;

@@ -236,6 +236,16 @@ weft_status weft_overlay_view(const weft_overlay *overlay, void *view, size_t by
     return WEFT_OK;
 }
 
+weft_status weft_overlay_measure(weft_queue *queue, const weft_overlay *overlay, const char *jagged,
+                                 weft_table_size *size) {
+    WEFT_REQUIRE(overlay);
+    WEFT_TRY(weft_table_measure(queue, overlay->frame, jagged, size));
+    uint32_t index = 0;
+    if (jagged && weft_schema_find(overlay->schema, jagged, &index) == WEFT_OK) /* the frame has no values */
+        size->count = size->capacity = overlay->places[index].capacity;
+    return WEFT_OK;
+}
+
 weft_status weft_overlay_locate(const weft_overlay *overlay, const char *name, weft_field_memory *place) {
     WEFT_REQUIRE(overlay);
     WEFT_REQUIRE(place);

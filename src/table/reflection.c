@@ -22,18 +22,22 @@ static const struct {
     NUMBER_TYPE(weft_index),
 };
 
-static weft_status complete_field(const char *table, weft_field *field) {
-    if (field->size)
-        return WEFT_OK;
+bool weft_field_read_type(weft_field *field) {
     for (size_t i = 0; i < sizeof number_types / sizeof *number_types; i++) {
         if (strcmp(field->type, number_types[i].name) == 0) {
             field->size = number_types[i].size;
             field->alignment = number_types[i].alignment;
             field->number_kind = number_types[i].number / 256;
             field->number_size = number_types[i].number % 256;
-            return WEFT_OK;
+            return true;
         }
     }
+    return false;
+}
+
+static weft_status complete_field(const char *table, weft_field *field) {
+    if (field->size || weft_field_read_type(field))
+        return WEFT_OK;
     return weft_fail(WEFT_ERROR_ARGUMENT,
                      "'%s' of table '%s' needs a size and an alignment: '%s' is not a plain number type",
                      field->name, table, field->type);

@@ -59,6 +59,8 @@ weft_column weft_table_column_at(const weft_table *table, uint32_t field);
 
 /* reflection.c. Finds a field of any role. */
 weft_status weft_schema_find(const weft_schema *schema, const char *name, uint32_t *field);
+/* Sets the size, alignment and number from the spelling of the type, if that is a plain number's. */
+bool weft_field_read_type(weft_field *field);
 
 /* table.c. These leave the head uninitialised. */
 weft_status weft_table_allocate(weft_queue *queue, weft_resource *resource, const weft_schema *schema,

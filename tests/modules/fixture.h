@@ -22,11 +22,11 @@ static inline weft_status try_to_store(const weft_module *module, int32_t *resul
         void *out;
     } arguments = {0};
     assert_ok(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, sizeof *result, &arguments.out));
-    const weft_status status =
+    weft_status status =
         weft_launch(test_queue, weft_module_kernel(module, 0), weft_blocks(1), &arguments, sizeof arguments);
     if (status == WEFT_OK) {
         assert_ok(weft_copy(test_queue, result, arguments.out, sizeof *result));
-        assert_ok(weft_queue_wait(test_queue));
+        status = weft_queue_wait(test_queue);
     }
     assert_ok(weft_free(test_queue, arguments.out));
     return status;

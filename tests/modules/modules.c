@@ -67,6 +67,40 @@ TEST(arguments_that_differ_between_targets_are_refused) {
     weft_module_destroy(module);
 }
 
+TEST(a_device_goes_on_after_a_failed_assertion) {
+    weft_module *module = NULL;
+    assert_ok(weft_module_compile("#include <weft/kernel.h>\n"
+                                  "WEFT_DEFINE_KERNEL(fail, block, arg, VALUE(int64_t, fine)) {\n"
+                                  "    WEFT_ONCE(block) (void)weft_assert(block, arg.fine);\n"
+                                  "}\n",
+                                  NULL, &module));
+    for (int64_t round = 0; round < 4; round++) {
+        const int64_t arguments[] = {0, round % 2};
+        assert_ok(weft_launch(test_queue, weft_module_kernel(module, 0), weft_blocks(1), arguments,
+                              sizeof arguments));
+        if (round % 2)
+            assert_ok(weft_queue_wait(test_queue));
+        else
+            assert_fails(weft_queue_wait(test_queue), WEFT_ERROR_DEVICE, "source.c:3: arg.fine");
+        assert_ok(weft_device_clear_fault(test_device));
+    }
+    weft_module_destroy(module);
+}
+
+TEST(check_finds_a_race_in_a_module) {
+    if (!test_device_is("check"))
+        skip_test("only check finds races");
+    weft_module *module = NULL;
+    assert_ok(weft_module_compile("#include <weft/kernel.h>\n"
+                                  "WEFT_DEFINE_KERNEL(race, block, arg, POINTER(int32_t, out)) {\n"
+                                  "    WEFT_LANES(block, i, 2) *arg.out = i;\n"
+                                  "}\n",
+                                  NULL, &module));
+    assert_fails(try_to_store(module, &(int32_t){0}), WEFT_ERROR_DEVICE, "source.c:3");
+    assert_ok(weft_device_clear_fault(test_device));
+    weft_module_destroy(module);
+}
+
 static weft_argument_info argument_of(const weft_kernel *kernel, uint32_t index) {
     weft_argument_info info = {.size = sizeof info};
     assert_ok(weft_kernel_describe_argument(kernel, index, &info));
@@ -127,7 +161,7 @@ TEST(threads_that_come_together_compile_once) {
         assert_non_null(result);
     }
     assert_int_equal(stored_by(module), 3);
-    assert_in_range(weft_module_compilation_count(module), 2, test_device_is("check") ? 3 : 2);
+    assert_in_range(weft_module_compilation_count(module), 2, test_device_is("check") ? 4 : 2);
     weft_module_destroy(module);
 }
 
@@ -158,7 +192,7 @@ TEST(a_descriptor_of_version_1_is_loaded) {
     assert_ok(weft_module_load(OLD_PLUGIN, &module));
     assert_null(weft_module_kernel(module, 1));
     const weft_argument_info out = argument_of(weft_module_kernel(module, 0), 0);
-    assert_true(!out.is_typed && out.kind == WEFT_ARGUMENT_POINTER);
+    assert_true(out.kind == WEFT_ARGUMENT_POINTER && out.number_kind == WEFT_NUMBER_SIGNED && !out.is_const);
     if (test_device_is("serial"))
         assert_int_equal(stored_by(module), 7);
     else
@@ -181,6 +215,8 @@ TEST_MAIN(scratch_test(a_kernel_runs_with_its_definitions_and_headers),
           cmocka_unit_test(a_mistake_is_a_status_with_its_line),
           cmocka_unit_test(a_mistake_for_one_target_fails_its_launch),
           cmocka_unit_test(arguments_that_differ_between_targets_are_refused),
+          cmocka_unit_test(a_device_goes_on_after_a_failed_assertion),
+          cmocka_unit_test(check_finds_a_race_in_a_module),
           cmocka_unit_test(kernels_and_schemas_are_listed_and_described),
           cmocka_unit_test(threads_that_come_together_compile_once),
           cmocka_unit_test(a_shared_object_is_loaded_again_and_again),

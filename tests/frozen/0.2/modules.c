@@ -35,6 +35,9 @@ static void use_overlay(const weft_kernel *kernel, const weft_schema *schema) {
     weft_field_memory place = {.size = sizeof place};
     OK(weft_overlay_locate(overlay, "x", &place));
     EXPECT(place.data == x && x[1] == 6);
+    weft_table_size size;
+    OK(weft_overlay_measure(queue, overlay, NULL, &size));
+    EXPECT(size.count == 2 && !size.overflowed);
     OK(weft_table_locate(copy, "x", &place));
     EXPECT(((float *)place.data)[1] == 6);
     weft_table_destroy(queue, copy);
@@ -52,7 +55,7 @@ static void run(void) {
     OK(weft_module_compile(text, &options, &module));
     OK(weft_module_precompile(module, "opencl", 0));
     OK(weft_module_prepare(module, device));
-    EXPECT(weft_module_compilation_count(module) <= 4);
+    EXPECT(weft_module_compilation_count(module) <= 5);
 
     const weft_kernel *kernel = NULL;
     const weft_schema *compiled = NULL;
@@ -63,6 +66,7 @@ static void run(void) {
     OK(weft_schema_create("mine", WEFT_SOA,
                           &(weft_field){.name = "x", .type = "float", .role = WEFT_FIELD_COLUMN}, 1, &made));
     use_overlay(kernel, made);
+    OK(weft_device_clear_fault(device));
     weft_schema_destroy(made);
     weft_module_destroy(module);
 }
