@@ -13,7 +13,6 @@
 typedef struct producer {
     weft_queue *queue;
     weft_event *event; /* to record, or else it launches */
-    uint32_t *word;
     gate gate;
     pthread_t thread;
     _Atomic uint32_t count;
@@ -27,12 +26,14 @@ static void *produce(void *context) {
     weft_status status = WEFT_OK;
     for (; status == WEFT_OK && self->count < MOST_COMMANDS && !self->is_stopping; self->count++)
         status = self->event ? weft_event_record(self->queue, self->event)
-                             : WEFT_LAUNCH(self->queue, add_late, weft_blocks(1), .target = self->word);
+                             : WEFT_LAUNCH(self->queue, insist_on_even, weft_blocks(1), .value = 0);
     return NULL;
 }
 
 /* On an unordered queue the barrier puts all subqueues behind the gate. */
 static void hold_up(producer *self) {
+    /* A driver may wait for the device to load a kernel, so that is done first. */
+    assert_ok(WEFT_LAUNCH(self->queue, insist_on_even, weft_blocks(1), .value = 0));
     gate_shut(&self->gate, self->queue);
     assert_ok(weft_queue_barrier(self->queue, NULL, 0, NULL));
 }
@@ -68,15 +69,15 @@ TEST(an_event_can_be_asked_about_while_its_record_waits_for_a_full_queue) {
 }
 
 static void work_beside_full_queue(weft_queue *queue) {
-    producer full = {.queue = queue, .word = new_words(1)};
+    producer full = {.queue = queue};
     uint32_t *word = new_words(1);
     weft_resource *pool = NULL;
-    void *pending = NULL, *larger = NULL, *block = NULL;
+    void *pending = NULL, *spare = NULL, *block = NULL;
     /* A driver may wait for the device to allocate, so the pool's upstream has both blocks ready. */
     assert_ok(weft_pool_create(weft_default_pool(test_device, WEFT_MEMORY_DEVICE), NULL, &pool));
     assert_ok(weft_resource_allocate(queue, pool, BLOCK_BYTES, NULL, &pending));
-    assert_ok(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, BLOCK_BYTES, &larger));
-    assert_ok(weft_free(test_queue, larger));
+    assert_ok(weft_allocate(test_queue, WEFT_MEMORY_DEVICE, BLOCK_BYTES, &spare));
+    assert_ok(weft_free(test_queue, spare));
     assert_ok(weft_queue_wait(test_queue));
     hold_up(&full);
     assert_ok(weft_resource_free(queue, pool, pending));
@@ -93,7 +94,6 @@ static void work_beside_full_queue(weft_queue *queue) {
 
     finish(&full);
     weft_resource_destroy(pool);
-    free_words(full.word);
     free_words(word);
 }
 
