@@ -30,6 +30,10 @@ static void print_device(const char *backend, uint32_t index) {
     printf("%-9s %s, %u %s%s, %.1f GiB\n", info.name, info.description, info.compute_units,
            info.is_gpu ? "multiprocessor" : "thread", info.compute_units == 1 ? "" : "s",
            (double)info.memory_bytes / (1 << 30));
+    if (*info.lacks)
+        printf("%-9s it lacks %s\n", "", info.lacks);
+    if (!info.has_same_bits)
+        printf("%-9s its floats can differ from other devices', so 'auto' never takes it\n", "");
 }
 
 static void print_backend(const char *backend) {

@@ -25,8 +25,9 @@ WEFT_API const char *weft_memory_kind_name(weft_memory_kind kind);
 
 /**
  * Opens "serial", "threads", "check", "cuda[:N]", "opencl[:N]" or "auto", which is $WEFT_DEVICE if that is
- * set, else a GPU, else "threads". A device that is not there gives WEFT_ERROR_UNAVAILABLE and the reason.
- * Opening a device that is open gives the same handle; close it once for each opening.
+ * set, else a GPU that gives the same bits as a CPU, else "threads". A device that is not there gives
+ * WEFT_ERROR_UNAVAILABLE and the reason. Opening a device that is open gives the same handle; close it once
+ * for each opening.
  */
 WEFT_API weft_status weft_device_open(const char *name, weft_device **device);
 
@@ -45,6 +46,11 @@ typedef struct weft_device_info {
     uint32_t compute_units; /**< threads on a CPU, multiprocessors on a GPU */
     bool is_gpu;
     bool has_priorities; /**< whether a queue's priority has any effect */
+    /** Whether kernels give the bits here that they give on "serial". If not, "auto" never takes the device.
+     */
+    bool has_same_bits;
+    /** What kernels cannot count on here, such as "double, WEFT_SYSTEM", for people to read; usually "". */
+    char lacks[161];
 } weft_device_info;
 
 /** Fills in as much of `info` as its size has room for. */

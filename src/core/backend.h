@@ -61,7 +61,7 @@ typedef struct weft_backend {
 
     /* At least 1, or WEFT_ERROR_UNAVAILABLE and why. A back end left out of the build has no other slot. */
     weft_status (*count_devices)(uint32_t *count);
-    /* Fills in a zeroed `info`, except for its size and name. */
+    /* Fills in `info`, except for its size and name. It comes zeroed, but with `has_same_bits` set. */
     weft_status (*describe)(uint32_t index, weft_device_info *info);
     /*
      * Optional. Fails with WEFT_ERROR_UNAVAILABLE if the device cannot run the library's own kernels. It is

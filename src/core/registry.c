@@ -94,7 +94,7 @@ static weft_status describe_if_runnable(weft_device_address address, weft_device
 static bool find_gpu(const weft_backend *backend, weft_device_address *address) {
     for (uint32_t index = 0; address_of(backend, index, address) == WEFT_OK; index++) {
         weft_device_info info;
-        if (describe_if_runnable(*address, &info) == WEFT_OK && info.is_gpu)
+        if (describe_if_runnable(*address, &info) == WEFT_OK && info.is_gpu && info.has_same_bits)
             return true;
     }
     return false;
@@ -124,6 +124,7 @@ weft_status weft_registry_find(const char *name, weft_device_address *address) {
 weft_status weft_registry_describe(weft_device_address address, weft_device_info *info) {
     const weft_backend *backend = address.backend;
     memset(info, 0, sizeof *info);
+    info->has_same_bits = true;
     WEFT_TRY(backend->describe(address.index, info));
     info->size = sizeof *info;
     if (backend->has_many_devices)

@@ -1,6 +1,7 @@
 #include "recipe/opencl_text.h"
 
-#include <stdbool.h>
+#include "recipe/token.h"
+
 #include <string.h>
 
 /*
@@ -15,52 +16,12 @@ static const char taken_names[] =
     "radians rotate"
     " select shuffle sign smoothstep step ";
 
-typedef struct token {
-    const char *start;
-    size_t length;
-} token;
-
-/* Not <ctype.h>, whose answers depend on the program's locale. */
-static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
-
-static bool is_in_word(char character) {
-    const char lower = (char)(character | 0x20);
-    return is_digit(character) || (lower >= 'a' && lower <= 'z') || character == '_' || character == '$' ||
-           (unsigned char)character >= 0x80;
-}
-
-static const char *end_of_literal(const char *start) {
-    const char *end = start + 1;
-    while (*end && *end != *start && *end != '\n')
-        end += end[0] == '\\' && end[1] ? 2 : 1;
-    return end + (*end == *start);
-}
-
-/* A word, a number, a quoted literal, a pragma, or else one character. */
-static token token_at(const char *start) {
-    const char *end = start + (*start != '\0');
-    if (*start == '"' || *start == '\'')
-        end = end_of_literal(start);
-    else if (strncmp(start, "#pragma", strlen("#pragma")) == 0)
-        end = start + strcspn(start, "\n");
-    else if (is_in_word(*start))
-        while (is_in_word(*end))
-            end++;
-    return (token){start, (size_t)(end - start)};
-}
-
-static token token_after(token before) {
+static weft_token token_after(weft_token before) {
     const char *end = before.start + before.length;
-    return token_at(end + strspn(end, " \t"));
+    return weft_token_at(end + strspn(end, " \t"));
 }
 
-static bool token_is(token word, const char *text) {
-    return word.length == strlen(text) && memcmp(word.start, text, word.length) == 0;
-}
-
-static bool is_taken(token word) {
+static bool is_taken(weft_token word) {
     if (*word.start < 'a' || *word.start > 'z')
         return false;
     for (const char *name = taken_names + 1; *name; name = strchr(name, ' ') + 1)
@@ -76,7 +37,7 @@ static size_t append(char *target, size_t length, const char *text, size_t count
 }
 
 /* 1LL becomes 1L, and 1llu becomes 1lu. */
-static size_t append_number(char *target, size_t length, token number) {
+static size_t append_number(char *target, size_t length, weft_token number) {
     for (const char *next = number.start; next < number.start + number.length; next++)
         if ((*next != 'l' && *next != 'L') || next[1] != *next)
             length = append(target, length, next, 1);
@@ -85,14 +46,14 @@ static size_t append_number(char *target, size_t length, token number) {
 
 size_t weft_opencl_respell(char *target, const char *text) {
     size_t length = 0;
-    for (token word = token_at(text); word.length; word = token_at(word.start + word.length)) {
-        const bool is_long = token_is(word, "long");
-        if (is_long && token_is(token_after(word), "long"))
+    for (weft_token word = weft_token_at(text); word.length; word = weft_token_at(word.start + word.length)) {
+        const bool is_long = weft_token_is(word, "long");
+        if (is_long && weft_token_is(token_after(word), "long"))
             continue;
-        if (is_long && token_is(token_after(word), "double")) {
+        if (is_long && weft_token_is(token_after(word), "double")) {
             word = token_after(word);
             length = append(target, length, WEFT_OPENCL_LONG_DOUBLE, strlen(WEFT_OPENCL_LONG_DOUBLE));
-        } else if (is_digit(*word.start)) {
+        } else if (weft_token_is_number(word)) {
             length = append_number(target, length, word);
         } else {
             length = append(target, length, word.start, word.length);

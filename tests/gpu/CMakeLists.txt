@@ -10,8 +10,6 @@ weft_add_test(gpu_exhaustion LABEL faults SOURCES exhaustion.c LIBRARIES gpu_tes
 # It leaves no memory for others.
 set_tests_properties(gpu_exhaustion.cuda PROPERTIES RUN_SERIAL ON)
 
-weft_add_test(opencl_programs LABEL interop SOURCES opencl_programs.c DEVICES opencl)
-
 weft_add_test(gpu_process LABEL interop SOURCES process.c LIBRARIES gpu_test_kernels Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(test_gpu_process PRIVATE WEFT_COMMAND="$<TARGET_FILE:weft_command>"
                                                     C_COMPILER="${CMAKE_C_COMPILER}")
@@ -54,19 +52,7 @@ if(WEFT_CUDA_INCLUDE_DIR)
     target_compile_definitions(test_cuda_compatibility PRIVATE HAS_CUDA_KERNELS=$<BOOL:${has_cuda_kernels}>)
 endif()
 
-if(WEFT_OPENCL_INCLUDE_DIR)
-    add_mock_driver(mock_opencl OpenCL ${WEFT_OPENCL_INCLUDE_DIR} mock_opencl.c mock_opencl_rest.c)
-    weft_add_test(opencl_devices LABEL interop SOURCES opencl_devices.c LIBRARIES ${CMAKE_DL_LIBS} NO_DEVICE)
-    target_compile_definitions(test_opencl_devices PRIVATE MOCK_LOADER="$<TARGET_FILE:mock_opencl>")
-    add_dependencies(test_opencl_devices mock_opencl)
-    weft_add_test(opencl_source LABEL interop SOURCES opencl_source.c INTERNAL NO_DEVICE)
-endif()
+add_subdirectory(opencl)
 
 weft_add_command_test(torch_stream LABEL interop DEVICES cuda
                       COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/torch_stream.py $<TARGET_FILE:weft>)
-
-# With real work-items on a CPU too: the scratch that is taken in turns, and loops that PoCL has got wrong.
-foreach(name gpu_portability algorithm_histogram algorithm_scan tables_kernels_tiled)
-    weft_add_command_test(${name}_work_items LABEL interop DEVICES opencl ENVIRONMENT WEFT_OPENCL_WORK_ITEMS=1
-                          COMMAND $<TARGET_FILE:test_${name}> opencl)
-endforeach()

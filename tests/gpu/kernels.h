@@ -24,6 +24,10 @@ WEFT_DECLARE_KERNEL(crowded_scan, CROWDED_SCAN);
     VALUE(int32_t, count)
 WEFT_DECLARE_KERNEL(tuned_sum, TUNED_SUM);
 
+/* Each block writes its coordinates, a byte apart, at its index. */
+#define NOTE_PLACES(VALUE, POINTER, VIEW) POINTER(uint32_t, places)
+WEFT_DECLARE_KERNEL(note_places, NOTE_PLACES);
+
 /* Uses names that OpenCL C reserves, as arguments too. */
 #define RESERVED(VALUE, POINTER, VIEW) \
     POINTER(uint32_t, global)          \

@@ -49,3 +49,11 @@ WEFT_KERNEL(reserved, block, arg) {
         *arg.global = dot(arg.half, arg.length);
     }
 }
+
+WEFT_KERNEL_WITH(note_places, block, arg, WEFT_WARP_LANES, weft_no_shared, shared) {
+    WEFT_ONCE(block) {
+        arg.places[weft_block_index(block)] =
+            (uint32_t)(weft_block_coordinate(block, 0) << 16 | weft_block_coordinate(block, 1) << 8 |
+                       weft_block_coordinate(block, 2));
+    }
+}

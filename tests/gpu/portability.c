@@ -48,7 +48,20 @@ TEST(ever_wider_grids_of_one_kernel_overlap) {
     assert_ok(weft_free(test_queue, values));
 }
 
-TEST_MAIN(cmocka_unit_test(the_number_of_lanes_can_be_tuned),
+/* On those versions of PoCL a grid is launched in rows of 65,534 blocks, whatever its shape. */
+TEST(each_block_of_a_large_grid_knows_its_place) {
+    const uint32_t width = test_device_is("check") ? 7 : 1001, height = 11, depth = 13,
+                   count = width * height * depth;
+    uint32_t *places = allocate_words(WEFT_MEMORY_PINNED, count);
+    assert_ok(WEFT_LAUNCH(test_queue, note_places, weft_blocks_3d(width, height, depth), .places = places));
+    assert_ok(weft_queue_wait(test_queue));
+    for (uint32_t i = 0; i < count; i++)
+        assert_int_equal(places[i], i % width << 16 | i / width % height << 8 | i / width / height);
+    assert_ok(weft_free(test_queue, places));
+}
+
+TEST_MAIN(cmocka_unit_test(each_block_of_a_large_grid_knows_its_place),
+          cmocka_unit_test(the_number_of_lanes_can_be_tuned),
           cmocka_unit_test(ever_wider_grids_of_one_kernel_overlap),
           cmocka_unit_test(a_collective_fits_beside_the_most_shared_memory),
           cmocka_unit_test(names_that_opencl_reserves_can_be_used))

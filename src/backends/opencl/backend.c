@@ -1,4 +1,4 @@
-/* OpenCL 3.0 devices with shared virtual memory. The core replays their graphs. */
+/* Devices of OpenCL 2.0 and later. The core replays their graphs. */
 #include "core/backend.h"
 
 /* What is true of OpenCL even in a build without it. */

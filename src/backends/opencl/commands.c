@@ -3,13 +3,49 @@
 
 #include "core/float_environment.h"
 
+#include <inttypes.h>
+
+/* The most work-groups along an axis for which PoCL needs no second compilation. */
+enum { MOST_BLOCKS_IN_ROW = 65534 };
+
+/*
+ * PoCL before 6 makes a new cache entry whenever a kernel's grid is its widest so far. If another queue is
+ * running the kernel just then, it releases the wrong entry and aborts. But it leaves z out of a grid's
+ * width, so rows of work-groups along z all have the same entry. See weft/detail/opencl/grid.h for the
+ * kernel's side.
+ */
+static cl_int enqueue_in_rows(cl_command_queue queue, const weft_launch_command *launch, cl_event *event) {
+    const weft_opencl_kernel *state = launch->program->state;
+    const weft_cpu_launch *shape = &launch->shape;
+    const size_t block_items[] = {launch->program->lanes, 1, 1};
+    cl_int result = CL_SUCCESS;
+    for (uint64_t first = 0; first < shape->block_count && result == CL_SUCCESS;
+         first += MOST_BLOCKS_IN_ROW) {
+        const bool is_last = shape->block_count - first <= MOST_BLOCKS_IN_ROW;
+        const cl_ulong grid[] = {shape->extent[0], shape->extent[1], shape->extent[2], first};
+        const size_t all_items[] = {block_items[0], 1,
+                                    is_last ? shape->block_count - first : MOST_BLOCKS_IN_ROW};
+        result = weft_opencl.clSetKernelArg(state->handle, 2, sizeof grid, grid);
+        if (result == CL_SUCCESS)
+            result = weft_opencl.clEnqueueNDRangeKernel(queue, state->handle, 3, NULL, all_items, block_items,
+                                                        0, NULL, is_last ? event : NULL);
+    }
+    return result;
+}
+
+static cl_int enqueue_whole(cl_command_queue queue, const weft_launch_command *launch, cl_event *event) {
+    const weft_opencl_kernel *state = launch->program->state;
+    const uint64_t *extent = launch->shape.extent;
+    const size_t block_items[] = {launch->program->lanes, 1, 1};
+    const size_t all_items[] = {extent[0] * block_items[0], extent[1], extent[2]};
+    return weft_opencl.clEnqueueNDRangeKernel(queue, state->handle, 3, NULL, all_items, block_items, 0, NULL,
+                                              event);
+}
+
 static cl_int enqueue_kernel(weft_device *device, cl_command_queue queue, const weft_launch_command *launch,
                              cl_event *event) {
     weft_opencl_kernel *state = launch->program->state;
     const weft_kernel *kernel = launch->program->kernel;
-    const uint64_t *extent = launch->shape.extent;
-    const size_t block_items[] = {launch->program->lanes, 1, 1};
-    const size_t all_items[] = {extent[0] * block_items[0], extent[1], extent[2]};
     pthread_mutex_lock(&state->lock);
     cl_int result = weft_opencl_declare_memory(device, state);
     if (result == CL_SUCCESS)
@@ -17,13 +53,21 @@ static cl_int enqueue_kernel(weft_device *device, cl_command_queue queue, const 
     if (result == CL_SUCCESS)
         result = weft_opencl.clSetKernelArg(state->handle, 1, sizeof(cl_ulong), &launch->shape.fault);
     if (result == CL_SUCCESS)
-        result = weft_opencl.clEnqueueNDRangeKernel(queue, state->handle, 3, NULL, all_items, block_items, 0,
-                                                    NULL, event);
+        result = (state->takes_grid ? enqueue_in_rows : enqueue_whole)(queue, launch, event);
     pthread_mutex_unlock(&state->lock);
     return result;
 }
 
+static const weft_opencl_hardware *hardware_of(const weft_queue *queue) {
+    return weft_opencl_device_of(queue->device)->hardware;
+}
+
 weft_status weft_opencl_launch(weft_queue *queue, const weft_launch_command *launch) {
+    const uint64_t most_blocks = hardware_of(queue)->most_items / launch->program->lanes;
+    if (launch->shape.extent[0] > most_blocks)
+        return weft_fail(
+            WEFT_ERROR_RANGE, "a grid of '%s' has %" PRIu64 " blocks along x, and %s allows %" PRIu64,
+            launch->program->kernel->name, launch->shape.extent[0], queue->device->info.name, most_blocks);
     cl_event event = NULL;
     /* A driver for the CPU may run the kernel on this thread, or start the threads that do. */
     weft_float_environment own;
@@ -39,20 +83,26 @@ static weft_status run_on_host(weft_queue *queue, weft_command command) {
 }
 
 weft_status weft_opencl_copy(weft_queue *queue, const weft_copy_command *copy) {
+    const weft_opencl_hardware *hardware = hardware_of(queue);
+    __typeof__(clEnqueueSVMMemcpy) *enqueue =
+        hardware->sharing == WEFT_OPENCL_UNIFIED ? hardware->unified.copy : weft_opencl.clEnqueueSVMMemcpy;
     cl_event event = NULL;
-    const cl_int result = weft_opencl.clEnqueueSVMMemcpy(
-        weft_opencl_begin_command(queue), CL_FALSE, copy->target, copy->source, copy->bytes, 0, NULL, &event);
+    const cl_int result = enqueue(weft_opencl_begin_command(queue), CL_FALSE, copy->target, copy->source,
+                                  copy->bytes, 0, NULL, &event);
     return weft_opencl_end_command(queue, result, event, "copying");
 }
 
-/* OpenCL fills only shared virtual memory. */
+/* OpenCL fills only shared virtual memory and unified memory. */
 weft_status weft_opencl_fill(weft_queue *queue, const weft_fill_command *fill) {
     const weft_memory_kind kind = weft_opencl_locate(queue->device, fill->target);
     if (kind == WEFT_MEMORY_HOST || weft_opencl_is_mapped(weft_opencl_device_of(queue->device), kind))
         return run_on_host(queue, (weft_command){.kind = WEFT_COMMAND_FILL, .fill = *fill});
+    const weft_opencl_hardware *hardware = hardware_of(queue);
+    __typeof__(clEnqueueSVMMemFill) *enqueue =
+        hardware->sharing == WEFT_OPENCL_UNIFIED ? hardware->unified.fill : weft_opencl.clEnqueueSVMMemFill;
     cl_event event = NULL;
-    const cl_int result = weft_opencl.clEnqueueSVMMemFill(weft_opencl_begin_command(queue), fill->target,
-                                                          &fill->byte, 1, fill->bytes, 0, NULL, &event);
+    const cl_int result =
+        enqueue(weft_opencl_begin_command(queue), fill->target, &fill->byte, 1, fill->bytes, 0, NULL, &event);
     return weft_opencl_end_command(queue, result, event, "filling");
 }
 

@@ -18,7 +18,7 @@ weft_status weft_opencl_open(weft_device *device) {
     const weft_opencl_hardware *hardware = state->hardware = weft_opencl_hardware_at(device->index);
     cl_int result = CL_SUCCESS;
     state->context = weft_opencl.clCreateContext(NULL, 1, &hardware->handle, NULL, NULL, &result);
-    if (result == CL_SUCCESS && hardware->is_nvidia)
+    if (result == CL_SUCCESS && hardware->sharing == WEFT_OPENCL_MAPPED)
         state->mapping_queue =
             weft_opencl.clCreateCommandQueueWithProperties(state->context, hardware->handle, NULL, &result);
     if (result != CL_SUCCESS) {

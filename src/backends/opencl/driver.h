@@ -1,4 +1,4 @@
-/* OpenCL's loader, itself loaded at run time, and the devices that it finds. */
+/* OpenCL's loader, which is itself loaded at run time. */
 #ifndef WEFT_BACKENDS_OPENCL_DRIVER_H
 #define WEFT_BACKENDS_OPENCL_DRIVER_H
 
@@ -13,11 +13,13 @@
     X(clCreateCommandQueueWithProperties) X(clReleaseCommandQueue) X(clFlush) X(clFinish) X(clSVMAlloc) \
     X(clSVMFree) X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo) \
-    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg) \
+    X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram) \
+    X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg) \
     X(clSetKernelExecInfo) X(clEnqueueNDRangeKernel) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) \
     X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clCreateUserEvent) \
     X(clSetUserEventStatus) X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) \
-    X(clRetainEvent) X(clReleaseEvent) X(clGetKernelWorkGroupInfo)
+    X(clRetainEvent) X(clReleaseEvent) X(clGetKernelWorkGroupInfo) X(clGetKernelInfo) \
+    X(clGetExtensionFunctionAddressForPlatform)
 /* clang-format on */
 
 #define WEFT_OPENCL_SLOT(function) __typeof__(function) *(function);
@@ -36,23 +38,5 @@ weft_status weft_opencl_check(const weft_device *device, cl_int result, const ch
 
 /* The same for the outcome of queued work, whose failure stays on the device. */
 weft_status weft_opencl_check_work(weft_device *device, cl_int result);
-
-typedef struct weft_opencl_hardware {
-    cl_device_id handle;
-    const char *lack;    /* what Weft needs and it has not; NULL if it can be used */
-    const char *options; /* for its compiler */
-    uint64_t identity;   /* a hash of its name and its driver's version */
-    bool is_gpu, is_nvidia;
-    bool has_one_item;    /* a block is one work-item, whose lanes are a loop */
-    bool needs_rehearsal; /* see kernel.c */
-} weft_opencl_hardware;
-
-/* Usable ones come first, and GPUs first among those. */
-weft_status weft_opencl_count_devices(uint32_t *count);
-weft_status weft_opencl_describe(uint32_t index, weft_device_info *info);
-const weft_opencl_hardware *weft_opencl_hardware_at(uint32_t index);
-
-/* A property that is an integer; 0 if the device does not know it. */
-uint64_t weft_opencl_number(cl_device_id handle, cl_device_info property);
 
 #endif

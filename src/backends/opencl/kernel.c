@@ -20,20 +20,19 @@ static weft_status measure_block(weft_device *device, weft_program *program, cl_
                                                       sizeof shared_bytes, &shared_bytes, NULL);
     WEFT_TRY(weft_opencl_check(device, result, "loading a kernel"));
     const struct {
-        cl_device_info property;
-        size_t needed;
+        size_t needed, most;
         const char *what;
     } limits[] = {
-        {CL_DEVICE_MAX_WORK_GROUP_SIZE, items[0], "lanes"},
-        {CL_DEVICE_LOCAL_MEM_SIZE, shared_bytes, "bytes of block-shared memory"},
-        {CL_DEVICE_MAX_PARAMETER_SIZE, program->kernel->argument_bytes + sizeof(cl_ulong),
-         "bytes of arguments"},
+        {items[0], hardware->most_lanes, "lanes"},
+        {shared_bytes, weft_opencl_number(hardware->handle, CL_DEVICE_LOCAL_MEM_SIZE),
+         "bytes of block-shared memory"},
+        {program->kernel->argument_bytes + sizeof(cl_ulong),
+         weft_opencl_number(hardware->handle, CL_DEVICE_MAX_PARAMETER_SIZE), "bytes of arguments"},
     };
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
-        const size_t most = weft_opencl_number(hardware->handle, limits[i].property);
-        if (limits[i].needed > most)
+        if (limits[i].needed > limits[i].most)
             return weft_fail(WEFT_ERROR_RANGE, "'%s' needs %zu %s, and %s allows %zu", program->kernel->name,
-                             limits[i].needed, limits[i].what, device->info.name, most);
+                             limits[i].needed, limits[i].what, device->info.name, limits[i].most);
     }
     program->lanes = (uint32_t)items[0];
     if (items[0] > 1)
@@ -42,9 +41,8 @@ static weft_status measure_block(weft_device *device, weft_program *program, cl_
 }
 
 /*
- * PoCL before 6 makes a new cache entry whenever a kernel's grid is its widest so far. If another queue is
- * running the kernel just then, it releases the wrong entry and aborts. So the first launch is a wide one
- * that does nothing.
+ * A kernel from version 0.1 cannot be launched in rows, which is how commands.c avoids PoCL's abort. So its
+ * first launch is a wide one, which does nothing because it has no fault record.
  */
 static weft_status rehearse(weft_device *device, const weft_kernel *kernel, cl_kernel handle) {
     static const char zeros[WEFT_MAX_ARGUMENT_BYTES];
@@ -66,7 +64,8 @@ static weft_status rehearse(weft_device *device, const weft_kernel *kernel, cl_k
 }
 
 /* In an image from version 0.1, an underscore follows a kernel's name if OpenCL C has a use for that word. */
-static weft_status find_entry(weft_device *device, const weft_program *program, cl_kernel *handle) {
+static weft_status find_entry(weft_device *device, const weft_program *program, cl_program built,
+                              cl_kernel *handle) {
     const size_t bytes = sizeof "weft_entry__" + strlen(program->kernel->name);
     char *name = weft_heap_allocate(bytes);
     if (!name)
@@ -74,20 +73,35 @@ static weft_status find_entry(weft_device *device, const weft_program *program, 
     cl_int result = CL_INVALID_KERNEL_NAME;
     for (int underscores = 0; underscores <= 1 && result == CL_INVALID_KERNEL_NAME; underscores++) {
         (void)snprintf(name, bytes, "weft_entry_%s%.*s", program->kernel->name, underscores, "_");
-        *handle = weft_opencl.clCreateKernel(program->loaded_image->handle, name, &result);
+        *handle = weft_opencl.clCreateKernel(built, name, &result);
     }
     weft_heap_free(name);
     return weft_opencl_check(device, result, "loading a kernel");
 }
 
-static weft_status create_kernel(weft_device *device, weft_program *program, cl_kernel *handle) {
-    WEFT_TRY(weft_opencl_acquire_image(device, program));
-    WEFT_TRY(find_entry(device, program, handle));
-    weft_status status = measure_block(device, program, *handle);
-    if (status == WEFT_OK && weft_opencl_device_of(device)->hardware->needs_rehearsal)
-        status = rehearse(device, program->kernel, *handle);
+static weft_status prepare_for_old_pocl(weft_device *device, const weft_kernel *kernel,
+                                        weft_opencl_kernel *state) {
+    cl_uint argument_count = 0;
+    const cl_int result = weft_opencl.clGetKernelInfo(state->handle, CL_KERNEL_NUM_ARGS,
+                                                      sizeof argument_count, &argument_count, NULL);
+    WEFT_TRY(weft_opencl_check(device, result, "loading a kernel"));
+    state->takes_grid = argument_count > 2;
+    return !state->takes_grid && weft_opencl_device_of(device)->hardware->has_one_item
+               ? rehearse(device, kernel, state->handle)
+               : WEFT_OK;
+}
+
+static weft_status create_kernel(weft_device *device, weft_program *program, weft_opencl_kernel *state) {
+    cl_program built = NULL;
+    WEFT_TRY(weft_opencl_acquire_image(device, program, &built));
+    weft_status status = find_entry(device, program, built, &state->handle);
+    weft_opencl.clReleaseProgram(built); /* a kernel keeps its program alive */
+    WEFT_TRY(status);
+    status = measure_block(device, program, state->handle);
+    if (status == WEFT_OK && weft_opencl_device_of(device)->hardware->is_old_pocl)
+        status = prepare_for_old_pocl(device, program->kernel, state);
     if (status != WEFT_OK)
-        weft_opencl.clReleaseKernel(*handle);
+        weft_opencl.clReleaseKernel(state->handle);
     return status;
 }
 
@@ -95,7 +109,7 @@ weft_status weft_opencl_prepare(weft_device *device, weft_program *program) {
     weft_opencl_kernel *state = weft_heap_allocate(sizeof *state);
     if (!state)
         return WEFT_ERROR_MEMORY;
-    const weft_status status = create_kernel(device, program, &state->handle);
+    const weft_status status = create_kernel(device, program, state);
     if (status != WEFT_OK) {
         weft_opencl_release_image(device, program);
         weft_heap_free(state);

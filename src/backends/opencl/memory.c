@@ -1,4 +1,4 @@
-/* Shared virtual memory, and the list of it that OpenCL does not keep for us. */
+/* Memory, in the way that the device shares it, and the list of it that OpenCL does not keep for us. */
 #include "backends/opencl/state.h"
 
 #include <string.h>
@@ -22,17 +22,37 @@ static void map_host_buffer(const weft_opencl_device *state, memory_block *block
         weft_opencl.clReleaseMemObject(block->buffer);
 }
 
+static void *allocate_unified(const weft_opencl_device *state, const memory_block *block) {
+    const weft_opencl_unified *unified = &state->hardware->unified;
+    cl_device_id handle = state->hardware->handle;
+    if (block->kind == WEFT_MEMORY_DEVICE)
+        return unified->allocate_device(state->context, handle, NULL, block->bytes, 0, NULL);
+    if (block->kind == WEFT_MEMORY_MANAGED && unified->allocate_shared)
+        return unified->allocate_shared(state->context, handle, NULL, block->bytes, 0, NULL);
+    return unified->allocate_host(state->context, NULL, block->bytes, 0, NULL);
+}
+
+static void *allocate_virtual(const weft_opencl_device *state, const memory_block *block) {
+    const cl_svm_mem_flags fine =
+        CL_MEM_SVM_FINE_GRAIN_BUFFER | (state->hardware->has_svm_atomics ? CL_MEM_SVM_ATOMICS : 0);
+    return weft_opencl.clSVMAlloc(
+        state->context, CL_MEM_READ_WRITE | (block->kind == WEFT_MEMORY_DEVICE ? 0 : fine), block->bytes, 0);
+}
+
 static void obtain(const weft_opencl_device *state, memory_block *block) {
-    if (weft_opencl_is_mapped(state, block->kind)) {
+    if (weft_opencl_is_mapped(state, block->kind))
         map_host_buffer(state, block);
-        return;
-    }
-    const bool is_fine = block->kind != WEFT_MEMORY_DEVICE;
-    const cl_svm_mem_flags flags = CL_MEM_READ_WRITE | (is_fine ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0);
-    block->start = weft_opencl.clSVMAlloc(state->context, flags, block->bytes, 0);
+    else if (state->hardware->sharing == WEFT_OPENCL_UNIFIED)
+        block->start = allocate_unified(state, block);
+    else
+        block->start = allocate_virtual(state, block);
 }
 
 static void give_back(const weft_opencl_device *state, const memory_block *block) {
+    if (state->hardware->sharing == WEFT_OPENCL_UNIFIED) {
+        state->hardware->unified.free(state->context, block->start);
+        return;
+    }
     if (!block->buffer) {
         weft_opencl.clSVMFree(state->context, block->start);
         return;
@@ -135,20 +155,35 @@ weft_memory_kind weft_opencl_locate(weft_device *device, const void *pointer) {
     return kind;
 }
 
+/* Some drivers refuse an empty list. */
 static cl_int declare_blocks(const weft_opencl_device *state, cl_kernel kernel) {
+    size_t count = 0;
     for (size_t i = 0; i < state->block_count; i++)
-        state->starts[i] = state->blocks[i].start;
-    return weft_opencl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                                           state->block_count * sizeof(void *), state->starts);
+        if (!state->blocks[i].buffer)
+            state->starts[count++] = state->blocks[i].start;
+    return count == 0 ? CL_SUCCESS
+                      : weft_opencl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                        count * sizeof(void *), (const void *)state->starts);
+}
+
+/* Unified memory needs no list: a kernel is allowed all of its three kinds. */
+static cl_int allow_unified_memory(cl_kernel kernel) {
+    enum { INDIRECT_HOST_ACCESS = 0x4200, INDIRECT_SHARED_ACCESS = 0x4202 };
+    cl_int result = CL_SUCCESS;
+    for (cl_uint kind = INDIRECT_HOST_ACCESS; kind <= INDIRECT_SHARED_ACCESS && result == CL_SUCCESS; kind++)
+        result = weft_opencl.clSetKernelExecInfo(kernel, kind, sizeof(cl_bool), &(cl_bool){CL_TRUE});
+    return result;
 }
 
 /* On NVIDIA all of the context's memory is always within reach. */
 cl_int weft_opencl_declare_memory(weft_device *device, weft_opencl_kernel *kernel) {
     weft_opencl_device *state = weft_opencl_device_of(device);
-    if (state->hardware->is_nvidia || kernel->memory_version == state->memory_version)
+    if (state->hardware->nvidia_generation || kernel->memory_version == state->memory_version)
         return CL_SUCCESS;
     pthread_mutex_lock(&state->memory_lock);
-    const cl_int result = declare_blocks(state, kernel->handle);
+    const cl_int result = state->hardware->sharing == WEFT_OPENCL_UNIFIED
+                              ? allow_unified_memory(kernel->handle)
+                              : declare_blocks(state, kernel->handle);
     if (result == CL_SUCCESS)
         kernel->memory_version = state->memory_version;
     pthread_mutex_unlock(&state->memory_lock);

@@ -1,9 +1,28 @@
-/* Builds a file's kernels from their embedded source, or takes them from the cache. */
+/*
+ * Builds kernels from their embedded source, or takes them from the cache. A device that can run every kernel
+ * builds a whole file at once. Any other builds each kernel alone, so that only those it cannot run are
+ * refused.
+ */
+#include "backends/opencl/slice.h"
 #include "backends/opencl/source.h"
 #include "backends/opencl/state.h"
 #include "core/cache.h"
 
 #include <string.h>
+
+/* The words come from weft/detail/opencl/atomic.h and from the slice. Every name for doubles has `double` in
+ * it. */
+static const char *find_need(const weft_opencl_hardware *hardware, const char *log) {
+    if (strstr(log, "weft_needs_64_bit_atomics"))
+        return "64-bit atomics";
+    if (strstr(log, "weft_needs_system_scope"))
+        return "the scope WEFT_SYSTEM";
+    if (strstr(log, "weft_needs_ordered_atomics"))
+        return "ordered atomics beyond a block";
+    if (!hardware->has_double && strstr(log, "double"))
+        return "double (a constant such as 0.5 is one, and 0.5F is not)";
+    return NULL;
+}
 
 static weft_status fail_with_log(weft_device *device, const weft_kernel *kernel, const char *source,
                                  cl_program program) {
@@ -15,8 +34,12 @@ static weft_status fail_with_log(weft_device *device, const weft_kernel *kernel,
         return WEFT_ERROR_MEMORY;
     weft_opencl.clGetProgramBuildInfo(program, handle, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     weft_opencl_report_log(device->info.name, kernel->file, source, log);
+    const char *need = find_need(weft_opencl_device_of(device)->hardware, log);
     weft_heap_free(log);
-    return WEFT_ERROR_DEVICE;
+    if (!need)
+        return WEFT_ERROR_DEVICE;
+    return weft_fail(WEFT_ERROR_UNAVAILABLE, "'%s' needs %s, which %s lacks; %s", kernel->name, need,
+                     device->info.name, weft_error_message());
 }
 
 static cl_int build(const weft_opencl_device *state, cl_program program) {
@@ -24,10 +47,20 @@ static cl_int build(const weft_opencl_device *state, cl_program program) {
                                       NULL);
 }
 
+static char *make_source(const weft_opencl_hardware *hardware, const weft_kernel *kernel,
+                         const weft_image *image) {
+    char *whole = weft_opencl_portable_source((const char *)image->data);
+    if (!whole || weft_opencl_runs_every_kernel(hardware))
+        return whole;
+    char *slice = weft_opencl_slice(whole, kernel->name, hardware->has_double);
+    weft_heap_free(whole);
+    return slice;
+}
+
 static weft_status build_from_source(weft_device *device, const weft_kernel *kernel, const weft_image *image,
                                      cl_program *program) {
     const weft_opencl_device *state = weft_opencl_device_of(device);
-    char *source = weft_opencl_portable_source((const char *)image->data);
+    char *source = make_source(state->hardware, kernel, image);
     if (!source)
         return WEFT_ERROR_MEMORY;
     cl_int result = CL_SUCCESS;
@@ -78,6 +111,8 @@ static weft_status load_image(weft_device *device, const weft_kernel *kernel, co
     weft_cache_key key = weft_cache_make_key("opencl", state->hardware->identity);
     weft_cache_key_add(&key, state->hardware->options, strlen(state->hardware->options));
     weft_cache_key_add(&key, image->data, (size_t)(image->data_end - image->data));
+    if (!weft_opencl_runs_every_kernel(state->hardware))
+        weft_cache_key_add(&key, kernel->name, strlen(kernel->name));
     cl_program program = build_from_cache(state, key);
     if (!program) {
         WEFT_TRY(build_from_source(device, kernel, image, &program));
@@ -88,8 +123,20 @@ static weft_status load_image(weft_device *device, const weft_kernel *kernel, co
     return WEFT_OK;
 }
 
-weft_status weft_opencl_acquire_image(weft_device *device, weft_program *program) {
-    return weft_loaded_image_acquire(&weft_opencl_device_of(device)->images, device, program, load_image);
+weft_status weft_opencl_acquire_image(weft_device *device, weft_program *program, cl_program *built) {
+    weft_opencl_device *state = weft_opencl_device_of(device);
+    if (weft_opencl_runs_every_kernel(state->hardware)) {
+        WEFT_TRY(weft_loaded_image_acquire(&state->images, device, program, load_image));
+        *built = program->loaded_image->handle;
+        weft_opencl.clRetainProgram(*built);
+        return WEFT_OK;
+    }
+    const weft_image *image = NULL;
+    void *handle = NULL;
+    WEFT_TRY(weft_kernel_find_image(program->kernel, WEFT_IMAGE_OPENCL, &image));
+    WEFT_TRY(load_image(device, program->kernel, image, &handle));
+    *built = handle;
+    return WEFT_OK;
 }
 
 void weft_opencl_release_image(weft_device *device, weft_program *program) {

@@ -4,7 +4,7 @@
 
 #include "backends/gpu/host_runner.h"
 #include "backends/gpu/loaded_image.h"
-#include "backends/opencl/driver.h"
+#include "backends/opencl/hardware.h"
 #include "core/heap.h"
 
 typedef struct weft_opencl_device {
@@ -25,6 +25,7 @@ typedef struct weft_opencl_kernel {
     cl_kernel handle;
     pthread_mutex_t lock;    /* its arguments are state, from their setting until the launch */
     uint64_t memory_version; /* of the blocks that it was last told about */
+    bool takes_grid;         /* it was built with WEFT_OPENCL_FLAT_GRID */
 } weft_opencl_kernel;
 
 typedef struct weft_opencl_queue {
@@ -45,9 +46,8 @@ static inline weft_opencl_queue *weft_opencl_queue_of(const weft_queue *queue) {
     return queue->state;
 }
 
-/* NVIDIA has no fine-grained memory, but its kernels reach a mapped host buffer at the host's address. */
 static inline bool weft_opencl_is_mapped(const weft_opencl_device *device, weft_memory_kind kind) {
-    return device->hardware->is_nvidia && kind != WEFT_MEMORY_DEVICE;
+    return device->hardware->sharing == WEFT_OPENCL_MAPPED && kind != WEFT_MEMORY_DEVICE;
 }
 
 /* device.c */
@@ -55,7 +55,8 @@ weft_status weft_opencl_open(weft_device *device);
 void weft_opencl_close(weft_device *device);
 
 /* program.c */
-weft_status weft_opencl_acquire_image(weft_device *device, weft_program *program);
+/* Gives a built program that has the kernel in it. The caller releases that, and in the end the image. */
+weft_status weft_opencl_acquire_image(weft_device *device, weft_program *program, cl_program *built);
 void weft_opencl_release_image(weft_device *device, weft_program *program);
 
 /* kernel.c */

@@ -2,13 +2,26 @@
 #ifndef WEFT_DETAIL_OPENCL_ATOMIC_H
 #define WEFT_DETAIL_OPENCL_ATOMIC_H
 
-#define WEFT_DETAIL_EACH_INTEGER(DEFINE, space) \
-    DEFINE(space, int) DEFINE(space, uint) DEFINE(space, long) DEFINE(space, ulong)
-#define WEFT_DETAIL_EACH_FLOATING(DEFINE, space) DEFINE(space, float, int) DEFINE(space, double, long)
+#define WEFT_DETAIL_IN_BOTH_SPACES(DEFINE, ...) DEFINE(__global, __VA_ARGS__) DEFINE(__local, __VA_ARGS__)
+#define WEFT_DETAIL_EACH_SIGN(DEFINE, type) \
+    WEFT_DETAIL_IN_BOTH_SPACES(DEFINE, type) WEFT_DETAIL_IN_BOTH_SPACES(DEFINE, u##type)
 
 WEFT_FUNCTION int weft_detail_acquiring_half(int order) {
     return order == WEFT_RELEASE ? WEFT_RELAXED : order == WEFT_ACQ_REL ? WEFT_ACQUIRE : order;
 }
+
+/* For the dialects whose atomics are all relaxed: gives the `old` of a statement, with its order's fences. */
+#define WEFT_DETAIL_FENCED(type, ...)                                       \
+    type old;                                                               \
+    weft_detail_fence(scope, order == WEFT_ACQUIRE ? WEFT_RELAXED : order); \
+    __VA_ARGS__;                                                            \
+    weft_detail_fence(scope, weft_detail_acquiring_half(order));            \
+    return old
+
+#define WEFT_DETAIL_INTEGER_SUBTRACT(space, type)                                                          \
+    WEFT_DETAIL_OVERLOAD type weft_fetch_subtract(space type *pointer, type value, int scope, int order) { \
+        return weft_fetch_add(pointer, (type)(0 - (ulong)value), scope, order);                            \
+    }
 
 /* Replaces the number `old` by `replacement`, an expression of it and of `value`. */
 #define WEFT_DETAIL_UPDATE_BY_EXCHANGE(space, type, bits, name, replacement)                                 \
@@ -24,19 +37,6 @@ WEFT_FUNCTION int weft_detail_acquiring_half(int order) {
 
 #define WEFT_DETAIL_ADD_BY_EXCHANGE(space, type, bits) \
     WEFT_DETAIL_UPDATE_BY_EXCHANGE(space, type, bits, weft_fetch_add, old + value)
-
-/* clang-format off */
-WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_NVIDIA
-#include "atomic_nvidia.h"
-WEFT_DETAIL_ON_DEVICE else
-#include "atomic_standard.h"
-WEFT_DETAIL_ON_DEVICE endif
-
-#define WEFT_DETAIL_INTEGER_SUBTRACT(space, type) \
-    WEFT_DETAIL_OVERLOAD type weft_fetch_subtract(space type *pointer, type value, int scope, int order) { \
-        return weft_fetch_add(pointer, (type)(0 - (ulong)value), scope, order); \
-    }
-/* clang-format on */
 
 /* Whether `value` replaces `old`, when `low` is the one of them that has to be lower. */
 #define WEFT_DETAIL_WINS(bits, low, high) \
@@ -66,18 +66,57 @@ WEFT_DETAIL_ON_DEVICE endif
     WEFT_DETAIL_UPDATE_BY_EXCHANGE(space, type, bits, weft_fetch_max,                                      \
                                    WEFT_DETAIL_WINS(bits, old, value) ? value : old)
 
-    WEFT_DETAIL_EACH_INTEGER(WEFT_DETAIL_INTEGER_SUBTRACT, __global)
-        WEFT_DETAIL_EACH_INTEGER(WEFT_DETAIL_INTEGER_SUBTRACT, __local)
-            WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_ADD_BY_EXCHANGE, __local)
-                WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_FLOATING_ATOMICS, __global)
-                    WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_FLOATING_ATOMICS, __local)
+/* The back end looks for these words in the compiler's log, and turns them into the reason for a refusal. */
+#define WEFT_DETAIL_IF_DEVICE_CAN(bytes, scope, order, call)                              \
+    ({                                                                                    \
+        _Static_assert((bytes) <= WEFT_OPENCL_ATOMIC_BYTES, "weft_needs_64_bit_atomics"); \
+        _Static_assert((scope) <= WEFT_OPENCL_WIDEST_SCOPE, "weft_needs_system_scope");   \
+        _Static_assert((scope) <= WEFT_OPENCL_ORDERED_SCOPE || (order) == WEFT_RELAXED,   \
+                       "weft_needs_ordered_atomics");                                     \
+        call;                                                                             \
+    })
 
-#define WEFT_DETAIL_TARGET_LOAD(pointer, scope, order) weft_load(pointer, scope, order)
-#define WEFT_DETAIL_TARGET_STORE(pointer, value, scope, order) weft_store(pointer, value, scope, order)
+#define WEFT_DETAIL_TARGET_LOAD(pointer, scope, order) \
+    WEFT_DETAIL_IF_DEVICE_CAN(sizeof *(pointer), scope, order, weft_load(pointer, scope, order))
+#define WEFT_DETAIL_TARGET_STORE(pointer, value, scope, order) \
+    WEFT_DETAIL_TARGET_UPDATE(weft_store, pointer, value, scope, order)
 #define WEFT_DETAIL_TARGET_UPDATE(function, pointer, value, scope, order) \
-    function(pointer, value, scope, order)
+    WEFT_DETAIL_IF_DEVICE_CAN(sizeof *(pointer), scope, order, function(pointer, value, scope, order))
 #define WEFT_DETAIL_TARGET_COMPARE_EXCHANGE(pointer, expected, desired, scope, order) \
-    weft_compare_exchange(pointer, expected, desired, scope, order)
-#define WEFT_DETAIL_TARGET_FENCE(scope, order) weft_detail_fence(scope, order)
+    WEFT_DETAIL_IF_DEVICE_CAN(sizeof *(pointer), scope, order,                        \
+                              weft_compare_exchange(pointer, expected, desired, scope, order))
+#define WEFT_DETAIL_TARGET_FENCE(scope, order) \
+    WEFT_DETAIL_IF_DEVICE_CAN(0, scope, order, weft_detail_fence(scope, order))
+
+/* NVIDIA has an instruction that adds a float or a double in global memory. */
+/* clang-format off */
+WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_NVIDIA
+#include "atomic_nvidia.h"
+WEFT_DETAIL_ON_DEVICE else
+WEFT_DETAIL_ON_DEVICE if WEFT_OPENCL_ORDERED_SCOPE == WEFT_BLOCK
+#include "atomic_relaxed.h"
+WEFT_DETAIL_ON_DEVICE else
+#include "atomic_standard.h"
+WEFT_DETAIL_ON_DEVICE endif
+WEFT_DETAIL_ADD_BY_EXCHANGE(__global, float, int)
+WEFT_DETAIL_IF_64_BIT_ATOMICS
+WEFT_DETAIL_IF_DOUBLE
+WEFT_DETAIL_ADD_BY_EXCHANGE(__global, double, long)
+WEFT_DETAIL_END_IF
+WEFT_DETAIL_END_IF
+WEFT_DETAIL_ON_DEVICE endif
+
+WEFT_DETAIL_EACH_SIGN(WEFT_DETAIL_INTEGER_SUBTRACT, int)
+WEFT_DETAIL_ADD_BY_EXCHANGE(__local, float, int)
+WEFT_DETAIL_IN_BOTH_SPACES(WEFT_DETAIL_FLOATING_ATOMICS, float, int)
+
+WEFT_DETAIL_IF_64_BIT_ATOMICS
+WEFT_DETAIL_EACH_SIGN(WEFT_DETAIL_INTEGER_SUBTRACT, long)
+WEFT_DETAIL_IF_DOUBLE
+WEFT_DETAIL_ADD_BY_EXCHANGE(__local, double, long)
+WEFT_DETAIL_IN_BOTH_SPACES(WEFT_DETAIL_FLOATING_ATOMICS, double, long)
+WEFT_DETAIL_END_IF
+WEFT_DETAIL_END_IF
+/* clang-format on */
 
 #endif

@@ -5,11 +5,6 @@
 #ifndef WEFT_DETAIL_OPENCL_ATOMIC_NVIDIA_H
 #define WEFT_DETAIL_OPENCL_ATOMIC_NVIDIA_H
 
-#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_global_int32_extended_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_local_int32_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_local_int32_extended_atomics : enable
-
 WEFT_FUNCTION void weft_detail_fence(int scope, int order) {
     if (order == WEFT_RELAXED)
         return;
@@ -20,21 +15,6 @@ WEFT_FUNCTION void weft_detail_fence(int scope, int order) {
     else
         __asm__ volatile("membar.gl;" ::: "memory");
 }
-
-WEFT_FUNCTION void weft_detail_fence_before(int scope, int order) {
-    weft_detail_fence(scope, order == WEFT_ACQUIRE ? WEFT_RELAXED : order);
-}
-
-WEFT_FUNCTION void weft_detail_fence_after(int scope, int order) {
-    weft_detail_fence(scope, weft_detail_acquiring_half(order));
-}
-
-#define WEFT_DETAIL_FENCED(type, ...)       \
-    type old;                               \
-    weft_detail_fence_before(scope, order); \
-    __VA_ARGS__;                            \
-    weft_detail_fence_after(scope, order);  \
-    return old
 
 #define WEFT_DETAIL_PTX_UPDATE(text, kind) \
     __asm__ volatile(text " %0, [%1], %2;" : "=" kind(old) : "l"((ulong)pointer), kind(value) : "memory")
@@ -54,7 +34,7 @@ WEFT_FUNCTION void weft_detail_fence_after(int scope, int order) {
         WEFT_DETAIL_FENCED(type, old = *(const volatile space type *)pointer);                    \
     }                                                                                             \
     WEFT_DETAIL_OVERLOAD void weft_store(space type *pointer, type value, int scope, int order) { \
-        weft_detail_fence_before(scope, order);                                                   \
+        weft_detail_fence(scope, order);                                                          \
         *(volatile space type *)pointer = value;                                                  \
     }
 
@@ -86,8 +66,8 @@ WEFT_FUNCTION void weft_detail_fence_after(int scope, int order) {
                            else WEFT_DETAIL_PTX_UPDATE("atom.sys.global.add.f" width, kind));            \
     }
 
-WEFT_DETAIL_EACH_INTEGER(WEFT_DETAIL_NVIDIA_ACCESS, __global)
-WEFT_DETAIL_EACH_INTEGER(WEFT_DETAIL_NVIDIA_ACCESS, __local)
+WEFT_DETAIL_EACH_SIGN(WEFT_DETAIL_NVIDIA_ACCESS, int)
+WEFT_DETAIL_EACH_SIGN(WEFT_DETAIL_NVIDIA_ACCESS, long)
 WEFT_DETAIL_NVIDIA_ATOMICS(int, "s", "32", "r")
 WEFT_DETAIL_NVIDIA_ATOMICS(uint, "u", "32", "r")
 WEFT_DETAIL_NVIDIA_ATOMICS(long, "s", "64", "l")

@@ -2,16 +2,12 @@
 #ifndef WEFT_DETAIL_OPENCL_ATOMIC_STANDARD_H
 #define WEFT_DETAIL_OPENCL_ATOMIC_STANDARD_H
 
-/* clang-format off */
-WEFT_DETAIL_ON_DEVICE if defined(__opencl_c_atomic_scope_all_devices) || __OPENCL_C_VERSION__ == 200
-WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_SYSTEM_SCOPE memory_scope_all_svm_devices
-WEFT_DETAIL_ON_DEVICE elif defined(WEFT_OPENCL_CPU)
 /* A CPU shares the host's coherent memory, and other devices are in other contexts. */
-WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_SYSTEM_SCOPE memory_scope_device
+/* clang-format off */
+WEFT_DETAIL_ON_DEVICE if WEFT_OPENCL_WIDEST_SCOPE == WEFT_SYSTEM && !defined(WEFT_OPENCL_CPU)
+WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_SYSTEM_SCOPE memory_scope_all_svm_devices
 WEFT_DETAIL_ON_DEVICE else
-/* Never defined, so a kernel that needs it fails to link, by this name. */
-memory_scope weft_this_device_has_no_system_scope(void);
-WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_SYSTEM_SCOPE weft_this_device_has_no_system_scope()
+WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_SYSTEM_SCOPE memory_scope_device
 WEFT_DETAIL_ON_DEVICE endif
 
 WEFT_FUNCTION memory_scope weft_detail_scope(int scope) {
@@ -62,8 +58,9 @@ WEFT_FUNCTION void weft_detail_fence(int scope, int order) {
     WEFT_DETAIL_STANDARD_UPDATE(space, type, weft_fetch_or, atomic_fetch_or_explicit)                   \
     WEFT_DETAIL_STANDARD_UPDATE(space, type, weft_fetch_xor, atomic_fetch_xor_explicit)
 
-WEFT_DETAIL_EACH_INTEGER(WEFT_DETAIL_STANDARD_ATOMICS, __global)
-WEFT_DETAIL_EACH_INTEGER(WEFT_DETAIL_STANDARD_ATOMICS, __local)
-WEFT_DETAIL_EACH_FLOATING(WEFT_DETAIL_ADD_BY_EXCHANGE, __global)
+WEFT_DETAIL_EACH_SIGN(WEFT_DETAIL_STANDARD_ATOMICS, int)
+WEFT_DETAIL_IF_64_BIT_ATOMICS
+WEFT_DETAIL_EACH_SIGN(WEFT_DETAIL_STANDARD_ATOMICS, long)
+WEFT_DETAIL_END_IF
 
 #endif

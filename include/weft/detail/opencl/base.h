@@ -6,21 +6,19 @@
 #define WEFT_DETAIL_OPENCL_BASE_H
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_global_int32_extended_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_local_int32_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_local_int32_extended_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #ifndef WEFT_FAST_MATH
 #pragma OPENCL FP_CONTRACT OFF
 #endif
 
+#include "device.h"
 #include "standard/stddef.h"
 #include "standard/stdint.h"
-
-/* Starts a directive that is left for the device's compiler. */
-#define WEFT_DETAIL_ON_DEVICE #
-
-/* These enclose code that needs double, which some devices lack. Each must stand on a line of its own. */
-#define WEFT_DETAIL_IF_DOUBLE WEFT_DETAIL_ON_DEVICE ifdef cl_khr_fp64
-#define WEFT_DETAIL_END_IF WEFT_DETAIL_ON_DEVICE endif
 
 #define WEFT_FUNCTION static inline __attribute__((always_inline, unused))
 #define WEFT_DETAIL_OVERLOAD WEFT_FUNCTION __attribute__((overloadable))

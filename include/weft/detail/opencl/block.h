@@ -5,6 +5,27 @@
 #ifndef WEFT_DETAIL_OPENCL_BLOCK_H
 #define WEFT_DETAIL_OPENCL_BLOCK_H
 
+#define WEFT_DETAIL_HAS_ONE_ITEM (WEFT_OPENCL_ITEMS(2) == 1)
+#define WEFT_DETAIL_KEEP_ROLLED WEFT_OPENCL_KEEP_ROLLED
+
+typedef struct weft_detail_flat_grid {
+    ulong x, y, z, first;
+} weft_detail_flat_grid;
+
+typedef struct weft_block {
+    int lanes;         /* constant; the work-items */
+    int scratch_words; /* constant; a multiple of 32 */
+    __local ulong *scratch;
+    __global weft_fault *fault;
+    weft_detail_flat_grid grid; /* see grid.h */
+} weft_block;
+
+#include "grid.h"
+
+/*
+ * On a GPU most lane loops go round once or twice, where an unrolled loop's preamble costs more than it
+ * saves. The pragma's keyword is pasted together, so that the first pass of preprocessing leaves it alone.
+ */
 /* clang-format off */
 WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_ONE_ITEM
 WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_ITEMS(lanes) 1
@@ -12,36 +33,23 @@ WEFT_DETAIL_ON_DEVICE else
 WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_ITEMS(lanes) (lanes)
 WEFT_DETAIL_ON_DEVICE endif
 
-#define WEFT_DETAIL_HAS_ONE_ITEM (WEFT_OPENCL_ITEMS(2) == 1)
-    /* clang-format on */
-
-    typedef struct weft_block {
-    int lanes;         /* constant; the work-items */
-    int scratch_words; /* constant; a multiple of 32 */
-    __local ulong *scratch;
-    __global weft_fault *fault;
-} weft_block;
-
-WEFT_FUNCTION weft_index weft_block_index(weft_block block) {
-    return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-}
-
-WEFT_FUNCTION weft_index weft_block_count(weft_block block) {
-    return get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
-}
-
-WEFT_FUNCTION weft_index weft_grid_extent(weft_block block, int axis) {
-    return axis == 0 ? get_num_groups(0) : axis == 1 ? get_num_groups(1) : get_num_groups(2);
-}
-
-WEFT_FUNCTION weft_index weft_block_coordinate(weft_block block, int axis) {
-    return axis == 0 ? get_group_id(0) : axis == 1 ? get_group_id(1) : get_group_id(2);
-}
+WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_CPU
+WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_KEEP_ROLLED
+WEFT_DETAIL_ON_DEVICE else
+WEFT_DETAIL_ON_DEVICE define WEFT_OPENCL_KEEP_ROLLED _Pra ## gma("unroll 1")
+WEFT_DETAIL_ON_DEVICE endif
 
 WEFT_FUNCTION void weft_barrier(weft_block block) {
+WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_NVIDIA
+    if (block.lanes == WEFT_WARP_LANES) {
+        __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+        return;
+    }
+WEFT_DETAIL_ON_DEVICE endif
     if (!WEFT_DETAIL_HAS_ONE_ITEM)
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
+/* clang-format on */
 
 /*
  * PoCL 3.1 can skip lane loops that are shorter than the block, when two of the same length lie around a
@@ -53,6 +61,9 @@ WEFT_DETAIL_ON_DEVICE if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(WEFT_OPEN
     volatile
 WEFT_DETAIL_ON_DEVICE endif
     int lane = (int)get_local_id(0);
+WEFT_DETAIL_ON_DEVICE if defined(WEFT_OPENCL_NVIDIA) && __clang_major__ >= 7
+    __builtin_assume((uint)lane < (uint)block.lanes);
+WEFT_DETAIL_ON_DEVICE endif
     return WEFT_DETAIL_HAS_ONE_ITEM ? 0 : lane;
 }
 /* clang-format on */
@@ -72,7 +83,6 @@ WEFT_FUNCTION int weft_detail_meet(void) {
 /* clang-format on */
 
 #define WEFT_DETAIL_THEN_MEET for (int weft_apart_ = 1; weft_apart_; weft_apart_ = weft_detail_meet())
-#define WEFT_DETAIL_KEEP_ROLLED
 
 #include "../lanes/loops.h"
 

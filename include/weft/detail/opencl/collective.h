@@ -5,15 +5,6 @@
 #include "compact.h"
 
 #define WEFT_DETAIL_INTEGER_COLLECTIVES(signed_type, type)                                    \
-    WEFT_DETAIL_OVERLOAD type weft_detail_before(weft_block block, type value, type *total) { \
-        return weft_detail_scan(block, false, value, total) - value;                          \
-    }                                                                                         \
-    WEFT_DETAIL_OVERLOAD type weft_detail_fold(weft_block block, bool least, type value) {    \
-        weft_detail_scan(block, least, value, &value);                                        \
-        if (block.lanes == WEFT_WARP_LANES)                                                   \
-            weft_barrier(block);                                                              \
-        return value;                                                                         \
-    }                                                                                         \
     WEFT_DETAIL_OVERLOAD type weft_detail_least(weft_block block, type key) {                 \
         return weft_detail_fold(block, true, key);                                            \
     }                                                                                         \
@@ -24,31 +15,8 @@
         return (signed_type)weft_detail_fold(block, false, (type)value);                      \
     }
 
-#define WEFT_DETAIL_FLOATING_TOTAL(type, bits)                                                            \
-    WEFT_DETAIL_OVERLOAD type weft_detail_total(weft_block block, type value) {                           \
-        if (WEFT_DETAIL_HAS_ONE_ITEM)                                                                     \
-            return value;                                                                                 \
-        __local ulong *const sums = block.scratch;                                                        \
-        if (weft_detail_lane(block) < WEFT_DETAIL_PARTIAL_SUMS)                                           \
-            sums[weft_detail_lane(block)] = as_##bits(value);                                             \
-        weft_barrier(block);                                                                              \
-        if (weft_detail_lane(block) == 0) {                                                               \
-            for (int gap = WEFT_DETAIL_PARTIAL_SUMS / 2; gap > 0; gap /= 2)                               \
-                for (int sum = 0; sum < gap; sum++)                                                       \
-                    sums[sum] = as_##bits(as_##type((bits)sums[sum]) + as_##type((bits)sums[sum + gap])); \
-        }                                                                                                 \
-        weft_barrier(block);                                                                              \
-        value = as_##type((bits)sums[0]);                                                                 \
-        weft_barrier(block);                                                                              \
-        return value;                                                                                     \
-    }
-
 WEFT_DETAIL_INTEGER_COLLECTIVES(int, uint)
 WEFT_DETAIL_INTEGER_COLLECTIVES(long, ulong)
-WEFT_DETAIL_FLOATING_TOTAL(float, uint)
-WEFT_DETAIL_IF_DOUBLE
-WEFT_DETAIL_FLOATING_TOTAL(double, ulong)
-WEFT_DETAIL_END_IF
 
 #include "../lanes/collective.h"
 
@@ -64,6 +32,7 @@ WEFT_DETAIL_END_IF
         const int32_t weft_step_ = weft_is_split_ ? WEFT_DETAIL_PARTIAL_SUMS / weft_kept_ : (block).lanes; \
         weft_number_ weft_sums_[weft_kept_] = {0};                                                         \
         (i) = weft_detail_lane(block) < weft_step_ ? weft_detail_lane(block) : weft_end_;                  \
+        WEFT_DETAIL_KEEP_ROLLED                                                                            \
         for (; (i) < weft_end_; (i) += weft_step_)                                                         \
             weft_sums_[(i) % weft_kept_] =                                                                 \
                 WEFT_DETAIL_ADD(weft_sums_[(i) % weft_kept_], (weft_number_)(value));                      \

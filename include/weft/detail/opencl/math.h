@@ -28,6 +28,32 @@
         weft_math_##name((weft_common_)(x), (weft_common_)(y), (weft_common_)(z)); \
     })
 
+/* NVIDIA's hardware has Weft's rules for zeros and NaNs. */
+#define WEFT_DETAIL_DEFINE_NVIDIA(real, word, opencl_word)          \
+    WEFT_FUNCTION word weft_##real##_bits(real x) {                 \
+        return as_##opencl_word(x);                                 \
+    }                                                               \
+    WEFT_FUNCTION real weft_##real##_from_bits(word bits) {         \
+        return as_##real(bits);                                     \
+    }                                                               \
+    WEFT_DETAIL_MATH(real, least, real)(real left, real right) {    \
+        return fmin(left, right);                                   \
+    }                                                               \
+    WEFT_DETAIL_MATH(real, greatest, real)(real left, real right) { \
+        return fmax(left, right);                                   \
+    }
+
+/* clang-format off */
+WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_NVIDIA
+WEFT_DETAIL_DEFINE_NVIDIA(float, uint32_t, uint)
+WEFT_DETAIL_DEFINE_NVIDIA(double, uint64_t, ulong)
+WEFT_DETAIL_ON_DEVICE else
 #include "../math/portable.h"
+WEFT_DETAIL_ON_DEVICE endif
+
+WEFT_DETAIL_ON_DEVICE ifdef WEFT_OPENCL_CORRECT_SQRT
+#include "sqrt.h"
+WEFT_DETAIL_ON_DEVICE endif
+/* clang-format on */
 
 #endif

@@ -1,5 +1,5 @@
 /* Building OpenCL programs, and their cache on disk. */
-#include "fixture.h"
+#include "../fixture.h"
 #include "harness/scratch.h"
 
 #include <glob.h>
@@ -8,13 +8,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SOURCE(value)                                                \
-    "# 1 \"dir/user.kernel.c\"\n"                                    \
-    "typedef struct { ulong words[2]; } arguments;\n"                \
-    "__attribute__((reqd_work_group_size(1, 1, 1)))\n"               \
-    "# 41 \"dir/user.kernel.c\"\n"                                   \
-    "kernel void weft_entry_store(arguments given, ulong fault) {\n" \
-    "    if (fault) *(global uint *)given.words[1] = " value ";\n"   \
+#define SOURCE(value)                                                  \
+    "# 1 \"dir/user.kernel.c\"\n"                                      \
+    "typedef struct { ulong words[2]; } arguments;\n"                  \
+    "__attribute__((reqd_work_group_size(1, 1, 1)))\n"                 \
+    "# 41 \"dir/user.kernel.c\"\n"                                     \
+    "__kernel void weft_entry_store(arguments given, ulong fault) {\n" \
+    "    if (fault) *(__global uint *)given.words[1] = " value ";\n"   \
     "}\n"
 
 static const weft_parameter *no_parameters(void) {
