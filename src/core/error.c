@@ -30,7 +30,10 @@ void weft_error_set(const char *format, ...) {
 weft_status weft_error_report(weft_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    set_message(format ? format : "", arguments);
+    if (format)
+        set_message(format, arguments);
+    else
+        message[0] = '\0';
     va_end(arguments);
     return status;
 }

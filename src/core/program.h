@@ -22,7 +22,7 @@ typedef struct weft_program_owner {
 } weft_program_owner;
 
 /* For an owner, which keeps the device open for as long as the program lives. */
-weft_status weft_program_create(weft_device *device, const weft_kernel *kernel, weft_program **program);
+weft_status weft_program_create(weft_device *device, const weft_kernel *kernel, weft_program **created);
 void weft_program_destroy(weft_device *device, weft_program *program);
 
 /* Fails unless this library can launch the kernel. */

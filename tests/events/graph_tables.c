@@ -118,6 +118,19 @@ TEST(a_new_table_does_not_pass_for_one_that_was_destroyed) {
     }
 }
 
+/* The second recording equals the first to the bit. */
+TEST(a_graph_that_is_recorded_again_follows_the_new_table_at_the_old_address) {
+    scene scene = begin_scene(use_view);
+    weft_table_destroy(test_queue, scene.table);
+    scene.table = new_samples(ROWS);
+    record(&scene, use_view);
+    run(&scene);
+    record(&scene, use_view);
+    assert_ok(weft_table_reserve(test_queue, scene.table, MORE_ROWS));
+    expect_refusal(&scene, "which grew");
+    end_scene(&scene);
+}
+
 TEST(other_tables_may_grow_and_go) {
     scene scene = begin_scene(use_view);
     assert_ok(weft_table_reserve(test_queue, scene.table, ROWS));
@@ -161,6 +174,7 @@ TEST(a_table_that_is_destroyed_into_the_recording_stays_the_graphs) {
 
 TEST_MAIN(cmocka_unit_test(a_graph_whose_table_grew_is_refused_until_it_is_recorded_again),
           cmocka_unit_test(a_new_table_does_not_pass_for_one_that_was_destroyed),
+          cmocka_unit_test(a_graph_that_is_recorded_again_follows_the_new_table_at_the_old_address),
           cmocka_unit_test(other_tables_may_grow_and_go),
           cmocka_unit_test(a_node_that_is_given_a_new_view_follows_that_table),
           cmocka_unit_test(a_table_that_is_destroyed_into_the_recording_stays_the_graphs))

@@ -41,7 +41,8 @@ typedef struct weft_branch {
 typedef struct weft_node_storage {
     weft_node_list dependencies;
     weft_weak_ref_list
-        tables; /* an entry for each parameter of a launch, or each address of a copy or fill */
+        tables;            /* an entry for each parameter of a launch, or each address of a copy or fill */
+    uint64_t tables_epoch; /* the weft_weak_ref_epoch at which they were looked up */
     void *arguments;
     uint32_t argument_capacity;
     bool is_changed;    /* since the back end last saw it */
@@ -91,8 +92,8 @@ struct weft_graph {
 weft_status weft_node_list_reserve(weft_node_list *list, uint64_t count);
 /* Gets the memory to store `command` as node `node`, which may be one past the last. */
 weft_status weft_graph_reserve(weft_graph *graph, weft_node node, const weft_command *command);
-/* Copies `command` there, and notes whether anything changed. */
-void weft_graph_store(weft_graph *graph, weft_node node, const weft_command *command);
+/* Copies `command` there, and notes any change. Returns true if the node had that command already. */
+bool weft_graph_store(weft_graph *graph, weft_node node, const weft_command *command);
 /* Forgets the commands of the nodes from `first` up to `end`. */
 void weft_graph_clear(weft_graph *graph, weft_node first, weft_node end);
 void weft_graph_free_nodes(weft_graph *graph);
@@ -105,7 +106,7 @@ void weft_weak_ref_list_clear(weft_weak_ref_list *list);
 /* Gets the memory for the weak references of `command`. */
 weft_status weft_weak_ref_list_reserve_for(weft_weak_ref_list *list, const weft_command *command);
 /* Looks up the tables of the node's stored command: all of them, or that of one parameter of a launch. */
-void weft_graph_find_tables(weft_graph *graph, weft_node node);
+void weft_graph_find_tables(weft_graph *graph, weft_node node, bool is_unchanged);
 void weft_graph_find_table_of(weft_graph *graph, weft_node node, uint32_t parameter);
 /* Fails, and names the table, if one that the graph uses has grown or been destroyed. */
 weft_status weft_graph_check_tables(weft_graph *graph);

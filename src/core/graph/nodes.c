@@ -105,13 +105,13 @@ static bool are_same(const weft_command *left, const weft_command *right) {
     }
 }
 
-void weft_graph_store(weft_graph *graph, weft_node node, const weft_command *command) {
+bool weft_graph_store(weft_graph *graph, weft_node node, const weft_command *command) {
     weft_command *held = &graph->native.nodes[node].command;
     weft_node_storage *storage = &graph->storage[node];
     graph->is_revised = true;
     graph->checked_epoch = 0;
     if (are_same(held, command))
-        return;
+        return true;
     graph->needs_build |= held->kind != command->kind;
     graph->has_changes = storage->is_changed = true;
     if (weft_command_has_event(command))
@@ -122,6 +122,7 @@ void weft_graph_store(weft_graph *graph, weft_node node, const weft_command *com
     if (command->kind == WEFT_COMMAND_LAUNCH)
         held->launch.arguments = memmove(storage->arguments, command->launch.arguments,
                                          command->launch.program->kernel->argument_bytes);
+    return false;
 }
 
 void weft_graph_clear(weft_graph *graph, weft_node first, weft_node end) {

@@ -144,8 +144,8 @@ weft_status weft_branch_add(weft_branch *branch, const weft_command *command) {
     weft_node node = graph->native.node_count;
     WEFT_TRY(weft_graph_reserve(graph, node, command));
     WEFT_TRY(set_dependencies(graph, node, &branch->tips));
-    weft_graph_store(graph, node, command);
-    weft_graph_find_tables(graph, node);
+    const bool is_unchanged = weft_graph_store(graph, node, command);
+    weft_graph_find_tables(graph, node, is_unchanged);
     graph->has_event_nodes |= weft_command_has_event(command);
     graph->has_host_nodes |=
         command->kind == WEFT_COMMAND_HOST ||

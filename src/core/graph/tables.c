@@ -35,42 +35,53 @@ weft_status weft_weak_ref_list_reserve_for(weft_weak_ref_list *list, const weft_
     return reserve(list, count_addresses(command));
 }
 
-static weft_weak_ref *find_table_of_parameter(const weft_launch_command *launch, uint32_t index) {
+/* NULL for a parameter that is a plain value. */
+static const void *address_in_launch(const weft_launch_command *launch, uint32_t index, bool *is_pointer) {
     const weft_parameter *parameter = &launch->program->kernel->parameters()[index];
-    if (parameter->kind != WEFT_PARAMETER_POINTER && parameter->kind != WEFT_PARAMETER_VIEW)
-        return NULL;
-    /* A view begins with its table's address. */
     const void *address = NULL;
-    memcpy((void *)&address, (const char *)launch->arguments + parameter->offset, sizeof address);
-    weft_weak_ref *ref = weft_weak_ref_find(address);
-    /* No column starts where its table does. Such a pointer is more likely the end of the block before it. */
-    if (ref && parameter->kind == WEFT_PARAMETER_POINTER && ref->begin == (uintptr_t)address) {
-        weft_weak_ref_release(ref);
-        return NULL;
-    }
-    return ref;
+    *is_pointer = parameter->kind == WEFT_PARAMETER_POINTER;
+    /* A view begins with its table's address. */
+    if (*is_pointer || parameter->kind == WEFT_PARAMETER_VIEW)
+        memcpy((void *)&address, (const char *)launch->arguments + parameter->offset, sizeof address);
+    return address;
 }
 
-static weft_weak_ref *find_table(const weft_command *command, uint32_t index) {
+static void find_table(weft_weak_ref **ref, const weft_command *command, uint32_t index) {
+    bool is_pointer = false;
+    const void *address = NULL;
     if (command->kind == WEFT_COMMAND_LAUNCH)
-        return find_table_of_parameter(&command->launch, index);
-    if (command->kind == WEFT_COMMAND_FILL)
-        return weft_weak_ref_find(command->fill.target);
-    return weft_weak_ref_find(index == 0 ? command->copy.target : command->copy.source);
+        address = address_in_launch(&command->launch, index, &is_pointer);
+    else if (command->kind == WEFT_COMMAND_FILL)
+        address = command->fill.target;
+    else
+        address = index == 0 ? command->copy.target : command->copy.source;
+    weft_weak_ref_assign(ref, address);
+    /* No column starts where its table does. Such a pointer is more likely the end of the block before it. */
+    if (is_pointer && *ref && (*ref)->begin == (uintptr_t)address)
+        weft_weak_ref_assign(ref, NULL);
 }
 
-void weft_graph_find_tables(weft_graph *graph, weft_node node) {
+void weft_graph_find_tables(weft_graph *graph, weft_node node, bool is_unchanged) {
+    weft_node_storage *storage = &graph->storage[node];
+    const uint64_t epoch = weft_weak_ref_epoch();
+    /* Many programs record the same graph again for each job, and no table comes or goes in between. */
+    if (is_unchanged && storage->tables_epoch == epoch)
+        return;
+    storage->tables_epoch = epoch;
     const weft_command *command = &graph->native.nodes[node].command;
-    weft_weak_ref_list *list = &graph->storage[node].tables;
-    weft_weak_ref_list_clear(list);
-    for (const uint32_t count = count_addresses(command); list->count < count; list->count++)
-        list->refs[list->count] = find_table(command, list->count);
+    weft_weak_ref_list *list = &storage->tables;
+    const uint32_t count = count_addresses(command);
+    while (list->count > count)
+        weft_weak_ref_release(list->refs[--list->count]);
+    while (list->count < count)
+        list->refs[list->count++] = NULL;
+    for (uint32_t i = 0; i < count; i++)
+        find_table(&list->refs[i], command, i);
 }
 
 void weft_graph_find_table_of(weft_graph *graph, weft_node node, uint32_t parameter) {
-    weft_weak_ref **ref = &graph->storage[node].tables.refs[parameter];
-    weft_weak_ref_release(*ref);
-    *ref = find_table(&graph->native.nodes[node].command, parameter);
+    weft_node_storage *storage = &graph->storage[node];
+    find_table(&storage->tables.refs[parameter], &graph->native.nodes[node].command, parameter);
 }
 
 weft_status weft_queue_use_table(weft_queue *queue, weft_weak_ref *ref) {

@@ -43,8 +43,8 @@ weft_status weft_graph_set_launch(weft_graph *graph, weft_node node, const weft_
                          node, graph->label, command.launch.program->kernel->name);
     WEFT_TRY(
         weft_launch_check(graph->native.device, kernel, &grid, arguments, argument_bytes, &command.launch));
-    weft_graph_store(graph, node, &command);
-    weft_graph_find_tables(graph, node);
+    const bool is_unchanged = weft_graph_store(graph, node, &command);
+    weft_graph_find_tables(graph, node, is_unchanged);
     return WEFT_OK;
 }
 
@@ -97,8 +97,8 @@ weft_status weft_graph_set_copy(weft_graph *graph, weft_node node, void *target,
     weft_command command;
     WEFT_TRY(read_node_of_kind(graph, node, WEFT_COMMAND_COPY, &command));
     WEFT_TRY(weft_copy_check(target, source, bytes, &command));
-    weft_graph_store(graph, node, &command);
-    weft_graph_find_tables(graph, node);
+    const bool is_unchanged = weft_graph_store(graph, node, &command);
+    weft_graph_find_tables(graph, node, is_unchanged);
     return WEFT_OK;
 }
 
@@ -107,8 +107,8 @@ weft_status weft_graph_set_fill(weft_graph *graph, weft_node node, void *target,
     weft_command command;
     WEFT_TRY(read_node_of_kind(graph, node, WEFT_COMMAND_FILL, &command));
     WEFT_TRY(weft_fill_check(target, byte, bytes, &command));
-    weft_graph_store(graph, node, &command);
-    weft_graph_find_tables(graph, node);
+    const bool is_unchanged = weft_graph_store(graph, node, &command);
+    weft_graph_find_tables(graph, node, is_unchanged);
     return WEFT_OK;
 }
 

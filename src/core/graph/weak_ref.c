@@ -67,6 +67,7 @@ weft_status weft_weak_ref_create(const void *memory, size_t bytes, const char *l
         weft_heap_free(ref);
         return weft_fail(WEFT_ERROR_MEMORY, "out of host memory for the list of tables");
     }
+    atomic_fetch_add(&epoch, 1);
     *created = ref;
     return WEFT_OK;
 }
@@ -83,9 +84,7 @@ void weft_weak_ref_expire(weft_weak_ref *ref, const char *fate, uint64_t heir) {
     weft_weak_ref_release(ref);
 }
 
-weft_weak_ref *weft_weak_ref_find(const void *address) {
-    if (!address)
-        return NULL;
+static weft_weak_ref *find_and_retain(const void *address) {
     const weft_weak_ref key = {.begin = (uintptr_t)address, .end = (uintptr_t)address + 1};
     lock_list();
     weft_weak_ref **found = tfind(&key, &listed, compare_ranges);
@@ -93,6 +92,14 @@ weft_weak_ref *weft_weak_ref_find(const void *address) {
     weft_weak_ref_retain(ref);
     unlock_list();
     return ref;
+}
+
+void weft_weak_ref_assign(weft_weak_ref **ref, const void *address) {
+    weft_weak_ref *held = *ref;
+    if (held && !atomic_load(&held->fate) && (uintptr_t)address - held->begin < held->end - held->begin)
+        return;
+    *ref = address ? find_and_retain(address) : NULL;
+    weft_weak_ref_release(held);
 }
 
 void weft_weak_ref_retain(weft_weak_ref *ref) {

@@ -28,13 +28,16 @@ weft_status weft_weak_ref_create(const void *memory, size_t bytes, const char *l
 /* Undoes weft_weak_ref_create. `fate` is a constant. A recording that takes the memory over is its `heir`. */
 void weft_weak_ref_expire(weft_weak_ref *ref, const char *fate, uint64_t heir);
 
-/* Retains the reference to the memory that `address` lies in; NULL if there is none. */
-weft_weak_ref *weft_weak_ref_find(const void *address);
+/*
+ * Makes `*ref`, which is retained or NULL, the reference to the table that `address` lies in, or NULL if
+ * there is none. It takes no lock if `*ref` is that already.
+ */
+void weft_weak_ref_assign(weft_weak_ref **ref, const void *address);
 /* Both take NULL. */
 void weft_weak_ref_retain(weft_weak_ref *ref);
 void weft_weak_ref_release(weft_weak_ref *ref);
 
-/* Changes whenever a weak reference that some graph has retained expires. Never 0. */
+/* Changes whenever a reference is made, or one that a graph has retained expires. Never 0. */
 uint64_t weft_weak_ref_epoch(void);
 
 #endif
