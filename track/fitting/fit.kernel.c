@@ -1,4 +1,4 @@
-/* The fit of every found track. docs/fitting.md explains the method. */
+/* The fit of every found track. docs/tracking-fit.md explains the method. */
 #include "perigee.h"
 #include "tables.h"
 
@@ -45,6 +45,14 @@ WEFT_FUNCTION void write_track(tracks_view tracks, weft_index row, const fit_per
     weft_at(tracks, var_qop, row) = weft_symmetric_at(covariance, PERIGEE_QOP, PERIGEE_QOP);
 }
 
+/* A track's hits lie far apart. Fetched together, they wait for memory once and not at every leg. */
+WEFT_FUNCTION void prefetch_hits(measurements_const_view hits, found_tracks_const_view found,
+                                 weft_index track) {
+    WEFT_GLOBAL const int32_t *own = weft_values(found, hits, track);
+    for (int32_t index = (int32_t)weft_count(found, hits, track) - 1; index >= 0; index--)
+        weft_prefetch(&weft_at(hits, hit, own[index]));
+}
+
 /* `tracks` has as much room as `found`. */
 WEFT_DEFINE_KERNEL_WITH(fit_tracks, block, arg, FIT_LANES, weft_no_shared, unused,
                         POINTER(const track_apparatus, apparatus), VIEW(measurements_const, hits),
@@ -56,6 +64,8 @@ WEFT_DEFINE_KERNEL_WITH(fit_tracks, block, arg, FIT_LANES, weft_no_shared, unuse
         WEFT_ROW_STATE(fit_filter, filter);
         WEFT_ROW_STATE(fit_leg, leg);
         WEFT_ROW_STATE(fit_perigee, perigee);
+        WEFT_EACH_ROW(block, track)
+            prefetch_hits(arg.hits, arg.found, track);
         WEFT_EACH_ROW(block, track, qop) {
             const track_trajectory start = weft_at(arg.found, start, track);
             qop = start.q_over_pt / weft_sqrt(track_secant2(&start));
@@ -65,8 +75,7 @@ WEFT_DEFINE_KERNEL_WITH(fit_tracks, block, arg, FIT_LANES, weft_no_shared, unuse
                 WEFT_GLOBAL const int32_t *own = weft_values(arg.found, hits, track);
                 const int32_t count = (int32_t)weft_count(arg.found, hits, track);
                 const track_trajectory start = weft_at(arg.found, start, track);
-                route = fit_route_from(&arg.apparatus->layers, &weft_at(arg.hits, hit, own[count - 1]), count,
-                                       &start);
+                route = fit_route_from(&weft_at(arg.hits, hit, own[count - 1]), count, &start);
                 filter.reference = fit_first_reference(arg.apparatus, arg.hits, own, count, qop);
                 fit_begin(&filter.equations);
             }

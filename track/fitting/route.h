@@ -43,9 +43,7 @@ typedef struct fit_route {
     fit_place place, perigee;
     fit_material material; /* at `place` */
     int32_t is_at_hit;
-    int32_t next_hit;       /* among the track's own, or FIT_BEAM */
-    int32_t cylinder, disc; /* the outermost ones that may still lie ahead */
-    int32_t disc_group;
+    int32_t next_hit; /* among the track's own, or FIT_BEAM */
     int32_t holes;
 } fit_route;
 
@@ -75,56 +73,45 @@ WEFT_FUNCTION bool fit_gives_direction(WEFT_GLOBAL const track_layers *layers, f
 }
 
 /** `start` is a rough estimate of the track near its first hit. */
-WEFT_FUNCTION fit_route fit_route_from(WEFT_GLOBAL const track_layers *layers,
-                                       WEFT_GLOBAL const track_measurement *last_hit, int32_t hit_count,
+WEFT_FUNCTION fit_route fit_route_from(WEFT_GLOBAL const track_measurement *last_hit, int32_t hit_count,
                                        const track_trajectory *start) {
     const float path = track_path_to_line(start, 0, 0);
-    const int32_t group = last_hit->z < 0 ? TRACK_BACKWARD_DISCS : TRACK_FORWARD_DISCS;
     const fit_route route = {
         fit_place_of(last_hit),
         {track_radius_after(start, path), start->z + start->slope * path, TRACK_NO_LAYER},
         {0, 0, 1, false},
         false,
         hit_count - 1,
-        layers->group_first[TRACK_CYLINDERS + 1] - 1,
-        layers->group_first[group + 1] - 1,
-        group,
         0};
     return route;
 }
 
-/** Takes the first of the layers from `*outermost` down to `innermost` that is crossed, if it comes sooner.
- */
-WEFT_FUNCTION void fit_find_layer(fit_crossing *first, WEFT_GLOBAL const track_layers *layers,
-                                  int32_t *outermost, int32_t innermost, fit_place from, fit_place to,
-                                  int32_t group) {
-    const bool is_disc = group != TRACK_CYLINDERS;
-    const float outwards = group == TRACK_BACKWARD_DISCS ? -1.0F : 1.0F;
-    const float begin = is_disc ? outwards * from.z : from.radius,
-                end = is_disc ? outwards * to.z : to.radius;
-    const float begin_along = is_disc ? from.radius : from.z, end_along = is_disc ? to.radius : to.z;
-    while (*outermost >= innermost && outwards * layers->layer[*outermost].position >= begin)
-        --*outermost;
-    for (int32_t index = *outermost; index >= innermost; index--) {
+/** Takes the first of the layers that is crossed between two places, if it comes sooner than `first`. */
+WEFT_FUNCTION void fit_find_layer(fit_crossing *first, WEFT_GLOBAL const track_layers *layers, fit_place from,
+                                  fit_place to) {
+    /* Between neighbouring layers, as most legs are, this leaves few or none to look at. */
+    track_layer_set between = layers->inside[from.layer] &
+                              ~layers->group[from.z < 0 ? TRACK_FORWARD_DISCS : TRACK_BACKWARD_DISCS] &
+                              (to.layer == TRACK_NO_LAYER ? ~(track_layer_set)0 : layers->outside[to.layer]);
+    for (; between; between &= between - 1) {
+        const int32_t index = (int32_t)weft_trailing_zeros(between);
         WEFT_GLOBAL const track_layer *layer = &layers->layer[index];
-        if (outwards * layer->position <= end)
-            return;
-        if (index == from.layer || index == to.layer)
-            continue;
-        const float fraction = (begin - outwards * layer->position) / (begin - end);
+        const bool is_disc = layer->is_disc;
+        const float begin = is_disc ? from.z : from.radius, end = is_disc ? to.z : to.radius;
+        const float begin_along = is_disc ? from.radius : from.z, end_along = is_disc ? to.radius : to.z;
+        const float fraction = (begin - layer->position) / (begin - end);
         const float along = begin_along + fraction * (end_along - begin_along);
         const float depth = track_depth_inside(layer, along);
-        if (depth > 0 && fraction < first->fraction) {
-            /* The modules lie at several depths, which blurs the edge for a track that comes at a slant. */
-            const float blur = layer->half_depth * weft_abs(end_along - begin_along) / (begin - end);
-            const fit_crossing crossing = {
-                fraction,
-                {is_disc ? along : layer->position, is_disc ? layer->position : along, index},
-                fit_material_of(layer),
-                depth > FIT_HOLE_MARGIN + blur};
-            *first = crossing;
-            return;
-        }
+        if (!((depth > 0) & (fraction > 0) & (fraction < first->fraction)))
+            continue;
+        /* The modules lie at several depths, which blurs the edge for a track that comes at a slant. */
+        const float blur = layer->half_depth * weft_abs((end_along - begin_along) / (begin - end));
+        const fit_crossing crossing = {
+            fraction,
+            {is_disc ? along : layer->position, is_disc ? layer->position : along, index},
+            fit_material_of(layer),
+            depth > FIT_HOLE_MARGIN + blur};
+        *first = crossing;
     }
 }
 
@@ -174,9 +161,7 @@ WEFT_FUNCTION fit_leg fit_next_leg(fit_route *route, WEFT_GLOBAL const track_app
     if (!is_within_layer) {
         stop.material = fit_material_of(&layers->layer[hit->layer]);
         leg.is_aimed = is_to_hit && route->is_at_hit && fit_gives_direction(layers, from, to);
-        fit_find_layer(&stop, layers, &route->cylinder, 0, from, to, TRACK_CYLINDERS);
-        fit_find_layer(&stop, layers, &route->disc, layers->group_first[route->disc_group], from, to,
-                       route->disc_group);
+        fit_find_layer(&stop, layers, from, to);
         fit_find_tube(&stop, &apparatus->tubes, layers->layer[0].max_slant, from, to);
     }
     leg.fraction = stop.fraction;

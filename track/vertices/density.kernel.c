@@ -21,52 +21,56 @@ WEFT_FUNCTION beam_line line_of(tracks_const_view tracks, weft_index track, vert
 
     /* If the track comes from the beam, its d0 is all error, and tells part of the error of z0. */
     const float z_per_d0 = covariance / wide_d0, z_error = weft_sqrt(wide_z0 - z_per_d0 * covariance);
-    const bool is_from_beam = (d0 * d0 < squared(VERTEX_D0_SIGMAS) * wide_d0) &
-                              (z_error < larger(VERTEX_MAX_ASSIGNED_ERROR, cuts.max_z_error));
     const beam_line line = {d0,
                             z0,
                             weft_cos(phi),
                             weft_sin(phi),
                             slope,
                             z0 - z_per_d0 * d0,
-                            is_from_beam ? z_error : 0,
+                            z_error,
                             weight_of(var_d0, covariance, var_z0),
                             weight_of(wide_d0, covariance, wide_z0),
-                            is_from_beam & (z_error < cuts.max_z_error)};
+                            squared(weft_sin(theta) / weft_at(tracks, qop, track)),
+                            0,
+                            0,
+                            0};
     return line;
 }
 
-/* `lines` has as much room as `tracks`. */
-WEFT_DEFINE_KERNEL(find_beam_lines, block, arg, VIEW(tracks_const, tracks), VIEW(beam_lines, lines),
-                   VIEW(beam_density, density), VALUE(vertex_cuts, cuts)) {
-    WEFT_FOR(block, track, weft_rows(arg.tracks))
-        weft_at(arg.lines, line, track) = line_of(arg.tracks, track, arg.cuts);
-    WEFT_FOR(block, bin, VERTEX_BINS)
-        weft_at(arg.density, height, bin) = 0;
-    WEFT_FOR(block, once, 1) {
-        weft_set_rows(arg.lines, weft_rows(arg.tracks));
-        weft_set_rows(arg.density, VERTEX_BINS);
-    }
+WEFT_FUNCTION int32_t bin_of(const beam_line *line, float var_d0, vertex_cuts cuts) {
+    const float bin = (line->z - cuts.first_z) / cuts.bin_width;
+    const bool is_from_beam =
+        (squared(line->d0) < squared(VERTEX_D0_SIGMAS) * (var_d0 + squared(cuts.beam_width))) &
+        (line->z_error > 0) & (line->z_error < larger(VERTEX_MAX_ASSIGNED_ERROR, cuts.max_z_error)) &
+        (bin >= 0) & (bin < VERTEX_BINS);
+    return is_from_beam ? slot_of(bin, VERTEX_BINS) : VERTEX_BINS;
 }
 
 /* A bump has the shape (1 - x^2)^4, which is close to a Gaussian but ends. The heights are whole numbers, so
  * their sum is the same in any order. */
-WEFT_DEFINE_KERNEL(add_beam_density, block, arg, VIEW(beam_lines_const, lines), VIEW(beam_density, density),
-                   VALUE(vertex_cuts, cuts)) {
-    WEFT_FOR(block, track, weft_rows(arg.lines)) {
-        const beam_line line = weft_at(arg.lines, line, track);
-        if (!line.is_fitted)
-            continue;
-        const float least = larger(VERTEX_LEAST_BUMP, arg.cuts.bin_width);
-        const float half_width = weft_sqrt(squared(VERTEX_BUMP_PER_ERROR * line.z_error) + squared(least));
-        const float middle = (line.z - arg.cuts.first_z) / arg.cuts.bin_width,
-                    reach = half_width / arg.cuts.bin_width;
-        const float per_reach = 1 / reach, top = VERTEX_BUMP_UNIT / half_width;
-        const int32_t last = slot_of(middle + reach, VERTEX_BINS);
-        for (int32_t bin = slot_of(middle - reach + 1, VERTEX_BINS); bin <= last; bin++) {
-            const float shape = squared(squared(larger(1 - squared(((float)bin - middle) * per_reach), 0)));
-            weft_atomic_add(&weft_at(arg.density, height, bin), (uint32_t)(top * shape), WEFT_GRID,
-                            WEFT_RELAXED);
-        }
+WEFT_FUNCTION void add_bump(beam_density_view density, const beam_line *line, vertex_cuts cuts) {
+    const float least = larger(VERTEX_LEAST_BUMP, cuts.bin_width);
+    const float half_width = weft_sqrt(squared(VERTEX_BUMP_PER_ERROR * line->z_error) + squared(least));
+    const float middle = (line->z - cuts.first_z) / cuts.bin_width, reach = half_width / cuts.bin_width;
+    const float per_reach = 1 / reach, top = VERTEX_BUMP_UNIT / half_width;
+    const int32_t last = slot_of(middle + reach, VERTEX_BINS);
+    for (int32_t bin = slot_of(middle - reach + 1, VERTEX_BINS); bin <= last; bin++) {
+        const float shape = squared(squared(larger(1 - squared(((float)bin - middle) * per_reach), 0)));
+        weft_atomic_add(&weft_at(density, height, bin), (uint32_t)(top * shape), WEFT_GRID, WEFT_RELAXED);
     }
+}
+
+/* `lines` has as much room as `tracks`. */
+WEFT_DEFINE_KERNEL(add_beam_density, block, arg, VIEW(tracks_const, tracks), VIEW(beam_lines, lines),
+                   VIEW(beam_density, density), VALUE(vertex_cuts, cuts)) {
+    WEFT_FOR(block, track, weft_rows(arg.tracks)) {
+        const beam_line line = line_of(arg.tracks, track, arg.cuts);
+        const int32_t bin = bin_of(&line, weft_at(arg.tracks, var_d0, track), arg.cuts);
+        weft_at(arg.lines, line, track) = line;
+        weft_at(arg.lines, bin, track) = bin;
+        if (bin < VERTEX_BINS && is_precise(&line, arg.cuts))
+            add_bump(arg.density, &line, arg.cuts);
+    }
+    WEFT_FOR(block, once, 1)
+        weft_set_rows(arg.lines, weft_rows(arg.tracks));
 }

@@ -46,10 +46,9 @@ WEFT_FUNCTION vertex_match vertex_match_of(const beam_line *line, vertex_estimat
 }
 
 /** The density of all tracks where this one is. A candidate's share in the track is its part of that. */
-WEFT_FUNCTION float vertex_total_density(const beam_line *line, vertex_candidates_view candidates,
-                                         int32_t first, int32_t end) {
-    float total = VERTEX_BACKGROUND;
-    for (int32_t candidate = first; candidate < end; candidate++)
+WEFT_FUNCTION float vertex_total_density(const beam_line *line, vertex_candidates_view candidates) {
+    float total = line->background;
+    for (int32_t candidate = line->first; candidate < line->end; candidate++)
         total += vertex_match_of(line, weft_at(candidates, estimate, candidate)).density;
     return total;
 }

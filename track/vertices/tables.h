@@ -2,6 +2,8 @@
 #ifndef TRACK_VERTICES_TABLES_H
 #define TRACK_VERTICES_TABLES_H
 
+#include "tuning.h"
+
 #include <weft/track/tracks.h>
 
 /** The inverse of the covariance of d0 and z0. */
@@ -10,31 +12,55 @@ typedef struct impact_weight {
 } impact_weight;
 
 /** A track near the beam, where it is a straight line. */
-typedef struct __attribute__((aligned(16))) beam_line {
+typedef struct WEFT_ALIGNED(16) beam_line {
     float d0, z0, cos_phi, sin_phi, slope;
-    float z, z_error;      /* where it would leave the beam; the error is 0 if it does not come from there */
+    float z, z_error;      /* where it would leave the beam */
     impact_weight own;     /* from the track's errors alone */
     impact_weight widened; /* with the beam's width added, for a vertex whose x and y are not known yet */
-    int32_t is_fitted;     /* whether it is precise enough to help in finding and fitting vertices */
+    float pt2;
+    /* The rest is set by the track's segment. */
+    float background;   /* the density of tracks that come from none of the segment's vertices */
+    int16_t first, end; /* the candidates within its reach */
 } beam_line;
 
-/* A row for each track. The candidates from `first` up to `end` are within its reach. */
-#define TRACK_BEAM_LINES(SCALAR, COLUMN, JAGGED) \
-    COLUMN(beam_line, line)                      \
-    COLUMN(int32_t, first)                       \
-    COLUMN(int32_t, end)                         \
-    COLUMN(int32_t, candidate)
-WEFT_TABLE(beam_lines, TRACK_BEAM_LINES, WEFT_SOA);
+/** Whether the track helps to find and fit vertices. The others are only assigned to them. */
+WEFT_FUNCTION bool is_precise(const beam_line *line, vertex_cuts cuts) {
+    return line->z_error < cuts.max_z_error;
+}
 
 /* No two peaks are neighbours, so the candidates never outgrow their table. */
 enum { VERTEX_BINS = 32768, VERTEX_MAX_CANDIDATES = VERTEX_BINS / 2 };
 
-/* The density of tracks along the beam, in VERTEX_BINS rows. */
+/*
+ * A row for each track: the `bin` of its z, which is VERTEX_BINS if it does not come from the beam, and the
+ * `candidate` that owns it. `listed` is another thing: the tracks' rows, segment by segment.
+ */
+#define TRACK_BEAM_LINES(SCALAR, COLUMN, JAGGED) \
+    COLUMN(beam_line, line)                      \
+    COLUMN(int32_t, bin)                         \
+    COLUMN(int32_t, candidate)                   \
+    COLUMN(int32_t, listed)
+WEFT_TABLE(beam_lines, TRACK_BEAM_LINES, WEFT_SOA);
+
+/* The density of tracks along the beam, in VERTEX_BINS rows. Between events it is zero. */
 #define TRACK_BEAM_DENSITY(SCALAR, COLUMN, JAGGED) COLUMN(uint32_t, height)
 WEFT_TABLE(beam_density, TRACK_BEAM_DENSITY, WEFT_SOA);
 
+/** A stretch of the beam whose vertices are found apart from all others. Each range is [first, end). */
+typedef struct beam_segment {
+    int32_t first_bin, end_bin;
+    int32_t first_candidate, end_candidate;
+    int32_t first_track, end_track; /* in `listed` */
+    int32_t vertex_count;
+} beam_segment;
+
+enum { VERTEX_SEGMENTS = 64 };
+
+#define TRACK_BEAM_SEGMENTS(SCALAR, COLUMN, JAGGED) COLUMN(beam_segment, segment)
+WEFT_TABLE(beam_segments, TRACK_BEAM_SEGMENTS, WEFT_SOA);
+
 /** A vertex as the tracks see it. One that has been given up has no tracks. */
-typedef struct __attribute__((aligned(16))) vertex_estimate {
+typedef struct WEFT_ALIGNED(16) vertex_estimate {
     float x, y, z;
     float tracks; /* the sum of the tracks' shares in it */
 } vertex_estimate;
@@ -50,8 +76,10 @@ typedef struct vertex_sums {
 
 typedef float vertex_variances[VERTEX_AXES];
 
-/* A row for each peak of the density, in order. `kept` and `kept_z` are lists of the candidates that become
- * vertices. */
+/*
+ * A row for each peak of the density, in order; a segment's rows begin at half its first bin. In those same
+ * rows, `kept` and `kept_z` list the segment's candidates that become vertices.
+ */
 #define TRACK_VERTEX_CANDIDATES(SCALAR, COLUMN, JAGGED) \
     COLUMN(int32_t, bin)                                \
     COLUMN(vertex_estimate, estimate)                   \

@@ -49,7 +49,7 @@ enum { VERTEX_ROUNDS_ALONG_BEAM = 3, VERTEX_ROUNDS = 5 };
 /** A vertex needs this sum of shares, and two tracks of its own. */
 #define VERTEX_LEAST_TRACKS 1.8F
 
-/** One block does all the rounds, so that barriers can stand in for launches. */
-enum { VERTEX_LANES = 1024 };
+/** A segment in the middle of the beam has about this many tracks at a pile-up of 200. */
+enum { VERTEX_LANES = 512 };
 
 #endif

@@ -32,11 +32,28 @@ static vertex_cuts cuts_of(const track_settings *settings) {
                          .min_significance = (float)settings->vertices.vertex_min_significance};
 }
 
+typedef struct vertex_state {
+    bool has_cleared_density; /* from then on each event leaves it clear, unless it fails */
+} vertex_state;
+
+static weft_status reserve_density(const track_context *context) {
+    vertex_state *state = context->state;
+    WEFT_TRY(track_reserve(context, &beam_density_schema, VERTEX_BINS, 0));
+    if (state->has_cleared_density && !track_table_is_new(context, &beam_density_schema))
+        return WEFT_OK;
+    weft_column heights;
+    WEFT_TRY(weft_table_column(track_table(context, &beam_density_schema), "height", &heights));
+    WEFT_TRY(weft_fill(context->queue, heights.first, 0, VERTEX_BINS * sizeof(uint32_t)));
+    state->has_cleared_density = true;
+    return WEFT_OK;
+}
+
 /* No event can outgrow these sizes, so the stage has nothing to review. */
 static weft_status reserve_vertices(const track_context *context) {
     const uint64_t track_count = TRACK_CAPACITY(context, tracks);
     WEFT_TRY(track_reserve(context, &beam_lines_schema, track_count, 0));
-    WEFT_TRY(track_reserve(context, &beam_density_schema, VERTEX_BINS, 0));
+    WEFT_TRY(reserve_density(context));
+    WEFT_TRY(track_reserve(context, &beam_segments_schema, VERTEX_SEGMENTS, 0));
     WEFT_TRY(track_reserve(context, &vertex_candidates_schema, VERTEX_MAX_CANDIDATES, 0));
     return track_reserve_download(context, &vertices_schema, track_count / 2 + 1, 0);
 }
@@ -46,14 +63,17 @@ static weft_status queue_vertices(const track_context *context) {
     const tracks_view tracks = TRACK_VIEW(context, tracks);
     const beam_lines_view lines = TRACK_VIEW(context, beam_lines);
     const beam_density_view density = TRACK_VIEW(context, beam_density);
-    const weft_grid over_tracks = weft_cover(TRACK_CAPACITY(context, tracks));
-    WEFT_TRY(WEFT_LAUNCH(context->queue, find_beam_lines, over_tracks, .tracks = tracks_as_const(tracks),
-                         .lines = lines, .density = density, .cuts = cuts));
-    WEFT_TRY(WEFT_LAUNCH(context->queue, add_beam_density, over_tracks, .lines = beam_lines_as_const(lines),
-                         .density = density, .cuts = cuts));
-    WEFT_TRY(WEFT_LAUNCH(context->queue, fit_vertices, weft_blocks(1),
-                         .density = beam_density_as_const(density), .lines = lines,
-                         .candidates = TRACK_VIEW(context, vertex_candidates), .tracks = tracks,
+    const beam_segments_view segments = TRACK_VIEW(context, beam_segments);
+    const vertex_candidates_view candidates = TRACK_VIEW(context, vertex_candidates);
+    WEFT_TRY(WEFT_LAUNCH(context->queue, add_beam_density, weft_cover(TRACK_CAPACITY(context, tracks)),
+                         .tracks = tracks_as_const(tracks), .lines = lines, .density = density,
+                         .cuts = cuts));
+    WEFT_TRY(WEFT_LAUNCH(context->queue, fit_vertices, weft_blocks(VERTEX_SEGMENTS),
+                         .density = beam_density_as_const(density), .lines = lines, .candidates = candidates,
+                         .segments = segments, .cuts = cuts));
+    WEFT_TRY(WEFT_LAUNCH(context->queue, number_vertices, weft_blocks(VERTEX_SEGMENTS),
+                         .segments = beam_segments_as_const(segments), .lines = lines,
+                         .candidates = candidates, .density = density, .tracks = tracks,
                          .vertices = TRACK_VIEW(context, vertices), .cuts = cuts));
     WEFT_TRY(track_queue_download(context, &tracks_schema));
     return track_queue_download(context, &vertices_schema);
@@ -68,5 +88,8 @@ static weft_status present_vertices(const track_context *context, weft_track_res
     return WEFT_OK;
 }
 
-const track_stage track_vertices_stage = {
-    .name = "vertices", .reserve = reserve_vertices, .queue = queue_vertices, .present = present_vertices};
+const track_stage track_vertices_stage = {.name = "vertices",
+                                          .state_bytes = sizeof(vertex_state),
+                                          .reserve = reserve_vertices,
+                                          .queue = queue_vertices,
+                                          .present = present_vertices};
