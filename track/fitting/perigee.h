@@ -8,6 +8,8 @@ enum { PERIGEE_D0, PERIGEE_Z0, PERIGEE_PHI, PERIGEE_THETA, PERIGEE_QOP, PERIGEE_
 
 /** Variances grow by this share, which outweighs the rounding of correlations that are close to 1. */
 #define FIT_VARIANCE_MARGIN 1e-5F
+/** No track is closer to the axis, in rad, so its pT and eta are finite. */
+#define FIT_LEAST_THETA 1e-4F
 /** The chi2 of a track whose hits could not be fitted. */
 #define FIT_FAILED_CHI2 1e9F
 
@@ -77,6 +79,8 @@ WEFT_FUNCTION bool fit_is_sound(const fit_perigee *perigee) {
     const float least_variance = 1e-20F;
     /* A covariance is no larger than the variances beside it, so it need not be tested. */
     bool is_sound = perigee->chi2 < FIT_FAILED_CHI2 && perigee->parameter[PERIGEE_QOP] != 0;
+    is_sound &=
+        weft_abs(perigee->parameter[PERIGEE_THETA] - 0.5F * WEFT_PI) < 0.5F * WEFT_PI - FIT_LEAST_THETA;
     WEFT_UNROLL
     for (int32_t i = 0; i < PERIGEE_PARAMETERS; i++) {
         const float variance = weft_symmetric_at(perigee->covariance, i, i);
@@ -87,8 +91,8 @@ WEFT_FUNCTION bool fit_is_sound(const fit_perigee *perigee) {
 
 /** Stands in for a fit that failed: a line from the beam to the first hit, with errors that claim nothing. */
 WEFT_FUNCTION fit_perigee fit_placeholder(WEFT_GLOBAL const track_measurement *first_hit) {
-    fit_perigee perigee = {
-        {0, 0, first_hit->phi, weft_atan2(first_hit->radius, first_hit->z), 1}, {0}, FIT_FAILED_CHI2};
+    const float radius = larger(first_hit->radius, FIT_LEAST_THETA * weft_abs(first_hit->z) + FIT_MIN_CHORD);
+    fit_perigee perigee = {{0, 0, first_hit->phi, weft_atan2(radius, first_hit->z), 1}, {0}, FIT_FAILED_CHI2};
     WEFT_UNROLL
     for (int32_t i = 0; i < PERIGEE_PARAMETERS; i++)
         weft_symmetric_at(perigee.covariance, i, i) = squared(i < PERIGEE_PHI   ? FIT_PRIOR_POSITION

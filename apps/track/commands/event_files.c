@@ -2,8 +2,8 @@
 
 #include "../failure.h"
 #include "../report/links.h"
-#include "../report/submission.h"
 #include "results.h"
+#include "submission.h"
 #include "track/io/write.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "run_files.h"
 
 #include "../failure.h"
-#include "../report/submission.h"
 #include "../report/summary_json.h"
 #include "output.h"
+#include "submission.h"
 
 track_run_facts track_run_facts_of(const track_session *session) {
     return (track_run_facts){session->events.count, &session->options->settings,

@@ -1,7 +1,7 @@
 #include "submission.h"
 
-#include "../commands/output.h"
 #include "../failure.h"
+#include "output.h"
 #include "track/base/array.h"
 #include "track/io/csv/number.h"
 #include "track/io/csv/reader.h"
