@@ -9,16 +9,11 @@
     JAGGED(int32_t, members)
 WEFT_TABLE(tiles, TILES, WEFT_SOA);
 
-#define ARGUMENTS              \
-    VIEW(tiles, grid)          \
-    , POINTER(float, x)        \
-    , POINTER(float, y)        \
-    , POINTER(float, weight)   \
-    , POINTER(float, density)  \
-    , POINTER(int32_t, leader) \
-    , POINTER(int32_t, seed)   \
-    , VALUE(int32_t, points)   \
-    , VALUE(int32_t, side)
+/* clang-format off */
+#define ARGUMENTS \
+    VIEW(tiles, grid), POINTER(float, x), POINTER(float, y), POINTER(float, weight), POINTER(float, density), \
+    POINTER(int32_t, leader), POINTER(int32_t, seed), VALUE(int32_t, points), VALUE(int32_t, side)
+/* clang-format on */
 #define TILE_OF(i) ((int)arg.y[i] * arg.side + (int)arg.x[i])
 #define SQUARED_DISTANCE(j) ((arg.x[j] - x) * (arg.x[j] - x) + (arg.y[j] - y) * (arg.y[j] - y))
 
@@ -45,19 +40,6 @@ WEFT_DEFINE_KERNEL(count_members, block, arg, ARGUMENTS) {
 WEFT_DEFINE_KERNEL(push_members, block, arg, ARGUMENTS) {
     WEFT_FOR(block, i, arg.points)
         weft_push(arg.grid, members, TILE_OF(i), (int32_t)i);
-}
-
-/* Members arrive in any order, and a sum of floats depends on it. */
-WEFT_DEFINE_KERNEL(sort_members, block, arg, ARGUMENTS) {
-    WEFT_FOR(block, tile, arg.side * arg.side) {
-        WEFT_GLOBAL int32_t *const members = weft_values(arg.grid, members, tile);
-        for (int next = 1, end = (int)weft_count(arg.grid, members, tile); next < end; next++) {
-            int32_t member = members[next], at = next;
-            for (; at > 0 && members[at - 1] > member; at--)
-                members[at] = members[at - 1];
-            members[at] = member;
-        }
-    }
 }
 
 WEFT_DEFINE_KERNEL(sum_densities, block, arg, ARGUMENTS) {

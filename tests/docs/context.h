@@ -37,6 +37,7 @@ WEFT_TABLE(hits, SAMPLE_HITS, WEFT_SOA);
     VALUE(uint64_t, count)                     \
     VALUE(uint64_t, rows)                      \
     VALUE(uint64_t, size)                      \
+    VALUE(float, factor)                       \
     VALUE(float, scale)
 
 #ifndef DECLARES_scale

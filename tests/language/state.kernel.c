@@ -9,6 +9,11 @@ typedef struct mixed {
     uint8_t visits;
 } mixed;
 
+/* Its alignment does not tell the width of its fields. */
+typedef struct WEFT_ALIGNED(16) interval {
+    double low, high;
+} interval;
+
 typedef struct ring {
     uint32_t values[RING_LANES];
 } ring;
@@ -21,6 +26,7 @@ WEFT_DEFINE_KERNEL_WITH(pass_round, block, arg, RING_LANES, ring, shared, POINTE
                         POINTER(int32_t, counts)) {
     WEFT_LANE_STATE(mixed, own);
     WEFT_LANE_STATE(int16_t, count);
+    WEFT_LANE_STATE(interval, added);
     WEFT_LANE_STATE(uint32_t, bits);
     WEFT_EACH_LANE(block, lane, bits)
         bits += FIRST_BITS + (uint32_t)lane;
@@ -28,18 +34,19 @@ WEFT_DEFINE_KERNEL_WITH(pass_round, block, arg, RING_LANES, ring, shared, POINTE
         WEFT_EACH_LANE(block, lane, bits)
             shared->values[lane] = bits;
         weft_barrier(block);
-        WEFT_EACH_LANE(block, lane, own, count, bits) {
+        WEFT_EACH_LANE(block, lane, own, count, bits, added) {
             own.bits = bits = shared->values[(lane + 1) % RING_LANES];
             own.visits++;
             if (lane % 2)
                 continue;
-            own.sum += lane + 0.5;
+            added.low -= lane, added.high += 0.5;
             count++;
         }
         weft_barrier(block);
     }
     const weft_index first = weft_block_index(block) * RING_LANES;
-    WEFT_EACH_LANE(block, lane, own, count) {
+    WEFT_EACH_LANE(block, lane, own, count, added) {
+        own.sum += added.high - added.low;
         arg.results[first + lane] = own;
         arg.counts[first + lane] = count;
     }

@@ -6,9 +6,7 @@
 #include "../reduce_in_loops.h"
 #include "state.h"
 
-#define WEFT_DETAIL_SLOTS(type, slots)                                            \
-    _Alignas(64) unsigned char slots[sizeof(type) / WEFT_DETAIL_WORD_BYTES(type)] \
-                                    [WEFT_DETAIL_REDUCTION_SLOTS][WEFT_DETAIL_WORD_BYTES(type)]
+#define WEFT_DETAIL_SLOTS(type, slots) WEFT_DETAIL_STORAGE(type, slots, WEFT_DETAIL_REDUCTION_SLOTS)
 #define WEFT_DETAIL_GET_SLOT WEFT_DETAIL_LOAD_STATE
 #define WEFT_DETAIL_SET_SLOT WEFT_DETAIL_STORE_STATE
 

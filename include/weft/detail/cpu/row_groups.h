@@ -109,7 +109,7 @@ WEFT_FUNCTION bool weft_detail_find_sources(uint32_t *sources, const int32_t *st
 #define WEFT_DETAIL_ROW_FETCH(block, i, type, name, ...)                                               \
     WEFT_ROW_STATE(type, name);                                                                        \
     do {                                                                                               \
-        enum { weft_words_ = sizeof(type) / WEFT_DETAIL_WORD_BYTES(type) };                            \
+        const size_t weft_words_ = sizeof(type) / weft_row_state_##name##_word;                        \
         uint32_t weft_sources_[WEFT_DETAIL_ROW_SLOTS];                                                 \
         (void)(block);                                                                                 \
         if (!weft_detail_find_sources(weft_sources_, weft_stepping_))                                  \

@@ -17,8 +17,31 @@ typedef uint16_t __attribute__((may_alias)) weft_detail_word_2;
 typedef float __attribute__((may_alias)) weft_detail_word_4;
 typedef double __attribute__((may_alias)) weft_detail_word_8;
 
-/* A type's alignment is the width of its widest field, unless WEFT_ALIGNED has raised it. */
-#define WEFT_DETAIL_WORD_BYTES(type) (__alignof__(type) <= 8 ? __alignof__(type) : 4)
+typedef struct weft_detail_stand_in {
+    double unused;
+} weft_detail_stand_in;
+
+/*
+ * Declares `name`, the bytes in a word of `type`, which the optimiser folds to a constant. A loop is
+ * vectorised only if the words are the fields. A type's alignment is the width of its widest field, unless
+ * WEFT_ALIGNED has raised it. Then the width of its first number counts, which shows in the bytes that an
+ * initialiser of -1 sets.
+ */
+/* clang-format off */
+#define WEFT_DETAIL_WORD_BYTES(type, name) \
+    _Pragma("GCC diagnostic push") \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"") \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
+    _Pragma("GCC diagnostic ignored \"-Wint-conversion\"") \
+    _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"") \
+    const union { \
+        __typeof__(__builtin_choose_expr(__alignof__(type) > 8, *(type *)0, *(weft_detail_stand_in *)0)) whole; \
+        int64_t bits; \
+    } name##_probe = {-1}; \
+    _Pragma("GCC diagnostic pop") \
+    const size_t name __attribute__((unused)) = \
+        __alignof__(type) <= 8 ? __alignof__(type) : name##_probe.bits < 0 ? 8 : 4
+/* clang-format on */
 
 WEFT_FUNCTION void weft_detail_move_words(void *target, size_t target_stride, const void *source,
                                           size_t source_stride, size_t words, size_t word_bytes) {
@@ -37,21 +60,22 @@ WEFT_FUNCTION void weft_detail_move_words(void *target, size_t target_stride, co
     }
 }
 
-/* storage[word][slot] */
-#define WEFT_DETAIL_STATE(type, storage, slots)                                            \
-    typedef __typeof__(type) storage##_type;                                               \
-    _Alignas(64) unsigned char storage[sizeof(type) / WEFT_DETAIL_WORD_BYTES(type)][slots] \
-                                      [WEFT_DETAIL_WORD_BYTES(type)] = {{{0}}}
+/* Uninitialised storage, which holds the first word of all slots, then the second, and so on. */
+#define WEFT_DETAIL_STORAGE(type, storage, slots)           \
+    typedef __typeof__(type) storage##_type;                \
+    WEFT_DETAIL_WORD_BYTES(storage##_type, storage##_word); \
+    _Alignas(64) unsigned char storage[sizeof(type) * (slots)]
+#define WEFT_DETAIL_STATE(type, storage, slots) WEFT_DETAIL_STORAGE(type, storage, slots) = {0}
 
-#define WEFT_DETAIL_WORDS_OF(storage) sizeof(storage) / sizeof((storage)[0]), sizeof((storage)[0][0])
-#define WEFT_DETAIL_FIRST_WORD(storage, slot) \
-    ((unsigned char *)(storage) + (size_t)(slot) * sizeof((storage)[0][0]))
-#define WEFT_DETAIL_LOAD_STATE(storage, slot, name)                                                 \
-    weft_detail_move_words(&(name), sizeof((storage)[0][0]), WEFT_DETAIL_FIRST_WORD(storage, slot), \
-                           sizeof((storage)[0]), WEFT_DETAIL_WORDS_OF(storage))
-#define WEFT_DETAIL_STORE_STATE(storage, slot, name)                                             \
-    weft_detail_move_words(WEFT_DETAIL_FIRST_WORD(storage, slot), sizeof((storage)[0]), &(name), \
-                           sizeof((storage)[0][0]), WEFT_DETAIL_WORDS_OF(storage))
+#define WEFT_DETAIL_WORDS_OF(storage) sizeof(storage##_type) / storage##_word, storage##_word
+#define WEFT_DETAIL_FIRST_WORD(storage, slot) ((storage) + (size_t)(slot)*storage##_word)
+#define WEFT_DETAIL_WORD_STRIDE(storage) (sizeof(storage) / sizeof(storage##_type) * storage##_word)
+#define WEFT_DETAIL_LOAD_STATE(storage, slot, name)                                        \
+    weft_detail_move_words(&(name), storage##_word, WEFT_DETAIL_FIRST_WORD(storage, slot), \
+                           WEFT_DETAIL_WORD_STRIDE(storage), WEFT_DETAIL_WORDS_OF(storage))
+#define WEFT_DETAIL_STORE_STATE(storage, slot, name)                                                         \
+    weft_detail_move_words(WEFT_DETAIL_FIRST_WORD(storage, slot), WEFT_DETAIL_WORD_STRIDE(storage), &(name), \
+                           storage##_word, WEFT_DETAIL_WORDS_OF(storage))
 
 #define WEFT_DETAIL_BIND(storage, slot, name)                                    \
     for (int weft_bound_##name = 1; weft_bound_##name;)                          \
