@@ -2,6 +2,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
+
+/* A progress bar may be on the line. */
+static const char ERASE_LINE[] = "\r\033[K";
 
 void track_print_error(void) {
     (void)fprintf(stderr, "weft-track: %s\n", weft_error_message());
@@ -13,8 +17,8 @@ void track_warn(const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    track_set_error("%s", text); /* which replaces the control characters of a file's name */
-    (void)fprintf(stderr, "warning: %s\n", weft_error_message());
+    track_replace_control_characters(text);
+    (void)fprintf(stderr, "%swarning: %s\n", isatty(STDERR_FILENO) ? ERASE_LINE : "", text);
 }
 
 void track_keep_first_error(track_first_error *error) {

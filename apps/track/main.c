@@ -17,6 +17,8 @@ static const command commands[] = {
      track_command_run},
     {"bench", "INPUT...", "Times the reconstruction of events that wait in memory.", TRACK_BENCH,
      track_command_bench},
+    {"detector", "INPUT", "Shows the layers, errors, material and field that tracks would be found with.",
+     TRACK_DESCRIBE, track_command_detector},
     {"simulate", "--out DIR", "Writes a detector and simulated events.", TRACK_SIMULATE,
      track_command_simulate},
 };

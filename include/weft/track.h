@@ -13,14 +13,26 @@
 #include "track/tracks.h"
 #include "weft.h"
 
-/** The modules of a detector. It never changes, so any number of threads may use it. */
+/** The modules of a detector. Any number of threads may use one, except while it is being digitised. */
 typedef struct weft_track_detector weft_track_detector;
 
 /** Makes a detector from a weft_track_modules table in host memory, which is copied. */
 WEFT_API weft_status weft_track_detector_create(const weft_table *modules, weft_track_detector **detector);
 
-/** Reads a detector's CSV file, which may be gzipped. */
+/** Reads a detector's CSV file, which may be gzipped, in the format of TrackML or of ACTS. */
 WEFT_API weft_status weft_track_detector_read(const char *path, weft_track_detector **detector);
+
+/**
+ * Gives the modules the pitches that ACTS' digitisation file (JSON, which may be gzipped) has for them.
+ * ACTS' detectors cannot take cells without it. After a failure the detector is as it was.
+ */
+WEFT_API weft_status weft_track_detector_digitise(weft_track_detector *detector, const char *path);
+
+/**
+ * Makes a detector for data that have no table of modules. Each layer becomes the cylinder or the disc that
+ * its hits in a weft_track_layer_hits table fill, so give it an event or more. It takes hits, but not cells.
+ */
+WEFT_API weft_status weft_track_detector_from_hits(const weft_table *hits, weft_track_detector **detector);
 
 /** Takes NULL. */
 WEFT_API void weft_track_detector_destroy(weft_track_detector *detector);
@@ -28,6 +40,14 @@ WEFT_API void weft_track_detector_destroy(weft_track_detector *detector);
 /** Finds the number by which hits and cells name a module: its place in order of the three ids. */
 WEFT_API weft_status weft_track_detector_find_module(const weft_track_detector *detector, uint64_t volume_id,
                                                      uint64_t layer_id, uint64_t module_id, uint32_t *module);
+
+/** The same from ACTS' `geometry_id`, which packs those three. */
+WEFT_API weft_status weft_track_detector_find_geometry_id(const weft_track_detector *detector,
+                                                          uint64_t geometry_id, uint32_t *module);
+
+/** The same from a hit's layer and position, for a detector that weft_track_detector_from_hits has made. */
+WEFT_API weft_status weft_track_detector_locate(const weft_track_detector *detector,
+                                                const weft_track_layer_hits_row *hit, uint32_t *module);
 
 /** All that decides the result of an event, under the names of weft-track's flags. For one thread at a time.
  */
@@ -52,11 +72,20 @@ WEFT_API const char *weft_track_setting_name(size_t index, const char **meaning)
 /** A detector and settings on a device. Any number of threads may use it. */
 typedef struct weft_tracker weft_tracker;
 
-/** Switches that turn features of the runtime off, to measure what each is worth. */
+/**
+ * Hears that input fits the detector or the settings badly, or that a result is empty, and the likely cause.
+ * The message is one line, and lasts until the function returns. It is called on the thread that is opening
+ * the tracker, submitting an event or taking a result, and must not use that tracker.
+ */
+typedef void weft_track_warning_function(void *context, const char *message);
+
 typedef struct weft_tracker_options {
     size_t size;
-    bool without_graphs; /**< launch each kernel by itself */
-    bool without_pools;  /**< allocate afresh for each event */
+    bool without_graphs; /**< launch each kernel by itself, to measure what graphs are worth */
+    bool without_pools;  /**< allocate afresh for each event, likewise */
+    weft_track_warning_function
+        *warn; /**< NULL drops the warnings, and spares the host most checks for them */
+    void *warn_context;
 } weft_tracker_options;
 
 /**
@@ -96,11 +125,12 @@ typedef struct weft_track_event {
     const weft_table *variances; /**< optional weft_track_variances, in place of those from the pitches */
     /**
      * Skips the sorting. Cells must then rise strictly in (module, channel), or hits in id, and lie only on
-     * modules that the settings select. An event that does not is refused.
+     * modules that the settings select. An event that does not is refused. It gets no warnings.
      */
     bool is_sorted;
     /** Leaves the spacepoints on the device. Such an event can be counted, but has no result to take. */
     bool is_count_only;
+    const char *name; /**< optional: what its warnings begin with. Keep it as long as the tables */
 } weft_track_event;
 
 /** A queue and the tables for one event in flight. For one thread at a time; make one for each such event. */
@@ -114,7 +144,7 @@ WEFT_API void weft_track_stream_destroy(weft_track_stream *stream);
 /**
  * Queues the upload, every stage and the download as one graph, and returns. Leave the event's tables as they
  * are until its result has been taken; several streams may read them at once. It is refused while the stream
- * has an event that was not waited for.
+ * has an event that was not waited for. For tracks, so is an event with a hit that lies off its module.
  */
 WEFT_API weft_status weft_track_stream_submit(weft_track_stream *stream, const weft_track_event *event);
 
@@ -142,8 +172,9 @@ WEFT_API size_t weft_track_stream_device_bytes(const weft_track_stream *stream);
  *
  *     "spacepoints"        weft_track_spacepoints
  *     "cell_spacepoints"   weft_track_links: from cells, each cell's spacepoint
- *     "hit_spacepoints"    weft_track_links: each hit's. From cells it needs `hits` and `cell_hits`, and is
- * the cluster that holds most of the hit's charge "seeds"              weft_track_seeds, with `to` = seeds
+ *     "hit_spacepoints"    weft_track_links: each hit's. From cells it needs `hits` and `cell_hits`,
+ *                          and is the cluster that holds most of the hit's charge
+ *     "seeds"              weft_track_seeds, with `to` = seeds
  *     "tracks", "vertices" weft_track_tracks and weft_track_vertices, with `to` = tracks
  *     "spacepoint_tracks"  weft_track_track_ids, with `to` = tracks
  *     "assignment"         weft_track_assignment, with `to` = tracks wherever there is "hit_spacepoints"

@@ -6,6 +6,9 @@
 
 enum { TRACK_MESSAGE_BYTES = 1024 };
 
+/** Messages quote files, whose control characters must not reach a terminal. */
+void track_replace_control_characters(char *text);
+
 /** Sets the message, with control characters replaced. The arguments may include weft_error_message(). */
 __attribute__((format(printf, 1, 2))) void track_set_error(const char *format, ...);
 

@@ -15,7 +15,11 @@ static weft_status survey_into(const track_context *context, weft_table *apparat
     WEFT_TRY(track_add_constant(context, sensor_rows));
 
     char field[TRACK_MESSAGE_BYTES];
-    track_describe_field(field, sizeof field, &conditions);
+    if (context->detector->field_map.points)
+        track_describe_field_map(field, sizeof field, &weft_at(apparatus, whole, 0),
+                                 &context->detector->field_map, &conditions.solenoid, context->warner);
+    else
+        track_describe_field(field, sizeof field, &conditions);
     return track_add_note(context, "field", "%s%s", field,
                           track_is_trackml_detector(context->detector) ? " (the detector is TrackML's)" : "");
 }

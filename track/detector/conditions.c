@@ -62,6 +62,8 @@ static weft_status check_tubes(const char *text) {
 }
 
 const track_setting track_condition_list[] = {
+    CONDITION("field_map", field_map, .kind = TRACK_TEXT_SETTING,
+              .meaning = "a CSV file of r,z,br,bz on a grid, in mm and T"),
     REAL("solenoid_half_length", solenoid.half_length, NAN, 0, 1e6, "of the coil, mm; 0 for a uniform field"),
     REAL("solenoid_radius", solenoid.radius, NAN, 0, 1e6, "of the coil, mm"),
     REAL("solenoid_x", solenoid.x, NAN, -1e5, 1e5, "the coil's centre, mm"),
@@ -142,12 +144,15 @@ track_conditions track_conditions_for(const track_detector *detector, const trac
                                     : track_is_acts_generic_detector(detector) ? &acts_conditions
                                                                                : &other_conditions;
     track_solenoid *solenoid = &conditions.solenoid;
-    solenoid->field = settings->names_field ? settings->cuts.field : usual->solenoid.field;
-    fill_in(&solenoid->half_length, usual->solenoid.half_length);
-    fill_in(&solenoid->radius, usual->solenoid.radius);
-    fill_in(&solenoid->x, usual->solenoid.x);
-    fill_in(&solenoid->y, usual->solenoid.y);
-    fill_in(&solenoid->z, usual->solenoid.z);
+    const track_field_map *map = &detector->field_map;
+    const track_solenoid coil =
+        map->points ? (track_solenoid){.field = track_field_map_at(map, 0, 0).axial} : usual->solenoid;
+    solenoid->field = settings->names_field ? settings->cuts.field : coil.field;
+    fill_in(&solenoid->half_length, coil.half_length);
+    fill_in(&solenoid->radius, coil.radius);
+    fill_in(&solenoid->x, coil.x);
+    fill_in(&solenoid->y, coil.y);
+    fill_in(&solenoid->z, coil.z);
     fill_in(&conditions.radiation_lengths, usual->radiation_lengths);
     fill_in(&conditions.energy_loss, usual->energy_loss);
     fill_in(&conditions.max_slant, usual->max_slant);

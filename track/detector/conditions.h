@@ -14,6 +14,8 @@ typedef struct track_solenoid {
 /** What the detector's file does not say. A NaN asks for the value that suits the detector. */
 typedef struct track_conditions {
     track_solenoid solenoid;
+    char
+        field_map[TRACK_SETTING_TEXT_BYTES]; /* a file's path. Of the solenoid, only the centre then counts */
     double beam_x, beam_y, beam_z, beam_length;
     double radiation_lengths;             /* of a layer, for each mm of its modules' module_t */
     double energy_loss;                   /* in GeV, likewise */

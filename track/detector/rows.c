@@ -103,10 +103,5 @@ weft_status weft_track_detector_create(const weft_table *modules, weft_track_det
     *detector = NULL;
     TRACK_REQUIRE(modules);
     track_detector *made = track_allocate(1, sizeof *made);
-    const weft_status status = made ? add_rows(made, modules) : WEFT_ERROR_MEMORY;
-    if (status == WEFT_OK)
-        *detector = made;
-    else
-        weft_track_detector_destroy(made);
-    return status;
+    return track_detector_hand_over(made, made ? add_rows(made, modules) : WEFT_ERROR_MEMORY, detector);
 }

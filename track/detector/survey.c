@@ -25,14 +25,6 @@ typedef struct surveyed_layer {
     module_range modules;
 } surveyed_layer;
 
-static module_range layer_from(const track_detector *detector, const track_module *first) {
-    const track_module *end = first;
-    while (end < detector->modules + detector->module_count && end->volume_id == first->volume_id &&
-           end->layer_id == first->layer_id)
-        end++;
-    return (module_range){first, end};
-}
-
 /* Masked modules are only dead, so they still shape their layer. */
 static bool has_selected_module(module_range modules) {
     for (const track_module *module = modules.first; module < modules.end; module++)
@@ -63,9 +55,7 @@ static void measure_extent(track_layer *layer, module_range modules, const track
         for (int corner = 0; corner < 9; corner++) {
             const int u_side = corner % 3 - 1, v_side = corner / 3 - 1;
             double point[3];
-            for (int i = 0; i < 3; i++)
-                point[i] = module->centre[i] + u_side * module->half_u * module->u_axis[i] +
-                           v_side * module->half_v * module->v_axis[i];
+            track_module_point(module, u_side * module->half_u, v_side * module->half_v, point);
             const double x = point[0] - conditions->beam_x, y = point[1] - conditions->beam_y;
             const double radius = sqrt(x * x + y * y);
             const double position = layer->is_disc ? point[2] : radius,
@@ -198,7 +188,8 @@ static weft_status survey_layers(track_layers *layers, track_sensor *sensors, co
     surveyed_layer found[TRACK_MAX_LAYERS];
     int count = 0;
     for (size_t first = 0; first < detector->module_count;) {
-        const module_range modules = layer_from(detector, &detector->modules[first]);
+        const module_range modules = {&detector->modules[first],
+                                      track_layer_end(detector, &detector->modules[first])};
         first = (size_t)(modules.end - detector->modules);
         if (!has_selected_module(modules))
             continue;
@@ -245,6 +236,8 @@ weft_status track_survey(track_apparatus *apparatus, track_sensor *sensors, cons
     if (!(fabs(solenoid->field) >= MIN_FIELD))
         return track_refuse("finding tracks needs a field of at least %g T, of either sign, not %g T",
                             MIN_FIELD, solenoid->field);
+    if (solenoid->half_length > 0 && detector->field_map.points)
+        return track_refuse("give either field_map or solenoid_half_length, not both");
     if (solenoid->half_length > 0 && !(solenoid->radius > 0))
         return track_refuse("a solenoid with a half length of %g mm needs a radius too",
                             solenoid->half_length);
@@ -255,5 +248,6 @@ weft_status track_survey(track_apparatus *apparatus, track_sensor *sensors, cons
     apparatus->central_bending = (float)(fabs(solenoid->field) * TRACK_GEV_PER_MM_AND_TESLA);
     track_field_tabulate(&apparatus->field, solenoid, conditions->beam_x, conditions->beam_y,
                          reach_of(&apparatus->layers));
-    return WEFT_OK;
+    return detector->field_map.points ? track_field_fit_map(apparatus, &detector->field_map, solenoid)
+                                      : WEFT_OK;
 }

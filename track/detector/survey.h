@@ -3,6 +3,7 @@
 #define TRACK_DETECTOR_SURVEY_H
 
 #include "../base/setting.h"
+#include "../base/warning.h"
 
 #include "apparatus.h"
 #include "detector.h"
@@ -33,5 +34,13 @@ weft_status track_parse_tubes(track_tubes *tubes, const char *text);
 /** Tabulates the field for |z| up to `reach`, in coordinates that count from a beam at (beam_x, beam_y). */
 void track_field_tabulate(track_field *field, const track_solenoid *solenoid, double beam_x, double beam_y,
                           double reach);
+
+/** Replaces the tabulated field by the map's, scaled to the solenoid's central field. It needs the layers. */
+weft_status track_field_fit_map(track_apparatus *apparatus, const track_field_map *map,
+                                const track_solenoid *solenoid);
+/** Writes a phrase that says how well that went, and warns if it went badly. */
+void track_describe_field_map(char *text, size_t capacity, const track_apparatus *apparatus,
+                              const track_field_map *map, const track_solenoid *solenoid,
+                              track_warner warner);
 
 #endif

@@ -49,6 +49,7 @@ struct weft_track_stream {
     void *states[TRACK_MAX_STAGES];
     weft_track_event event;
     track_phase phase;
+    bool is_repeat;
 };
 
 /** weft_tracker_open with any chain of stages, which ends with NULL. */

@@ -12,6 +12,7 @@
 #ifndef TRACK_STAGE_H
 #define TRACK_STAGE_H
 
+#include "track/base/warning.h"
 #include "track/detector/detector.h"
 
 #include <weft/track.h>
@@ -24,6 +25,8 @@ typedef struct track_context {
     const track_detector *detector;
     const track_settings *settings;
     const weft_track_event *event; /* NULL in `open`; its `cells` are NULL if it is to be done from hits */
+    track_warner warner;           /* it names the event, if there is one */
+    bool is_repeat;                /* the event is being run again, with larger tables */
     void *shared; /* the stage's own for all streams: starts zeroed, and is only read after `open` */
     void *state;  /* the stage's own for this stream: starts zeroed, and is zeroed again after a failure */
 } track_context;

@@ -73,12 +73,15 @@ static weft_status reset_on_failure(weft_track_stream *stream, weft_status statu
 
 static track_context context_of(weft_track_stream *stream) {
     weft_tracker *tracker = stream->tracker;
-    return (track_context){.tracker = tracker,
-                           .stream = stream,
-                           .queue = stream->queue,
-                           .detector = &tracker->detector,
-                           .settings = &tracker->settings,
-                           .event = &stream->event};
+    return (track_context){
+        .tracker = tracker,
+        .stream = stream,
+        .queue = stream->queue,
+        .detector = &tracker->detector,
+        .settings = &tracker->settings,
+        .event = &stream->event,
+        .warner = {tracker->options.warn, tracker->options.warn_context, stream->event.name},
+        .is_repeat = stream->is_repeat};
 }
 
 /* Points the context at stage number `index`, and gives that stage, or NULL past the last. */
@@ -152,6 +155,7 @@ weft_status weft_track_stream_submit(weft_track_stream *stream, const weft_track
     if (stream->tracker->settings.from == TRACK_FROM_HITS)
         stream->event.cells = NULL;
     stream->phase = TRACK_IN_FLIGHT;
+    stream->is_repeat = false;
     return reset_on_failure(stream, start(stream));
 }
 
@@ -162,6 +166,7 @@ static weft_status repeat_until_it_fits(weft_track_stream *stream) {
         WEFT_TRY(review_stages(stream, &again));
         if (!again)
             return WEFT_OK;
+        stream->is_repeat = true;
         WEFT_TRY(start(stream));
     }
 }

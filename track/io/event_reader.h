@@ -3,7 +3,8 @@
 #define TRACK_EVENT_READER_H
 
 #include "csv/reader.h"
-#include "record.h"
+#include "paths.h"
+#include "read.h"
 
 /** Starts zeroed but for its first three members. */
 typedef struct track_event_reader {
@@ -29,6 +30,22 @@ weft_status track_reader_add_cell(track_event_reader *reader, const track_csv *c
                                   uint32_t module, uint32_t hit);
 weft_status track_reader_end_cells(track_event_reader *reader);
 
+/** Refuses a repeated id, which is in the first column. `columns` are vx to pz, and then the charge. */
+weft_status track_reader_add_particle(track_event_reader *reader, const track_csv *csv, uint64_t id,
+                                      const track_value *columns, uint32_t hit_count);
+
+/** Whether the event has a file of that kind with these columns. A pipe, which can be read only once, has
+ * not. */
+bool track_event_file_has(const char *prefix, track_file_kind kind, const track_column *columns,
+                          size_t column_count);
+
+/** The format of the event's hits file, or TRACK_ACTS_FILES if it has no such file in any of the others. */
+track_event_format track_hits_format_of(const char *prefix);
 weft_status track_read_trackml_event(track_event_reader *reader, const char *prefix, bool wants_truth);
+
+bool track_is_acts_event(const char *prefix);
+weft_status track_read_acts_event(track_event_reader *reader, const char *prefix, bool wants_truth);
+/** Unless `has_every_hit`, the truth of measurements that the record lacks is passed over. */
+weft_status track_read_acts_truth(track_event_reader *reader, const char *prefix, bool has_every_hit);
 
 #endif

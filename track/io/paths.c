@@ -12,7 +12,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-const char *const track_file_kind_names[TRACK_FILE_KINDS] = {"hits", "cells", "truth", "particles"};
+const char *const track_file_kind_names[TRACK_FILE_KINDS] = {"hits",
+                                                             "cells",
+                                                             "measurements",
+                                                             "spacepoint",
+                                                             "truth",
+                                                             "particles",
+                                                             "particles_simulated",
+                                                             "particles_initial",
+                                                             "measurement-simhit-map"};
 
 static const char *const endings[] = {".csv", ".csv.gz"};
 
@@ -59,34 +67,67 @@ static weft_status choose_file(const char *stem, char path[PATH_MAX]) {
     return are_equal ? WEFT_OK : track_refuse("%s and %s differ; remove one", path, packed);
 }
 
+weft_status track_refuse_missing_file(const char *prefix, track_file_kind kind) {
+    char archive[PATH_MAX];
+    WEFT_TRY(track_format_path(archive, "%s-%s.csv.zip", prefix, track_file_kind_names[kind]));
+    if (exists(archive))
+        return track_refuse("%s: this is a zip archive; unpack it", archive);
+    return track_refuse("%s-%s.csv[.gz]: the file is missing", prefix, track_file_kind_names[kind]);
+}
+
 weft_status track_find_event_file(const char *prefix, track_file_kind kind, char path[PATH_MAX]) {
     char stem[PATH_MAX];
     WEFT_TRY(track_format_path(stem, "%s-%s", prefix, track_file_kind_names[kind]));
     return choose_file(stem, path);
 }
 
+/* The Kaggle challenge's archives unpack to folders such as train_1/train_1/ and detectors/. */
+static const char *const detector_places[] = {"", "../", "../../", "../../../"};
+static const char *const detector_stems[] = {"detectors", "detectors/detectors"};
+
 weft_status track_find_detector_file(const char *prefix, char path[PATH_MAX]) {
-    static const char *const places[] = {"detectors", "../detectors"};
     path[0] = '\0';
-    for (size_t i = 0; i < TRACK_COUNT_OF(places) && !path[0]; i++) {
+    /* A file beside the event, or one folder up, comes before any in a folder of its own. */
+    for (size_t i = 0; i < 2 * TRACK_COUNT_OF(detector_places) && !path[0]; i++) {
         char stem[PATH_MAX];
-        WEFT_TRY(track_format_path(stem, "%.*s%s", folder_length(prefix), prefix, places[i]));
+        WEFT_TRY(track_format_path(stem, "%.*s%s%s", folder_length(prefix), prefix,
+                                   detector_places[i / 4 * 2 + i % 2], detector_stems[i / 2 % 2]));
         WEFT_TRY(choose_file(stem, path));
     }
     return WEFT_OK;
 }
 
+weft_status track_refuse_missing_detector(const char *prefix) {
+    static const char *const archives[] = {"detectors.zip", "detectors.csv.zip"};
+    for (size_t i = 0; i < 2 * TRACK_COUNT_OF(detector_places); i++) {
+        char path[PATH_MAX];
+        WEFT_TRY(track_format_path(path, "%.*s%s%s", folder_length(prefix), prefix, detector_places[i / 2],
+                                   archives[i % 2]));
+        if (exists(path))
+            return track_refuse("%s: the detector is in a zip archive; unpack it", path);
+    }
+    return track_refuse(
+        "%s: no detectors.csv[.gz] is beside this event or in the folders above it; give --detector FILE",
+        prefix);
+}
+
 /* The length of NAME in NAME-KIND.csv[.gz], or 0 for any other file. */
 static size_t prefix_length(const char *path) {
-    const char *dash = strrchr(track_event_name(path), '-');
-    for (size_t kind = 0; dash && kind < TRACK_FILE_KINDS; kind++) {
-        size_t length = strlen(track_file_kind_names[kind]);
-        if (strncmp(dash + 1, track_file_kind_names[kind], length) != 0)
-            continue;
-        if (strcmp(dash + 1 + length, endings[0]) == 0 || strcmp(dash + 1 + length, endings[1]) == 0)
-            return dash > track_event_name(path) ? (size_t)(dash - path) : 0;
+    const size_t name_length = strlen(track_event_name(path)), length = strlen(path);
+    for (size_t kind = 0; kind < TRACK_FILE_KINDS; kind++) {
+        for (size_t i = 0; i < TRACK_COUNT_OF(endings); i++) {
+            char tail[NAME_MAX];
+            const size_t tail_length =
+                (size_t)snprintf(tail, sizeof tail, "-%s%s", track_file_kind_names[kind], endings[i]);
+            if (name_length > tail_length && strcmp(path + length - tail_length, tail) == 0)
+                return length - tail_length;
+        }
     }
     return 0;
+}
+
+bool track_is_event_file(const char *path) {
+    return prefix_length(path) > 0;
 }
 
 static weft_status add_prefix(track_event_list *list, const char *path, size_t length) {
@@ -99,26 +140,56 @@ static weft_status add_prefix(track_event_list *list, const char *path, size_t l
     return WEFT_ERROR_MEMORY;
 }
 
+static bool is_zip_file(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".zip") == 0;
+}
+
+/* Hidden files include the "._" companions that macOS leaves in archives. */
+static bool is_event_entry(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && prefix_length(entry->d_name);
+}
+
+static bool has_events(const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    const struct dirent *entry = readdir(folder);
+    while (entry && !is_event_entry(entry))
+        entry = readdir(folder);
+    closedir(folder);
+    return entry != NULL;
+}
+
+static weft_status refuse_folder(const char *path, const char *slash, DIR *folder) {
+    char archive[NAME_MAX + 1] = "";
+    rewinddir(folder);
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        char inner[PATH_MAX];
+        WEFT_TRY(track_format_path(inner, "%s%s%s", path, slash, entry->d_name));
+        if (entry->d_name[0] != '.' && has_events(inner))
+            return track_refuse("%s: the folder has no events, but %s has; name that", path, inner);
+        if (entry->d_name[0] != '.' && is_zip_file(entry->d_name))
+            (void)snprintf(archive, sizeof archive, "%s", entry->d_name);
+    }
+    if (archive[0])
+        return track_refuse("%s: the folder has no events, but zip archives such as %s; unpack them", path,
+                            archive);
+    return track_refuse("%s: the folder has no events, which are files such as event000000001-hits.csv[.gz]",
+                        path);
+}
+
 static weft_status add_folder(track_event_list *list, const char *path, DIR *folder) {
     size_t count_before = list->count;
     const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
         char file[PATH_MAX];
-        /* Hidden files include the "._" companions that macOS leaves in archives. */
-        if (entry->d_name[0] == '.' || !prefix_length(entry->d_name))
+        if (!is_event_entry(entry))
             continue;
         WEFT_TRY(track_format_path(file, "%s%s%s", path, slash, entry->d_name));
         WEFT_TRY(add_prefix(list, file, prefix_length(file)));
     }
-    if (list->count > count_before)
-        return WEFT_OK;
-    return track_refuse("%s: the folder has no events, which are files such as event000000001-hits.csv[.gz]",
-                        path);
-}
-
-static bool is_zip_file(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".zip") == 0;
+    return list->count > count_before ? WEFT_OK : refuse_folder(path, slash, folder);
 }
 
 static bool is_event_prefix(const char *prefix) {

@@ -2,7 +2,10 @@
 
 #include "event_reader.h"
 
+#include "rounding.h"
+
 #include <inttypes.h>
+#include <sys/stat.h>
 
 /* Smaller charges would vanish, or lose their digits, in single precision. */
 static const double LEAST_CELL_VALUE = 1e-30;
@@ -35,7 +38,12 @@ weft_status track_reader_add_cell(track_event_reader *reader, const track_csv *c
         reader->channel_counts[0] = track_channel_count(reader->module->half_u, reader->module->pitch_u);
         reader->channel_counts[1] = track_channel_count(reader->module->half_v, reader->module->pitch_v);
     }
-    for (size_t axis = 0; axis < 2; axis++)
+    if (reader->module->lacks_pitches && reader->module->is_selected)
+        return TRACK_REFUSE(csv, 0,
+                            "the digitisation does not divide this module of volume %u into cells; leave the "
+                            "volume out with --volumes, or use --from hits",
+                            reader->module->volume_id);
+    for (size_t axis = 0; axis < 2 && !reader->module->lacks_pitches; axis++)
         if (values[TRACK_CELL_CH0 + axis].whole >= reader->channel_counts[axis])
             return TRACK_REFUSE(csv, TRACK_CELL_CH0 + axis,
                                 "channel %" PRIu64 " is outside its module, which has %u, from 0",
@@ -60,11 +68,41 @@ weft_status track_reader_end_cells(track_event_reader *reader) {
     return resize_cells(reader, reader->cell_count);
 }
 
+weft_status track_reader_add_particle(track_event_reader *reader, const track_csv *csv, uint64_t id,
+                                      const track_value *columns, uint32_t hit_count) {
+    track_id_map *rows = &reader->particle_rows;
+    if (track_id_map_find(rows, id) != TRACK_NO_ROW)
+        return TRACK_REFUSE(csv, 0, "particle id %" PRIu64 " is repeated%s", id, track_rounding_hint(id));
+    WEFT_TRY(track_id_map_add(rows, id, rows->count));
+    return particles_append(reader->record->particles,
+                            &(particles_row){id, columns[0].real, columns[1].real, columns[2].real,
+                                             columns[3].real, columns[4].real, columns[5].real,
+                                             (float)columns[6].real, hit_count});
+}
+
+bool track_event_file_has(const char *prefix, track_file_kind kind, const track_column *columns,
+                          size_t column_count) {
+    char path[PATH_MAX];
+    struct stat status;
+    bool has_them = false;
+    return track_find_event_file(prefix, kind, path) == WEFT_OK && stat(path, &status) == 0 &&
+           S_ISREG(status.st_mode) &&
+           track_csv_has_columns(path, columns, column_count, &has_them) == WEFT_OK && has_them;
+}
+
+track_event_format track_event_format_of(const char *prefix) {
+    const track_event_format format = track_hits_format_of(prefix);
+    return format != TRACK_ACTS_FILES || track_is_acts_event(prefix) ? format : TRACK_HITS_ON_MODULES;
+}
+
 weft_status track_record_read(track_record *record, const char *prefix, const track_detector *detector,
                               const track_settings *settings, bool wants_truth) {
     track_event_reader reader = {.record = record, .detector = detector, .settings = settings};
+    const bool has_modules = !detector->is_placeholder && !detector->is_from_hits;
     WEFT_TRY(track_record_begin_hits(record));
-    const weft_status status = track_read_trackml_event(&reader, prefix, wants_truth);
+    const weft_status status = has_modules && track_event_format_of(prefix) == TRACK_ACTS_FILES
+                                   ? track_read_acts_event(&reader, prefix, wants_truth)
+                                   : track_read_trackml_event(&reader, prefix, wants_truth);
     track_id_map_free(&reader.hit_rows);
     track_id_map_free(&reader.particle_rows);
     return status;

@@ -77,7 +77,8 @@ weft_track_event track_record_event(const track_record *record) {
                               .cells = record->cells,
                               .hits = record->hits,
                               .cell_hits = record->cell_hits,
-                              .variances = record->variances};
+                              .variances = record->variances,
+                              .name = record->warner.subject};
 }
 
 void track_record_free(track_record *record) {

@@ -3,6 +3,7 @@
 #define TRACK_RECORD_H
 
 #include "track/base/tables.h"
+#include "track/base/warning.h"
 #include "track/detector/detector.h"
 
 #include <weft/track/score.h>
@@ -43,6 +44,7 @@ typedef struct track_record {
     weft_table *variances;         /* weft_track_variances */
     weft_table *cells, *cell_hits; /* weft_track_cells and weft_track_links */
     weft_table *particles, *truth, *shared_truth;
+    track_warner warner; /* may be set before the files are read, to hear what is odd about them */
 } track_record;
 
 /** These make empty tables. The truth gets a row, which is not labelled, for each hit that is there already.

@@ -1,4 +1,4 @@
-/* Events in the files of the TrackML challenge. */
+/* Events in the files of the TrackML challenge. Without a detector, their hits need fewer columns. */
 #include "event_reader.h"
 #include "paths.h"
 #include "rounding.h"
@@ -13,15 +13,72 @@ static const track_column hit_columns[] = {TRACK_WHOLE_COLUMN("hit_id"),    TRAC
                                            TRACK_WHOLE_COLUMN("volume_id"), TRACK_WHOLE_COLUMN("layer_id"),
                                            TRACK_WHOLE_COLUMN("module_id")};
 
+static size_t hit_columns_of(track_event_format format) {
+    return format == TRACK_BARE_POSITIONS   ? HIT_VOLUME
+           : format == TRACK_HITS_IN_LAYERS ? HIT_MODULE
+                                            : HIT_MODULE + 1;
+}
+
+track_event_format track_hits_format_of(const char *prefix) {
+    track_event_format format = TRACK_HITS_ON_MODULES;
+    while (format != TRACK_ACTS_FILES &&
+           !track_event_file_has(prefix, TRACK_HITS, hit_columns, hit_columns_of(format)))
+        format++;
+    return format;
+}
+
+static weft_status read_layer_hit(const track_csv *csv, const track_value *values,
+                                  weft_track_layer_hits_row *hit) {
+    if (values[HIT_VOLUME].whole > TRACK_MAX_VOLUME)
+        return TRACK_REFUSE(csv, HIT_VOLUME, "%" PRIu64 " is over the limit of %d", values[HIT_VOLUME].whole,
+                            TRACK_MAX_VOLUME);
+    if (values[HIT_LAYER].whole > TRACK_MAX_LAYER)
+        return TRACK_REFUSE(csv, HIT_LAYER, "%" PRIu64 " is over the limit of %d", values[HIT_LAYER].whole,
+                            TRACK_MAX_LAYER);
+    /* Adding zero turns -0 into 0, which lies in another sector at the negative x axis. */
+    *hit = (weft_track_layer_hits_row){(uint32_t)values[HIT_VOLUME].whole, (uint32_t)values[HIT_LAYER].whole,
+                                       (float)values[HIT_X].real + 0.0F, (float)values[HIT_Y].real + 0.0F,
+                                       (float)values[HIT_Z].real + 0.0F};
+    return WEFT_OK;
+}
+
+static weft_status take_layer_hit(void *table, const track_csv *csv, const track_value *values) {
+    weft_track_layer_hits_row hit;
+    WEFT_TRY(read_layer_hit(csv, values, &hit));
+    return weft_track_layer_hits_append(table, &hit);
+}
+
+weft_status track_read_layer_hits(weft_table *hits, const char *prefix) {
+    char path[PATH_MAX];
+    WEFT_TRY(track_find_event_file(prefix, TRACK_HITS, path));
+    return path[0] ? track_csv_read(path, hit_columns, HIT_MODULE, take_layer_hit, hits)
+                   : track_refuse_missing_file(prefix, TRACK_HITS);
+}
+
+static weft_status find_module(const track_detector *detector, const track_csv *csv,
+                               const track_value *values, uint32_t *module) {
+    if (detector->is_placeholder)
+        return WEFT_OK;
+    if (detector->is_from_hits) {
+        weft_track_layer_hits_row hit;
+        WEFT_TRY(read_layer_hit(csv, values, &hit));
+        return weft_track_detector_locate(detector, &hit, module) == WEFT_OK
+                   ? WEFT_OK
+                   : TRACK_REFUSE(csv, HIT_LAYER, "%s", weft_error_message());
+    }
+    if (weft_track_detector_find_module(detector, values[HIT_VOLUME].whole, values[HIT_LAYER].whole,
+                                        values[HIT_MODULE].whole, module) != WEFT_OK)
+        return TRACK_REFUSE(csv, HIT_MODULE, "%s", weft_error_message());
+    return WEFT_OK;
+}
+
 static weft_status take_hit(void *context, const track_csv *csv, const track_value *values) {
     track_event_reader *reader = context;
     weft_track_hits_row hit = {.hit_id = values[HIT_ID].whole,
                                .x = (float)values[HIT_X].real,
                                .y = (float)values[HIT_Y].real,
                                .z = (float)values[HIT_Z].real};
-    if (weft_track_detector_find_module(reader->detector, values[HIT_VOLUME].whole, values[HIT_LAYER].whole,
-                                        values[HIT_MODULE].whole, &hit.module) != WEFT_OK)
-        return TRACK_REFUSE(csv, HIT_MODULE, "%s", weft_error_message());
+    WEFT_TRY(find_module(reader->detector, csv, values, &hit.module));
     return track_reader_add_hit(reader, csv, hit);
 }
 
@@ -63,19 +120,10 @@ static const track_column particle_columns[] = {
 
 static weft_status take_particle(void *context, const track_csv *csv, const track_value *values) {
     later_file *file = context;
-    track_id_map *rows = &file->reader->particle_rows;
-    const track_value *vertex = &values[PARTICLE_VERTEX], *momentum = &values[PARTICLE_MOMENTUM];
     const uint64_t id = values[PARTICLE_ID].whole;
-    if (track_id_map_find(rows, id) != TRACK_NO_ROW)
-        return TRACK_REFUSE(csv, PARTICLE_ID, "particle id %" PRIu64 " is repeated%s", id,
-                            track_rounding_hint(id));
     track_rounding_note(&file->rounding, csv, PARTICLE_ID, id);
-    WEFT_TRY(track_id_map_add(rows, id, rows->count));
-    return particles_append(file->reader->record->particles,
-                            &(particles_row){id, vertex[0].real, vertex[1].real, vertex[2].real,
-                                             momentum[0].real, momentum[1].real, momentum[2].real,
-                                             (float)values[PARTICLE_CHARGE].real,
-                                             weft_to_uint32(values[PARTICLE_HITS].real)});
+    return track_reader_add_particle(file->reader, csv, id, &values[PARTICLE_VERTEX],
+                                     weft_to_uint32(values[PARTICLE_HITS].real));
 }
 
 enum { TRUTH_PARTICLE = 1, TRUTH_WEIGHT };
@@ -109,6 +157,9 @@ static weft_status read_truth(later_file *file, const char *prefix) {
     char truth[PATH_MAX], particles[PATH_MAX];
     WEFT_TRY(track_find_event_file(prefix, TRACK_TRUTH, truth));
     WEFT_TRY(track_find_event_file(prefix, TRACK_PARTICLES, particles));
+    if (truth[0] && !particles[0])
+        track_give_warning(file->reader->record->warner,
+                           "it is not scored, because it has a truth file but no particles file");
     if (!truth[0] || !particles[0])
         return WEFT_OK;
     WEFT_TRY(track_record_begin_truth(file->reader->record));
@@ -123,13 +174,19 @@ static weft_status read_truth(later_file *file, const char *prefix) {
 
 weft_status track_read_trackml_event(track_event_reader *reader, const char *prefix, bool wants_truth) {
     const track_source from = reader->settings->from;
+    const track_detector *detector = reader->detector;
+    const track_event_format format = detector->is_placeholder ? TRACK_BARE_POSITIONS
+                                      : detector->is_from_hits ? TRACK_HITS_IN_LAYERS
+                                                               : TRACK_HITS_ON_MODULES;
     char hits[PATH_MAX], cells[PATH_MAX] = "";
     WEFT_TRY(track_find_event_file(prefix, TRACK_HITS, hits));
     if (from != TRACK_FROM_HITS)
         WEFT_TRY(track_find_event_file(prefix, TRACK_CELLS, cells));
     if (!hits[0] || (from == TRACK_FROM_CELLS && !cells[0]))
-        return track_refuse("%s-%s.csv[.gz]: the file is missing", prefix, hits[0] ? "cells" : "hits");
-    WEFT_TRY(track_csv_read(hits, hit_columns, TRACK_COUNT_OF(hit_columns), take_hit, reader));
+        return track_refuse_missing_file(prefix, hits[0] ? TRACK_CELLS : TRACK_HITS);
+    if (cells[0] && detector->lacks_pitches)
+        return track_refuse("%s: cells need a detector with pitches; give one, or use --from hits", cells);
+    WEFT_TRY(track_csv_read(hits, hit_columns, hit_columns_of(format), take_hit, reader));
     later_file file = {.reader = reader, .hits = weft_track_hits_const_view_of(reader->record->hits)};
     if (cells[0]) {
         WEFT_TRY(track_record_begin_cells(reader->record));

@@ -27,9 +27,10 @@ typedef struct labelling {
     double total_weight;
 } labelling;
 
-static bool is_judged_volume(const track_settings *settings, uint32_t volume) {
-    const track_volumes *named = &settings->score_volumes;
-    return named->is_named ? named->is_all || named->has[volume] : track_selects_volume(settings, volume);
+static bool is_judged_volume(const judgement *event, uint32_t volume) {
+    const track_volumes *named = &event->settings->score_volumes;
+    return named->is_named ? named->is_all || named->has[volume]
+                           : track_detector_selects_volume(event->detector, event->settings, volume);
 }
 
 static weft_status list_labels(labelling *list, judgement *event) {
@@ -42,8 +43,7 @@ static weft_status list_labels(labelling *list, judgement *event) {
     for (uint32_t hit = 0; hit < weft_rows(hits); hit++) {
         const track_module *module = &event->detector->modules[weft_at(hits, module, hit)];
         const uint32_t track_id = weft_at(assignment, track_id, hit);
-        const bool is_judged =
-            weft_at(truth, is_labelled, hit) && is_judged_volume(event->settings, module->volume_id);
+        const bool is_judged = weft_at(truth, is_labelled, hit) && is_judged_volume(event, module->volume_id);
         const double weight = weft_at(truth, weight, hit) > 0 ? weft_at(truth, weight, hit) : 0;
         list->is_whole &= is_judged;
         list->has_weights |= weight > 0;

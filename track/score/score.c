@@ -36,7 +36,8 @@ static track_volumes volumes_for_seeds(const track_detector *detector, const tra
     bool uses_pixels = false;
     for (uint32_t volume = 0; volume <= TRACK_MAX_VOLUME; volume++) {
         pixels.has[volume] = track_is_pixel_volume(volume);
-        selected.has[volume] = detector->has_volume[volume] && track_selects_volume(settings, volume);
+        selected.has[volume] =
+            detector->has_volume[volume] && track_detector_selects_volume(detector, settings, volume);
         uses_pixels = uses_pixels || (pixels.has[volume] && selected.has[volume]);
     }
     return settings->score_volumes.is_named ? settings->score_volumes : uses_pixels ? pixels : selected;

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const double MAX_DRIFT_ANGLE = 1.5;
+static const double MAX_DRIFT_ANGLE = 1.5, LEAST_RESOLUTION = 1e-4, MOST_RESOLUTION = 1e3;
 static const char *const source_names[] = {"auto", "cells", "hits"};
 
 static weft_status set_from(track_settings *settings, const char *value) {
@@ -66,6 +66,35 @@ static weft_status set_drift_angles(track_settings *settings, const char *value)
     return WEFT_OK;
 }
 
+static weft_status read_resolution(track_settings *settings, track_span text) {
+    track_fields list = track_fields_of(text, ':');
+    track_span parts[3];
+    size_t count = 0;
+    for (track_span part; track_fields_next(&list, &part); count++)
+        parts[count % 3] = part;
+    if (count != 2 && count != 3)
+        return track_refuse(
+            "resolutions must be U:V or VOLUME:U:V, such as 0.015:0.015,13:0.02:0.35, not '%.*s'",
+            (int)track_span_length(text), text.begin);
+    uint64_t volume = 0;
+    if (count == 3)
+        WEFT_TRY(track_read_whole("resolutions: a volume", parts[0], 0, TRACK_MAX_VOLUME, &volume));
+    track_resolution *target = count == 3 ? &settings->resolutions[volume] : &settings->common_resolution;
+    WEFT_TRY(track_read_real("resolutions: an error", parts[count - 2], LEAST_RESOLUTION, MOST_RESOLUTION,
+                             &target->u));
+    return track_read_real("resolutions: an error", parts[count - 1], LEAST_RESOLUTION, MOST_RESOLUTION,
+                           &target->v);
+}
+
+static weft_status set_resolutions(track_settings *settings, const char *value) {
+    memset(settings->resolutions, 0, sizeof settings->resolutions);
+    settings->common_resolution = (track_resolution){0};
+    track_fields list = track_fields_of(track_span_of(value), ',');
+    for (track_span item; strcasecmp(value, "auto") != 0 && track_fields_next(&list, &item);)
+        WEFT_TRY(read_resolution(settings, item));
+    return WEFT_OK;
+}
+
 static weft_status read_module_key(track_span text, uint64_t *key) {
     static const uint64_t most[] = {TRACK_MAX_VOLUME, TRACK_MAX_LAYER, UINT32_MAX};
     track_fields parts = track_fields_of(text, ':');
@@ -116,6 +145,8 @@ const track_general_setting track_general_settings[] = {
     {"drift_angles", "VOLUME:ANGLE pairs, in rad", set_drift_angles},
     {"masked_modules", "VOLUME:LAYER:MODULE triples whose cells and hits are passed over",
      set_masked_modules},
+    {"resolutions", "[VOLUME:]U:V errors of hits in mm, where the detector gives no pitches",
+     set_resolutions},
     {"score_volumes", "the volumes whose layers count in the scoring", set_score_volumes},
     {0},
 };
@@ -151,6 +182,23 @@ static void write_drift_angles(FILE *stream, const track_settings *settings) {
     }
 }
 
+static void write_resolutions(FILE *stream, const track_settings *settings) {
+    const char *separator = "\nresolutions = ";
+    for (int volume = -1; volume <= TRACK_MAX_VOLUME; volume++) {
+        const track_resolution resolution =
+            volume < 0 ? settings->common_resolution : settings->resolutions[volume];
+        if (resolution.u == 0)
+            continue;
+        fputs(separator, stream);
+        if (volume >= 0)
+            fprintf(stream, "%d:", volume);
+        track_write_exactly(stream, resolution.u);
+        fputc(':', stream);
+        track_write_exactly(stream, resolution.v);
+        separator = ",";
+    }
+}
+
 /* Those that release 0.1 lacked are left out while they have their defaults, so that it can read the file. */
 void track_write_general_settings(FILE *stream, const track_settings *settings) {
     if (settings->to == TRACK_TO_TRACKS)
@@ -159,6 +207,8 @@ void track_write_general_settings(FILE *stream, const track_settings *settings) 
     write_volumes(stream, settings);
     fputc('\n', stream);
     write_drift_angles(stream, settings);
+    if (settings->to == TRACK_TO_TRACKS)
+        write_resolutions(stream, settings);
     for (size_t i = 0; i < settings->masked_count; i++) {
         const uint64_t key = settings->masked_modules[i];
         fprintf(stream, "%s%" PRIu64 ":%u:%u", i ? "," : "\nmasked_modules = ", key >> 48,

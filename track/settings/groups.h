@@ -17,6 +17,11 @@ typedef struct track_setting_group {
 /** Ends with a row of zeros. */
 extern const track_setting_group track_setting_groups[];
 
+/** Whether a value among the settings counts for seeds and for tracks, although only one group lists it. */
+static inline bool track_serves_both_goals(const track_settings *settings, const void *value) {
+    return value == &settings->cuts.field;
+}
+
 typedef struct track_general_setting {
     const char *name, *meaning;
     weft_status (*set)(track_settings *settings, const char *value);

@@ -159,6 +159,28 @@ weft_status weft_track_settings_set(weft_track_settings *settings, const char *n
     return WEFT_OK;
 }
 
+static bool has_default(const void *value, const track_setting *row) {
+    if (row->kind == TRACK_TEXT_SETTING)
+        return *(const char *)value == '\0';
+    if (row->kind != TRACK_REAL_SETTING)
+        return *(const int *)value == (int)row->standard;
+    const double number = *(const double *)value;
+    return number == row->standard || (isnan(number) && isnan(row->standard));
+}
+
+const char *track_find_idle_setting(const track_settings *settings) {
+    const track_setting_use idle = settings->to == TRACK_TO_TRACKS ? TRACK_FOR_SEEDS : TRACK_FOR_TRACKS;
+    for (const track_setting_group *group = track_setting_groups; group->rows; group++) {
+        for (const track_setting *row = group->rows; group->use == idle && row->name; row++) {
+            const void *value = (const char *)settings + group->offset + row->offset;
+            const bool is_derived = value == &settings->cuts.phi_bins && !settings->names_phi_bins;
+            if (!has_default(value, row) && !is_derived && !track_serves_both_goals(settings, value))
+                return row->name;
+        }
+    }
+    return NULL;
+}
+
 weft_status track_settings_check(const track_settings *settings) {
     return track_cuts_check(&settings->cuts);
 }

@@ -21,6 +21,11 @@ typedef struct track_volumes {
     bool is_named, is_all, has[TRACK_MAX_VOLUME + 1];
 } track_volumes;
 
+/** The errors of a hit along its module's axes, in mm. Zeros mean that they were not given. */
+typedef struct track_resolution {
+    double u, v;
+} track_resolution;
+
 /** A plain value. Each stage's part is listed in groups.c. */
 typedef struct weft_track_settings {
     track_source from;
@@ -28,6 +33,7 @@ typedef struct weft_track_settings {
     track_volumes volumes, score_volumes;
     double drift_angles[TRACK_MAX_VOLUME + 1];
     bool names_drift_angle[TRACK_MAX_VOLUME + 1];
+    track_resolution resolutions[TRACK_MAX_VOLUME + 1], common_resolution;
     uint64_t masked_modules[TRACK_MAX_MASKED_MODULES]; /* as track_module_key gives them, rising */
     size_t masked_count;
     bool names_field;    /* otherwise tracks get the field that suits the detector */
@@ -60,6 +66,8 @@ static inline bool track_selects_volume(const track_settings *settings, uint32_t
 
 /** The number of the setting with that name, as weft_track_setting_name counts, or SIZE_MAX. */
 size_t track_find_setting(const char *name);
+/** The name of a setting that was changed, but that the goal does not depend on; or NULL. */
+const char *track_find_idle_setting(const track_settings *settings);
 /** Refuses settings that contradict each other. */
 weft_status track_settings_check(const track_settings *settings);
 

@@ -138,7 +138,8 @@ static bool write_json(const benchmark *bench) {
             track_ranks_place().count, bench->session.events.count,
             json_truth(!options->tracker.without_graphs), json_truth(!options->tracker.without_pools),
             json_truth(options->soak));
-    fprintf(file.stream, "  \"to\": \"%s\",\n", found_name(bench));
+    fprintf(file.stream, "  \"to\": \"%s\",\n  \"sorted\": %s,\n", found_name(bench),
+            json_truth(!options->unsorted));
     for (size_t i = 0; i < bench->row_count; i++) {
         fputs(i ? ",\n" : "  \"runs\": [\n", file.stream);
         write_json_row(file.stream, bench, &bench->rows[i]);
@@ -159,6 +160,7 @@ static bool run_benchmark(benchmark *bench) {
                            track_workload_load(&bench->workload, session)) ||
         !track_ranks_agree(!is_first_rank || track_saved_settings_write(session)))
         return false;
+    session->is_quiet = true; /* each event has had its warnings while it was loaded */
     bench->found_per_event = gather_found_per_event(bench);
     if (is_first_rank)
         print_heading(bench);

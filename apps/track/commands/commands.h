@@ -8,6 +8,7 @@ enum { TRACK_EXIT_OK = 0, TRACK_EXIT_FAILED = 1, TRACK_EXIT_USAGE = 2, TRACK_EXI
 
 int track_command_run(const track_options *options);
 int track_command_bench(const track_options *options);
+int track_command_detector(const track_options *options);
 int track_command_simulate(const track_options *options);
 
 #endif

@@ -23,6 +23,7 @@ static uint64_t rows_of(const track_sample *event, const char *name) {
 
 static bool read_event(const event_job *job) {
     const track_session *session = job->session;
+    job->event->record = track_session_empty_record(session, job->event->prefix);
     return track_check(track_record_read(&job->event->record, job->event->prefix, &session->detector,
                                          &session->options->settings, true));
 }
@@ -51,11 +52,13 @@ static bool write_files(const event_job *job) {
     return track_write_event_files(job->session->options, job->event);
 }
 
-static void count_event(const track_sample *event, const track_settings *settings, track_summary *summary) {
+static void count_event(const track_sample *event, const track_session *session, track_summary *summary) {
+    const track_settings *settings = &session->options->settings;
     const weft_track_spacepoints_const_view points =
         weft_track_spacepoints_const_view_of(weft_track_result_table(event->result, "spacepoints"));
     summary->done = 1;
-    summary->without_cells = !event->record.cells && settings->from == TRACK_FROM_AUTO;
+    summary->without_cells =
+        !event->record.cells && settings->from == TRACK_FROM_AUTO && !session->detector.lacks_pitches;
     summary->cells = weft_scalar(points, cell_count);
     summary->points = weft_rows(points);
     summary->seeds = rows_of(event, "seeds");
@@ -103,7 +106,7 @@ bool track_process_event(const track_session *session, track_stream_pool *stream
         return false;
     if (options->out)
         track_output_stamp(options->out, event->prefix, options->settings.to, stamp);
-    count_event(event, &options->settings, summary);
+    count_event(event, session, summary);
     return true;
 }
 

@@ -9,7 +9,12 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-enum { READERS = TRACK_RUN | TRACK_BENCH, ALL = READERS | TRACK_SIMULATE, FLAG_BYTES = 64 };
+enum {
+    TRACKERS = TRACK_RUN | TRACK_BENCH,
+    READERS = TRACKERS | TRACK_DESCRIBE,
+    ALL = READERS | TRACK_SIMULATE,
+    FLAG_BYTES = 64
+};
 
 typedef enum flag_kind { SWITCH, TEXT, WHOLE, REAL, STREAMS, SETTING } flag_kind;
 
@@ -30,15 +35,19 @@ static const flag flags[] = {
     {"out", "DIR", TRACK_BENCH, FIELD(TEXT, out), 0, 0, "save the settings here"},
     {"out", "DIR", TRACK_SIMULATE, FIELD(TEXT, out), 0, 0, "write the detector and the events here"},
     {"detector", "FILE", READERS, FIELD(TEXT, detector), 0, 0,
-     "default: detectors.csv[.gz] beside the events or one folder up"},
-    {"device", "NAME,...", READERS, FIELD(TEXT, device), 0, 0,
+     "default: detectors.csv[.gz] beside the events or in a folder above"},
+    {"digitisation", "FILE", READERS, FIELD(TEXT, digitisation), 0, 0,
+     "ACTS' JSON file with the pitches; without it, measurements are used in place of cells"},
+    {"device", "NAME,...", TRACKERS, FIELD(TEXT, device), 0, 0,
      "as 'weft devices' lists them (default: auto)"},
-    {"to", "seeds|tracks", READERS, SETTING, 0, 0, 0, "how far to reconstruct (default: seeds)"},
+    {"to", "seeds|tracks", TRACKERS, SETTING, 0, 0, 0, "how far to reconstruct (default: seeds)"},
     {"from", "cells|hits", READERS, SETTING, 0, 0, 0, "default: cells where an event has them"},
     {"volumes", "7,8,9|all", READERS, SETTING, 0, 0, 0,
      "the detector volumes to use (default: 7,8,9 for seeds, all for tracks)"},
     {"masked-modules", "V:L:M,...", READERS, SETTING, 0, 0, 0,
      "modules to pass over, by volume, layer and module"},
+    {"resolutions", "U:V,...", READERS, SETTING, 0, 0, 0,
+     "errors of hits in mm, where no file gives pitches; VOLUME:U:V for one volume"},
     {"score-volumes", "V,...|all", TRACK_RUN, SETTING, 0, 0, 0,
      "the volumes whose layers count in the scoring"},
     {"streams", "N", TRACK_RUN, FIELD(STREAMS, streams), 0, 0,
@@ -63,9 +72,11 @@ static const flag flags[] = {
      "events in flight for each of several streams (default: 2 on a GPU, else 1)"},
     {"soak", "", TRACK_BENCH, FIELD(SWITCH, soak), 0, 0,
      "compare every result with the first, and show how memory grew"},
-    {"without-graphs", "", READERS, FIELD(SWITCH, tracker.without_graphs), 0, 0,
+    {"unsorted", "", TRACK_BENCH, FIELD(SWITCH, unsorted), 0, 0,
+     "submit the cells in their file's order, so that sorting them is timed too"},
+    {"without-graphs", "", TRACKERS, FIELD(SWITCH, tracker.without_graphs), 0, 0,
      "launch each kernel by itself, to see what graphs are worth"},
-    {"without-pools", "", READERS, FIELD(SWITCH, tracker.without_pools), 0, 0,
+    {"without-pools", "", TRACKERS, FIELD(SWITCH, tracker.without_pools), 0, 0,
      "allocate afresh for each event, to see what pools are worth"},
     {"events", "N", TRACK_SIMULATE, FIELD(WHOLE, events), 1, 999999999, "default: 1"},
     {"pileup", "MU", TRACK_SIMULATE, FIELD(REAL, pileup), 0, TRACK_MAX_PILEUP,
@@ -202,7 +213,9 @@ static bool parse_words(track_options *options, int count, char **words) {
 static bool check_options(const track_options *options) {
     if (options->command == TRACK_SIMULATE && options->input_count)
         return TRACK_FAIL("simulate takes no input, but got '%s'", options->inputs[0]);
-    if (options->command != TRACK_SIMULATE && !options->input_count)
+    if (options->command == TRACK_DESCRIBE && !options->input_count && !options->detector)
+        return TRACK_FAIL("name a detector's file, or events");
+    if ((options->command & TRACKERS) && !options->input_count)
         return TRACK_FAIL("name a folder of events, an event's prefix, or one of its files");
     if ((options->command == TRACK_SIMULATE || options->resume) && !options->out)
         return TRACK_FAIL("%s needs --out DIR", options->resume ? "--resume" : "simulate");
@@ -223,6 +236,8 @@ bool track_options_parse(track_options *options, track_command command, int coun
                                .settings = track_default_settings(),
                                .seed = 1,
                                .pileup = TRACK_DEFAULT_PILEUP};
+    if (command == TRACK_DESCRIBE)
+        options->settings.to = TRACK_TO_TRACKS;
     if (!options->inputs || !parse_words(options, count, words))
         return false;
     if (options->help || options->version)
@@ -241,7 +256,8 @@ void track_options_free(track_options *options) {
 
 void track_options_write_help(FILE *stream, track_command command) {
     if (command & READERS)
-        fputs("INPUT is a folder of events, an event's prefix, or one of its files.\n", stream);
+        fprintf(stream, "INPUT is %sa folder of events, an event's prefix, or one of its files.\n",
+                command == TRACK_DESCRIBE ? "a detector's file, " : "");
     fputs("\nOptions:\n", stream);
     for (size_t i = 0; i < TRACK_COUNT_OF(flags); i++) {
         char usage[FLAG_BYTES];

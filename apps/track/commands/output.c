@@ -40,7 +40,7 @@ bool track_check_writable(const char *path) {
 
 uint64_t track_input_stamp(const char *input_prefix) {
     uint64_t stamp = 0;
-    for (track_file_kind kind = TRACK_HITS; kind <= TRACK_CELLS; kind++) {
+    for (track_file_kind kind = TRACK_HITS; kind <= TRACK_SPACEPOINTS; kind++) {
         char path[PATH_MAX];
         struct stat status;
         if (track_check(track_find_event_file(input_prefix, kind, path)) && stat(path, &status) == 0) {
@@ -90,7 +90,7 @@ bool track_output_is_finished(const char *folder, const char *input_prefix, trac
             return false;
     if (has_other_stamp(path, stamp))
         return false;
-    for (track_file_kind kind = TRACK_HITS; kind <= TRACK_CELLS; kind++)
+    for (track_file_kind kind = TRACK_HITS; kind <= TRACK_SPACEPOINTS; kind++)
         if (!track_check(track_find_event_file(input_prefix, kind, path)) ||
             track_is_newer(path, last.st_mtim))
             return false;

@@ -18,7 +18,7 @@ bool track_file_commit(atomic_file *file, const char *path);
 /** Makes sure before the work starts that a file, if `path` is not NULL, can be written after it. */
 bool track_check_writable(const char *path);
 
-/** Sums up the sizes and times of an event's hits and cells files. Take it before reading them. */
+/** Sums up the sizes and times of an event's files, but for its truth. Take it before reading them. */
 uint64_t track_input_stamp(const char *input_prefix);
 
 /** Notes the stamp on the event's last file, where the file system has extended attributes. */

@@ -113,6 +113,13 @@ static void print_line(FILE *stream, const char *label, const char *text) {
     fprintf(stream, "%-15s %s\n", label, text);
 }
 
+static void warn_of_empty_scoring(const track_summary *summary) {
+    if (summary->score.events + summary->quality.events > 0 &&
+        summary->score.efficiency.counted + summary->quality.efficiency.all.counted == 0)
+        track_warn("no particle counts in the efficiency. Check that the truth is in GeV and mm, or widen "
+                   "--score-min-pt, --score-max-eta, --score-min-layers or --score-volumes");
+}
+
 static bool present(const run_job *job, bool ran_everywhere) {
     const track_session *session = &job->session;
     if (!ran_everywhere && !job->summary.done)
@@ -125,6 +132,7 @@ static bool present(const run_job *job, bool ran_everywhere) {
                                                                   : "none; give --out DIR to keep the seeds");
     if (job->summary.signal && session->options->out)
         fputs("weft-track: interrupted; add --resume to go on\n", stderr);
+    warn_of_empty_scoring(&job->summary);
     track_saved_settings_warn_of_old_results(session);
     return track_run_files_write(session, &job->summary, &job->sample);
 }

@@ -7,7 +7,7 @@
 
 track_run_facts track_run_facts_of(const track_session *session) {
     return (track_run_facts){session->events.count, &session->options->settings,
-                             session->devices.list[0].tracker};
+                             session->devices.list[0].tracker, session->detector_note};
 }
 
 bool track_run_files_check(const track_session *session) {

@@ -48,10 +48,18 @@ static bool check_may_change(const track_session *session, const char *path, dif
                                          [OTHER_SETTINGS] = "other settings"};
     const track_options *options = session->options;
     const track_event_list none = {0};
-    const track_result_files staying = track_results_beside(
-        options->out, options->command == TRACK_RUN ? &session->events : &none, options->settings.to);
+    /* ACTS calls its own files NAME-vertices.csv too, so those are replaced only where weft-track has been.
+     */
+    const bool replaces_results =
+        options->command == TRACK_RUN && (found != NO_FILE || options->settings.to == TRACK_TO_SEEDS);
+    const track_result_files staying =
+        track_results_beside(options->out, replaces_results ? &session->events : &none, options->settings.to);
     if (options->resume && found != NO_FILE)
         track_set_error("%s: cannot resume with %s; leave out --resume to start again", path, causes[found]);
+    else if (staying.count > 0 && found == NO_FILE && options->settings.to == TRACK_TO_TRACKS)
+        track_set_error("%s: %zu files, such as %s, may not be weft-track's, since there is no %s; remove "
+                        "them, or use another --out",
+                        options->out, staying.count, staying.example, TRACK_SETTINGS_NAME);
     else if (staying.count > 0)
         track_set_error(
             "%s: %zu files of results, such as %s, would stay under %s; remove them, or use another --out",

@@ -2,60 +2,24 @@
 
 #include "../failure.h"
 #include "../ranks/ranks.h"
+#include "choose_detector.h"
 #include "track/base/random.h"
-#include "track/io/read.h"
-#include "workers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool find_detector(const char *prefix, char path[PATH_MAX]) {
-    return track_check(track_find_detector_file(prefix, path)) &&
-           (path[0] ||
-            TRACK_FAIL(
-                "%s: no detectors.csv[.gz] is beside this event or one folder up; give --detector FILE",
-                prefix));
-}
+/* A long run of events that all have the same flaw should not bury its summary. */
+enum { MOST_WARNINGS = 100 };
 
-static bool is_same_file(const char *first, const char *second) {
-    char one[PATH_MAX], other[PATH_MAX];
-    return realpath(first, one) && realpath(second, other) && strcmp(one, other) == 0;
-}
-
-static bool check_same_detector(const track_session *session, const char *first_path, const char *prefix) {
-    char path[PATH_MAX];
-    if (!find_detector(prefix, path))
-        return false;
-    if (is_same_file(first_path, path))
-        return true;
-    track_detector other = {0};
-    bool succeeded =
-        track_check(track_detector_read(&other, path)) &&
-        (track_detector_checksum(&other) == track_detector_checksum(&session->detector) ||
-         TRACK_FAIL("%s and %s are different detectors; run their events separately", first_path, path));
-    track_detector_free(&other);
-    return succeeded;
-}
-
-static bool is_first_in_folder(const track_event_list *events, size_t index) {
-    for (size_t earlier = index; earlier-- > 0;)
-        if (track_share_folder(events->prefixes[earlier], events->prefixes[index]))
-            return false;
-    return true;
-}
-
-static bool read_detector(track_session *session) {
-    const track_event_list *events = &session->events;
-    if (session->options->detector)
-        return track_check(track_detector_read(&session->detector, session->options->detector));
-    char path[PATH_MAX];
-    if (!find_detector(events->prefixes[0], path) ||
-        !track_check(track_detector_read(&session->detector, path)))
-        return false;
-    for (size_t i = 1; i < events->count; i++)
-        if (is_first_in_folder(events, i) && !check_same_detector(session, path, events->prefixes[i]))
-            return false;
-    return true;
+void track_session_warn(void *context, const char *message) {
+    track_session *session = context;
+    if (session->is_quiet)
+        return;
+    const size_t count = ++session->warning_count;
+    if (count <= MOST_WARNINGS)
+        track_warn("%s", message);
+    if (count == MOST_WARNINGS + 1)
+        track_warn("there are more than these %d warnings; the rest are not shown", MOST_WARNINGS);
 }
 
 static uint64_t add_text(uint64_t checksum, const char *text) {
@@ -116,22 +80,29 @@ bool track_session_open(track_session *session) {
     }
     return track_ranks_agree(track_check(track_event_list_finish(&session->events))) &&
            track_ranks_agree(check_ranks_see_same_events(&session->events)) && session->events.count > 0 &&
-           track_ranks_agree(read_detector(session) &&
-                             track_check(track_detector_apply(&session->detector, &options->settings))) &&
-           check_ranks_have_same_settings(session);
+           track_ranks_agree(track_choose_detector(session)) && check_ranks_have_same_settings(session);
 }
 
 bool track_session_open_devices(track_session *session) {
     const track_options *options = session->options;
     if (!track_devices_open(&session->devices, options->device, track_ranks_place()))
         return false;
-    for (size_t i = 0; i < session->devices.count; i++) {
+    weft_tracker_options tracker = options->tracker;
+    tracker.warn = track_session_warn;
+    tracker.warn_context = session;
+    bool succeeded = true;
+    for (size_t i = 0; succeeded && i < session->devices.count; i++) {
         track_device *device = &session->devices.list[i];
-        if (!track_check(weft_tracker_open(device->handle, &session->detector, &options->settings,
-                                           &options->tracker, &device->tracker)))
-            return false;
+        session->is_quiet = i > 0 || track_ranks_place().rank > 0;
+        succeeded = track_check(weft_tracker_open(device->handle, &session->detector, &options->settings,
+                                                  &tracker, &device->tracker));
     }
-    return true;
+    session->is_quiet = false;
+    return succeeded;
+}
+
+track_record track_session_empty_record(const track_session *session, const char *prefix) {
+    return (track_record){.warner = {track_session_warn, (void *)session, prefix}};
 }
 
 void track_session_close(track_session *session) {
@@ -141,7 +112,7 @@ void track_session_close(track_session *session) {
 }
 
 size_t track_file_worker_count(const track_options *options, uint64_t event_count) {
-    uint64_t count = options->jobs ? options->jobs : track_core_count();
+    uint64_t count = options->jobs ? options->jobs : weft_host_cpu_count();
     if (!options->jobs && options->streams[0] > count)
         count = options->streams[0];
     count = count < event_count ? count : event_count;

@@ -6,6 +6,9 @@
 #include "options.h"
 #include "track/detector/detector.h"
 #include "track/io/paths.h"
+#include "track/io/record.h"
+
+#include <stdatomic.h>
 
 /** Starts zeroed but for `options`, and is to be closed even after a failure. */
 typedef struct track_session {
@@ -13,7 +16,10 @@ typedef struct track_session {
     track_event_list events;
     size_t bad_input_count;
     track_detector detector;
+    char detector_note[512]; /* for the summary; empty unless the detector is out of the ordinary */
     track_devices devices;
+    atomic_size_t warning_count;
+    bool is_quiet; /* while a tracker opens that could only repeat the first one's warnings */
 } track_session;
 
 /**
@@ -23,6 +29,11 @@ typedef struct track_session {
 bool track_session_open(track_session *session);
 bool track_session_open_devices(track_session *session);
 void track_session_close(track_session *session);
+
+/** A weft_track_warning_function, whose context is the session. Thread-safe. */
+void track_session_warn(void *context, const char *message);
+/** A record to read that event into, whose warnings name it. */
+track_record track_session_empty_record(const track_session *session, const char *prefix);
 
 /** Equal for settings that mean the same on the session's detector, however they were written. */
 bool track_session_sum_settings(const track_session *session, const track_settings *settings,

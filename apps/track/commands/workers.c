@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <weft/device.h>
 
 typedef struct team {
     void (*work)(void *context, size_t index);
@@ -56,11 +55,4 @@ bool track_supervise_workers(size_t count, void (*work)(void *context, size_t in
         pthread_join(workers[i].thread, NULL);
     free(workers);
     return !team.start_error || TRACK_FAIL("cannot start %zu threads: %s", count, strerror(team.start_error));
-}
-
-size_t track_core_count(void) {
-    weft_device_info info = {.size = sizeof info};
-    return weft_backend_describe_device("threads", 0, &info) == WEFT_OK && info.compute_units
-               ? info.compute_units
-               : 1;
 }

@@ -14,7 +14,4 @@ bool track_run_workers(size_t count, void (*work)(void *context, size_t index), 
 bool track_supervise_workers(size_t count, void (*work)(void *context, size_t index),
                              void (*supervise)(void *context), void *context);
 
-/** The cores that this process may keep busy, within its affinity and its container's quota. */
-size_t track_core_count(void);
-
 #endif

@@ -27,13 +27,13 @@ const char *const *track_counted_names(track_goal goal) {
     return goal == TRACK_TO_TRACKS ? for_tracks : for_seeds;
 }
 
-static weft_track_event sorted_event(const track_waiting_event *event, size_t device) {
+static weft_track_event waiting_event(const track_waiting_event *event, size_t device) {
     const track_waiting_input *input = &event->inputs[device];
     return (weft_track_event){.size = sizeof(weft_track_event),
                               .cells = event->has_cells ? input->rows : NULL,
                               .hits = event->has_cells ? NULL : input->rows,
                               .variances = input->variances,
-                              .is_sorted = true};
+                              .is_sorted = event->is_sorted};
 }
 
 /* From hits, the spacepoints are the sorted hits, so their links give each variance its place. */
@@ -51,36 +51,52 @@ static weft_status sort_variances(weft_tracker *tracker, const track_record *rec
     return WEFT_OK;
 }
 
-static weft_status sort_on_device(const loading *job, size_t device, const track_record *record,
-                                  track_waiting_input *input) {
+static weft_status copy_for_device(weft_tracker *tracker, const weft_table *source, weft_table **copy) {
+    WEFT_TRY(weft_tracker_create_table(tracker, weft_table_schema(source), track_table_rows(source), copy));
+    track_table_gather(*copy, source, NULL);
+    return WEFT_OK;
+}
+
+static weft_status prepare_input(const loading *job, size_t device, const track_record *record,
+                                 track_waiting_input *input) {
     const weft_track_event event = track_record_event(record);
     weft_track_result *result = NULL;
     WEFT_TRY(weft_track_stream_submit(job->streams[device], &event));
     WEFT_TRY(weft_track_stream_take(job->streams[device], &result));
-    weft_status status = weft_track_stream_copy_input(job->streams[device], &input->rows);
-    if (status == WEFT_OK && record->variances && !record->cells)
-        status = sort_variances(job->session->devices.list[device].tracker, record, result, input);
+    weft_tracker *tracker = job->session->devices.list[device].tracker;
+    const weft_table *variances = record->cells ? NULL : record->variances;
+    weft_status status = WEFT_OK;
+    if (job->session->options->unsorted) {
+        status = copy_for_device(tracker, record->cells ? record->cells : record->hits, &input->rows);
+        if (status == WEFT_OK && variances)
+            status = copy_for_device(tracker, variances, &input->variances);
+    } else {
+        status = weft_track_stream_copy_input(job->streams[device], &input->rows);
+        if (status == WEFT_OK && variances)
+            status = sort_variances(tracker, record, result, input);
+    }
     weft_track_result_destroy(result);
     return status;
 }
 
 static weft_status prepare_event(const loading *job, track_waiting_event *event, const track_record *record) {
     event->has_cells = record->cells;
+    event->is_sorted = !job->session->options->unsorted;
     for (size_t device = 0; device < job->session->devices.count; device++)
-        WEFT_TRY(sort_on_device(job, device, record, &event->inputs[device]));
+        WEFT_TRY(prepare_input(job, device, record, &event->inputs[device]));
     const char *const *names = track_counted_names(event->goal);
     for (size_t i = 0; names[i]; i++)
         WEFT_TRY(weft_track_stream_count(job->streams[0], names[i], &event->counts[i]));
     if (!job->session->options->soak)
         return WEFT_OK;
-    const weft_track_event sorted = sorted_event(event, 0);
-    WEFT_TRY(weft_track_stream_submit(job->streams[0], &sorted));
+    const weft_track_event again = waiting_event(event, 0);
+    WEFT_TRY(weft_track_stream_submit(job->streams[0], &again));
     return weft_track_stream_take(job->streams[0], &event->first);
 }
 
 static bool load_event(loading *job, track_waiting_event *event) {
     const track_session *session = job->session;
-    track_record record = {0};
+    track_record record = track_session_empty_record(session, event->prefix);
     bool succeeded = track_check(
         track_record_read(&record, event->prefix, &session->detector, &session->options->settings, false));
     pthread_mutex_lock(&job->lock);
@@ -139,9 +155,9 @@ void track_workload_free(track_workload *workload) {
 }
 
 bool track_workload_submit(const track_waiting_event *event, size_t device, weft_track_stream *stream) {
-    weft_track_event sorted = sorted_event(event, device);
-    sorted.is_count_only = !event->first;
-    return track_check(weft_track_stream_submit(stream, &sorted));
+    weft_track_event submitted = waiting_event(event, device);
+    submitted.is_count_only = !event->first;
+    return track_check(weft_track_stream_submit(stream, &submitted));
 }
 
 static bool has_first_result(const track_waiting_event *event, weft_track_stream *stream) {

@@ -9,7 +9,7 @@ enum { TRACK_MAX_COUNTED = 2 };
 /** The names of those, and then NULL. */
 const char *const *track_counted_names(track_goal goal);
 
-/** An event's sorted cells or hits, in memory that one device reads directly. */
+/** An event's cells or hits, in memory that one device reads directly. */
 typedef struct track_waiting_input {
     weft_table *rows, *variances;
 } track_waiting_input;
@@ -17,7 +17,7 @@ typedef struct track_waiting_input {
 typedef struct track_waiting_event {
     const char *prefix;
     track_goal goal;
-    bool has_cells;
+    bool has_cells, is_sorted;
     track_waiting_input inputs[TRACK_MAX_DEVICES];
     uint64_t counts[TRACK_MAX_COUNTED];
     weft_track_result *first; /* only for a soak */

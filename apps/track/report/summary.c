@@ -110,6 +110,8 @@ void track_summary_describe(const track_summary *summary, const track_run_facts 
                  summary->without_cells == 1 ? "" : "s");
         write_line(stream, "from hits", text);
     }
+    if (run->detector_note && run->detector_note[0])
+        write_line(stream, "detector", run->detector_note);
     const char *label = NULL, *note = NULL;
     for (size_t i = 0; (note = weft_tracker_note(run->tracker, i, &label)); i++)
         write_line(stream, label, note);

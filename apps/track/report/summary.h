@@ -34,7 +34,8 @@ void track_summary_add(track_summary *total, const track_summary *part);
 typedef struct track_run_facts {
     size_t event_count;
     const track_settings *settings;
-    weft_tracker *tracker; /* this rank's first, or NULL */
+    weft_tracker *tracker;     /* this rank's first, or NULL */
+    const char *detector_note; /* NULL or empty if there is nothing to say */
 } track_run_facts;
 
 typedef void track_line_writer(FILE *stream, const char *label, const char *text);

@@ -43,6 +43,15 @@ WEFT_TABLE(weft_track_modules, WEFT_TRACK_MODULES, WEFT_SOA);
     COLUMN(float, z)
 WEFT_TABLE(weft_track_hits, WEFT_TRACK_HITS, WEFT_SOA);
 
+/** Hits that name their layers but no modules, for weft_track_detector_from_hits. */
+#define WEFT_TRACK_LAYER_HITS(SCALAR, COLUMN, JAGGED) \
+    COLUMN(uint32_t, volume_id)                       \
+    COLUMN(uint32_t, layer_id)                        \
+    COLUMN(float, x)                                  \
+    COLUMN(float, y)                                  \
+    COLUMN(float, z)
+WEFT_TABLE(weft_track_layer_hits, WEFT_TRACK_LAYER_HITS, WEFT_SOA);
+
 /** For each hit, the variances of its position along its module's axes. */
 #define WEFT_TRACK_VARIANCES(SCALAR, COLUMN, JAGGED) \
     COLUMN(float, var_u)                             \

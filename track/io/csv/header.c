@@ -67,6 +67,19 @@ track_header track_header_match(track_span line, const track_column *columns, si
     return best;
 }
 
+track_header track_header_match_any(track_span line, const track_csv_format *formats, size_t format_count) {
+    track_header best = {0};
+    for (const track_csv_format *format = formats; format < formats + format_count && !best.is_complete;
+         format++) {
+        const track_header header = track_header_match(line, format->columns, format->column_count);
+        if (!best.format || header.is_complete || header.found_count > best.found_count) {
+            best = header;
+            best.format = format;
+        }
+    }
+    return best;
+}
+
 bool track_header_may_go_on(track_span lines) {
     for (const char *separator = SEPARATORS; *separator; separator++) {
         const track_header header = match_with(*separator, lines, NULL, 0);

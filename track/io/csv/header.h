@@ -5,6 +5,7 @@
 #include "reader.h"
 
 typedef struct track_header {
+    const track_csv_format *format; /* set by track_header_match_any */
     char separator;
     size_t field_count;
     size_t named_count; /* without unnamed fields at the end, which rows may leave out */
@@ -17,6 +18,9 @@ typedef struct track_header {
 
 /** Tries each separator, and keeps the one that finds the most columns. */
 track_header track_header_match(track_span line, const track_column *columns, size_t column_count);
+
+/** The match with the first format that is complete, or else with the one that has the most columns. */
+track_header track_header_match_any(track_span line, const track_csv_format *formats, size_t format_count);
 
 /** Whether, with some separator, the lines end inside a quoted name. */
 bool track_header_may_go_on(track_span lines);

@@ -13,9 +13,9 @@ static bool may_go_on(const track_text *text, const track_header_lines *tried) {
 }
 
 /* An open quote may start a wrapped name or stand in a title, so the lines below it are tried both ways. */
-weft_status track_header_search(track_text *text, const track_column *columns, size_t column_count,
+weft_status track_header_search(track_text *text, const track_csv_format *formats, size_t format_count,
                                 track_header_lines *best) {
-    *best = (track_header_lines){0};
+    *best = (track_header_lines){.header.format = formats};
     for (size_t open_line = 0; track_text_line_number(text) <= TRACK_MAX_TITLE_LINES;) {
         track_span lines;
         WEFT_TRY(open_line ? track_text_extend(text, &lines) : track_text_next(text, &lines));
@@ -23,15 +23,16 @@ weft_status track_header_search(track_text *text, const track_column *columns, s
             break;
         const track_span last = last_line_of(lines);
         const track_header_lines alone = {last, track_text_line_number(text),
-                                          track_header_match(last, columns, column_count)};
+                                          track_header_match_any(last, formats, format_count)};
         track_header_lines joined = alone;
         if (open_line)
-            joined = (track_header_lines){lines, open_line, track_header_match(lines, columns, column_count)};
+            joined =
+                (track_header_lines){lines, open_line, track_header_match_any(lines, formats, format_count)};
 
         const bool is_joined_as_good =
             !joined.header.has_text_after_quote && joined.header.found_count >= alone.header.found_count;
         const track_header_lines *better = is_joined_as_good ? &joined : &alone;
-        if (better->header.found_count > best->header.found_count)
+        if (better->header.is_complete || better->header.found_count > best->header.found_count)
             *best = *better;
         if (best->header.is_complete) {
             track_text_forget_before(text, best->lines.begin);

@@ -17,6 +17,7 @@ struct track_csv {
     const char *path;
     track_text *text;
     const track_column *columns;
+    track_row_function *take_row;
     size_t column_count, row_count;
     track_header header;
     uint8_t *field_columns; /* for each field its column, or UNUSED_FIELD */
@@ -277,15 +278,18 @@ static weft_status finish_header(track_csv *csv, track_header_lines found) {
     return WEFT_OK;
 }
 
-static weft_status read_header(track_csv *csv) {
+static weft_status read_header(track_csv *csv, const track_csv_format *formats, size_t format_count) {
     track_header_lines best;
     WEFT_TRY(track_text_open(csv->path, &csv->text));
-    WEFT_TRY(track_header_search(csv->text, csv->columns, csv->column_count, &best));
+    WEFT_TRY(track_header_search(csv->text, formats, format_count, &best));
+    csv->columns = best.header.format->columns;
+    csv->column_count = best.header.format->column_count;
+    csv->take_row = best.header.format->take_row;
     return best.header.is_complete ? finish_header(csv, best)
                                    : refuse_header(csv, &best.header, best.first_line);
 }
 
-static weft_status read_rows(track_csv *csv, track_row_function *take_row, void *context) {
+static weft_status read_rows(track_csv *csv, void *context) {
     for (;;) {
         track_span line;
         WEFT_TRY(track_text_next(csv->text, &line));
@@ -295,20 +299,25 @@ static weft_status read_rows(track_csv *csv, track_row_function *take_row, void 
         if (!is_row)
             WEFT_TRY(read_any_line(csv, line, &is_row));
         if (is_row)
-            WEFT_TRY(take_row(context, csv, csv->values));
+            WEFT_TRY(csv->take_row(context, csv, csv->values));
         csv->row_count += is_row;
     }
 }
 
-weft_status track_csv_read(const char *path, const track_column *columns, size_t column_count,
-                           track_row_function *take_row, void *context) {
-    track_csv csv = {.path = path, .columns = columns, .column_count = column_count};
-    weft_status status = read_header(&csv);
+weft_status track_csv_read_any(const char *path, const track_csv_format *formats, size_t format_count,
+                               void *context) {
+    track_csv csv = {.path = path};
+    weft_status status = read_header(&csv, formats, format_count);
     if (status == WEFT_OK)
-        status = read_rows(&csv, take_row, context);
+        status = read_rows(&csv, context);
     track_text_close(csv.text);
     free(csv.field_columns);
     return status;
+}
+
+weft_status track_csv_read(const char *path, const track_column *columns, size_t column_count,
+                           track_row_function *take_row, void *context) {
+    return track_csv_read_any(path, &(track_csv_format){columns, column_count, take_row}, 1, context);
 }
 
 weft_status track_csv_has_columns(const char *path, const track_column *columns, size_t column_count,
@@ -317,7 +326,7 @@ weft_status track_csv_has_columns(const char *path, const track_column *columns,
     track_header_lines best = {0};
     weft_status status = track_text_open(path, &text);
     if (status == WEFT_OK)
-        status = track_header_search(text, columns, column_count, &best);
+        status = track_header_search(text, &(track_csv_format){columns, column_count, NULL}, 1, &best);
     track_text_close(text);
     *has_them = best.header.is_complete;
     return status;

@@ -1,4 +1,5 @@
-/** Reads named columns of numbers from CSV files as people have them; docs/tracking.md lists the forms. */
+/** Reads named columns of numbers from CSV files as people have them; docs/tracking-input.md lists the forms.
+ */
 #ifndef TRACK_READER_H
 #define TRACK_READER_H
 
@@ -38,6 +39,20 @@ typedef weft_status track_row_function(void *context, const track_csv *csv, cons
 
 weft_status track_csv_read(const char *path, const track_column *columns, size_t column_count,
                            track_row_function *take_row, void *context);
+
+/** One of the sets of columns that a kind of file may have. */
+typedef struct track_csv_format {
+    const track_column *columns;
+    size_t column_count;
+    track_row_function *take_row;
+} track_csv_format;
+
+#define TRACK_CSV_FORMAT(columns, take_row) \
+    { columns, sizeof(columns) / sizeof *(columns), take_row }
+
+/** Reads the file in the first of the formats whose columns its header has. The file is opened only once. */
+weft_status track_csv_read_any(const char *path, const track_csv_format *formats, size_t format_count,
+                               void *context);
 
 /** Finds out whether the file's header names all of the columns that are not optional. */
 weft_status track_csv_has_columns(const char *path, const track_column *columns, size_t column_count,

@@ -25,8 +25,8 @@ struct track_text {
     iconv_t converter;
     size_t unconverted_count; /* the start of a character that the next chunk completes */
     char *line, *next, *end;
-    char buffer[UTF_8_GROWTH * TRACK_MAX_LINE_BYTES + 2 * CHUNK_BYTES];
     char unconverted[CHUNK_BYTES + LONGEST_CHARACTER];
+    char buffer[]; /* for the longest line, and the chunk that follows it */
 };
 
 static weft_status read_byte_order_mark(track_text *text) {
@@ -141,12 +141,17 @@ size_t track_text_line_number(const track_text *text) {
 }
 
 weft_status track_text_open(const char *path, track_text **text) {
-    track_text *made = *text = track_allocate(1, sizeof *made);
+    return track_text_open_wide(path, TRACK_MAX_LINE_BYTES, text);
+}
+
+weft_status track_text_open_wide(const char *path, int most_line_bytes, track_text **text) {
+    track_text *made = *text =
+        track_allocate(1, sizeof *made + UTF_8_GROWTH * (size_t)most_line_bytes + 2 * (size_t)CHUNK_BYTES);
     const weft_status status = made ? track_bytes_open(path, &made->bytes) : WEFT_ERROR_MEMORY;
     if (status != WEFT_OK)
         return track_fail(status, "%s: %s", path, weft_error_message());
     made->path = path;
-    made->most_line_bytes = TRACK_MAX_LINE_BYTES;
+    made->most_line_bytes = most_line_bytes;
     made->line = made->next = made->end = made->buffer;
     *made->end = '\n';
     return WEFT_OK;

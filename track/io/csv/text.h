@@ -16,6 +16,8 @@ typedef struct track_span {
 
 /** Borrows `path`. Close it even after a failure. */
 weft_status track_text_open(const char *path, track_text **text);
+/** The same for a file whose lines may be longer than TRACK_MAX_LINE_BYTES. */
+weft_status track_text_open_wide(const char *path, int most_line_bytes, track_text **text);
 void track_text_close(track_text *text);
 
 /**
