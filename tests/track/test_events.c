@@ -98,7 +98,7 @@ TEST(particle_ids_keep_all_their_bits) {
 TEST(a_listed_particle_0_counts_and_a_hit_may_have_several) {
     write_sample();
     scratch_write("e-particles.csv", PARTICLES "9,0,0,0,1,1,1\n0,0,0,0,2,2,2\n4,0,0,0,2,2,2\n");
-    scratch_write("e-truth.csv", TRUTH "6,9\n6,4\n5,9\n0,4\n5,0\n");
+    scratch_write("e-truth.csv", TRUTH "6,9\n6,4\n5,9\n0,4\n5,0\n6,9\n0,4\n");
     assert_succeeds(read_event());
     const uint32_t expected[][3] = {{TRACK_NO_ROW, TRACK_NO_ROW, TRACK_NO_ROW},
                                     {1, 0, TRACK_NO_ROW},
@@ -123,7 +123,6 @@ TEST(rows_that_make_no_sense_are_refused_with_their_place) {
         {"e-cells.csv", CELLS "5,1,1,0\n",
          "e-cells.csv:2: column 4 (value): a fired cell needs a positive value"},
         {"e-truth.csv", TRUTH "7,0\n", "e-truth.csv:2: column 1 (hit_id): unknown hit"},
-        {"e-truth.csv", TRUTH "5,0\n5,0\n", "e-truth.csv:3: column 1 (hit_id): hit id 5 is repeated"},
         {"e-truth.csv", TRUTH "5,7.20576E+16\n",
          "e-truth.csv:2: column 2 (particle_id): '7.20576E+16' has been rounded"},
         {"e-truth.csv", TRUTH "5,72057594037927900\n",

@@ -1,5 +1,7 @@
 #include "record.h"
 
+#include "track/base/array.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -41,18 +43,29 @@ weft_status track_record_label(track_record *record, uint32_t hit, uint32_t part
                                &(shared_truth_row){hit, comes_first ? earlier : particle});
 }
 
+static int compare_keys(const void *first, const void *second) {
+    return TRACK_COMPARE(*(const uint64_t *)first, *(const uint64_t *)second);
+}
+
+/* A particle that was given to a hit twice counts once. */
 weft_status track_record_finish_truth(track_record *record) {
-    weft_table *sorted = NULL;
-    uint32_t *order = track_table_order(record->shared_truth, "hit");
-    const weft_status status =
-        order ? track_table_create(&shared_truth_schema, track_table_rows(record->shared_truth), &sorted)
-              : WEFT_ERROR_MEMORY;
-    if (status == WEFT_OK)
-        track_table_gather(sorted, record->shared_truth, order);
-    weft_table_destroy(NULL, record->shared_truth);
-    record->shared_truth = sorted;
-    free(order);
-    return status;
+    const shared_truth_view shared = shared_truth_view_of(record->shared_truth);
+    const uint64_t count = weft_rows(shared);
+    uint64_t *keys = track_allocate(count, sizeof *keys), kept = 0;
+    if (!keys)
+        return WEFT_ERROR_MEMORY;
+    for (uint64_t row = 0; row < count; row++)
+        keys[row] = weft_at(shared, hit, row) << 32 | weft_at(shared, particle, row);
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (uint64_t row = 0; row < count; row++) {
+        if (row > 0 && keys[row] == keys[row - 1])
+            continue;
+        weft_at(shared, hit, kept) = keys[row] >> 32;
+        weft_at(shared, particle, kept) = (uint32_t)keys[row];
+        kept++;
+    }
+    free(keys);
+    return weft_table_resize(record->shared_truth, kept);
 }
 
 uint32_t track_particle_of(hit_truth_const_view truth, shared_truth_const_view shared, uint32_t hit,

@@ -142,9 +142,6 @@ static weft_status take_truth(void *context, const track_csv *csv, const track_v
                             "unknown particle: the particles file has no particle %" PRIu64 "%s", id,
                             track_rounding_hint(id));
     const hit_truth_view truth = hit_truth_view_of(record->truth);
-    if (weft_at(truth, is_labelled, hit) && weft_at(truth, particle, hit) == particle)
-        return TRACK_REFUSE(csv, HIT_ID, "hit id %" PRIu64 " is repeated, with the same particle",
-                            values[HIT_ID].whole);
     WEFT_TRY(track_record_label(record, hit, particle));
     if (track_csv_has_column(csv, TRUTH_WEIGHT) && weft_at(truth, particle, hit) == particle)
         weft_at(truth, weight, hit) = (float)values[TRUTH_WEIGHT].real;
