@@ -85,6 +85,22 @@ TEST(every_driver_call_fails_in_turn) {
     assert_true(nth > 40);
 }
 
+TEST(a_long_run_of_commands_survives_a_failure_of_the_throttle) {
+    enum { COMMANDS = 2000 };
+    /* The first of the throttle's calls comes after about 120 commands, and the first wait after 1,000. */
+    for (long nth = 100; nth < 1100; nth += nth == 140 ? 840 : 1) {
+        mock_cuda = (mock_cuda_state){0};
+        scene scene = {0};
+        assert_ok(set_up(&scene));
+        mock_cuda.calls_until_failure = nth;
+        int failure_count = 0;
+        for (int i = 0; i < COMMANDS; i++)
+            failure_count += weft_fill(scene.queue, scene.blocks[0], 0, 1) != WEFT_OK;
+        assert_int_equal(failure_count, 1);
+        tear_down(&scene);
+    }
+}
+
 TEST(a_context_that_is_current_stays_so_and_a_graph_is_built_once) {
     mock_cuda = (mock_cuda_state){.context_depth = 1};
     scene scene = {0};
@@ -110,5 +126,6 @@ TEST(a_fault_stays_and_everything_is_still_given_back) {
 }
 
 TEST_MAIN_NO_DEVICE(cmocka_unit_test(every_driver_call_fails_in_turn),
+                    cmocka_unit_test(a_long_run_of_commands_survives_a_failure_of_the_throttle),
                     cmocka_unit_test(a_context_that_is_current_stays_so_and_a_graph_is_built_once),
                     cmocka_unit_test(a_fault_stays_and_everything_is_still_given_back))

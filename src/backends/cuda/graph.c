@@ -304,6 +304,7 @@ weft_status weft_cuda_graph_launch(weft_queue *queue, weft_native_graph *graph) 
     const cuda_graph *state = graph->state;
     if (!state->executable)
         return WEFT_ERROR_UNAVAILABLE;
+    WEFT_TRY(weft_cuda_admit_command(queue));
     if (state->has_host_nodes)
         count_pending_launch(state, 1);
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);

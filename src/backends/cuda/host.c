@@ -60,6 +60,7 @@ static weft_status attach_mailbox(weft_queue *queue) {
 
 /* One call queues both steps, so that no other thread's command gets between them. */
 static weft_status shut_gate(weft_queue *queue, weft_host_task *task) {
+    WEFT_TRY(weft_cuda_admit_command(queue));
     weft_cuda_mailbox *mailbox = weft_cuda_queue_of(queue)->mailbox;
     task->ticket = mailbox->issued + 1;
     CUstreamBatchMemOpParams steps[] = {

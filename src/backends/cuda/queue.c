@@ -1,4 +1,4 @@
-/* A queue is a stream. Nothing here takes a lock of Weft's. */
+/* A queue is a CUDA stream. */
 #include "backends/cuda/state.h"
 
 static weft_status create_stream(const weft_queue *queue, CUstream *stream) {
@@ -36,6 +36,7 @@ weft_status weft_cuda_queue_create(weft_queue *queue) {
         weft_heap_free(state);
         return status;
     }
+    weft_cuda_throttle_init(&state->throttle);
     weft_host_runner_init(&state->runner, queue, &weft_cuda_host_gate);
     pthread_mutex_init(&state->staging_lock, NULL);
     queue->state = state;
@@ -47,11 +48,11 @@ void weft_cuda_queue_destroy(weft_queue *queue) {
     weft_host_runner_finish(&state->runner);
     if (state->mailbox)
         weft_cuda_spare_mailbox(queue->device, state->mailbox);
-    if (!queue->wrapped) {
-        const weft_cuda_scope scope = weft_cuda_enter(queue->device);
+    const weft_cuda_scope scope = weft_cuda_enter(queue->device);
+    weft_cuda_throttle_destroy(&state->throttle);
+    if (!queue->wrapped)
         weft_cuda.cuStreamDestroy(state->stream);
-        weft_cuda_leave(scope);
-    }
+    weft_cuda_leave(scope);
     weft_heap_free(state);
 }
 
@@ -69,6 +70,7 @@ weft_status weft_cuda_queue_query(weft_queue *queue, bool *is_idle) {
 }
 
 weft_status weft_cuda_launch(weft_queue *queue, const weft_launch_command *launch) {
+    WEFT_TRY(weft_cuda_admit_command(queue));
     const uint64_t *extent = launch->shape.extent;
     void *parameters[] = {(void *)launch->arguments, (void *)&launch->shape.fault};
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
@@ -79,6 +81,7 @@ weft_status weft_cuda_launch(weft_queue *queue, const weft_launch_command *launc
 }
 
 weft_status weft_cuda_transfer(weft_queue *queue, void *target, const void *source, size_t bytes) {
+    WEFT_TRY(weft_cuda_admit_command(queue));
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
     const CUresult result = weft_cuda.cuMemcpyAsync(weft_cuda_address(target), weft_cuda_address(source),
                                                     bytes, weft_cuda_stream_of(queue));
@@ -92,6 +95,7 @@ weft_status weft_cuda_copy(weft_queue *queue, const weft_copy_command *copy) {
 }
 
 weft_status weft_cuda_fill(weft_queue *queue, const weft_fill_command *fill) {
+    WEFT_TRY(weft_cuda_admit_command(queue));
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
     const CUresult result = weft_cuda.cuMemsetD8Async(weft_cuda_address(fill->target), fill->byte,
                                                       fill->bytes, weft_cuda_stream_of(queue));

@@ -18,6 +18,7 @@ void weft_cuda_signal_destroy(weft_signal *signal) {
 }
 
 weft_status weft_cuda_signal_record(weft_queue *queue, weft_signal *signal) {
+    WEFT_TRY(weft_cuda_admit_command(queue));
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
     return weft_cuda_finish(scope, weft_cuda.cuEventRecord(signal->state, weft_cuda_stream_of(queue)),
                             "recording an event");
@@ -45,6 +46,7 @@ weft_status weft_cuda_signal_elapsed(weft_signal *start, weft_signal *stop, doub
 }
 
 weft_status weft_cuda_wait_signal(weft_queue *queue, weft_signal *signal) {
+    WEFT_TRY(weft_cuda_admit_command(queue));
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
     return weft_cuda_finish(scope, weft_cuda.cuStreamWaitEvent(weft_cuda_stream_of(queue), signal->state, 0),
                             "making a queue wait for an event");

@@ -26,8 +26,22 @@ typedef struct weft_cuda_device {
     weft_cuda_mailbox *spare_mailboxes;
 } weft_cuda_device;
 
+/*
+ * At most (EVENTS + 1) * INTERVAL commands are pending, and the throttle's own records. On an H100 a stream
+ * is full with 1,020 launches or records.
+ */
+enum { WEFT_CUDA_THROTTLE_EVENTS = 7, WEFT_CUDA_THROTTLE_INTERVAL = 124 };
+
+typedef struct weft_cuda_throttle {
+    _Atomic int64_t credit; /* the commands that may be queued before the next record */
+    pthread_mutex_t lock;
+    CUevent events[WEFT_CUDA_THROTTLE_EVENTS]; /* each is made when it is first needed */
+    unsigned oldest;
+} weft_cuda_throttle;
+
 typedef struct weft_cuda_queue {
     CUstream stream;
+    weft_cuda_throttle throttle;
     weft_host_runner runner;
     _Atomic(weft_cuda_mailbox *) mailbox; /* made for the first host task */
     pthread_mutex_t staging_lock;
@@ -70,6 +84,19 @@ static inline void weft_cuda_leave(weft_cuda_scope scope) {
 static inline weft_status weft_cuda_finish(weft_cuda_scope scope, CUresult result, const char *action) {
     weft_cuda_leave(scope);
     return weft_cuda_check(scope.device, result, action);
+}
+
+/* throttle.c */
+void weft_cuda_throttle_init(weft_cuda_throttle *throttle);
+/* In the device's context. */
+void weft_cuda_throttle_destroy(weft_cuda_throttle *throttle);
+weft_status weft_cuda_renew_credit(weft_queue *queue);
+
+/* Comes before every call that adds to a stream. It waits while the stream is nearly full. */
+static inline weft_status weft_cuda_admit_command(weft_queue *queue) {
+    _Atomic int64_t *credit = &weft_cuda_queue_of(queue)->throttle.credit;
+    return atomic_fetch_sub_explicit(credit, 1, memory_order_relaxed) > 0 ? WEFT_OK
+                                                                          : weft_cuda_renew_credit(queue);
 }
 
 /* device.c */
