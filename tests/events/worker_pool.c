@@ -144,6 +144,38 @@ TEST(a_short_kernel_does_not_wait_for_a_long_one_of_another_queue) {
     weft_queue_destroy(other);
 }
 
+/* Each queue's one block waits for all the others, so each needs a worker, whichever of them were awake. */
+static void meet_other_queues(const void *arguments, const weft_cpu_launch *launch, uint64_t first,
+                              uint64_t end) {
+    (void)launch;
+    meet(arguments, &(weft_cpu_launch){.block_count = worker_count()}, first, end);
+}
+
+TEST(a_sleeping_worker_is_woken_when_those_awake_have_taken_other_work) {
+    enum { MOST_QUEUES = 16 };
+    if (worker_count() > MOST_QUEUES)
+        skip_test("there are more than %d workers", MOST_QUEUES);
+    static plain_kernel meeting, counting;
+    weft_queue *queues[MOST_QUEUES];
+    for (uint64_t i = 0; i < worker_count(); i++)
+        queues[i] = new_queue();
+    for (int round = 0; round < 50; round++) {
+        tally warm_up = {0}, tally = {0};
+        sleep_milliseconds(2);
+        launch_plain(test_queue, &counting, count_blocks, 1, &warm_up);
+        while (!is_idle(test_queue))
+            sched_yield();
+        for (uint64_t i = 0; i < worker_count(); i++)
+            launch_plain(queues[i], &meeting, meet_other_queues, 1, &tally);
+        for (uint64_t i = 0; i < worker_count(); i++)
+            while (!is_idle(queues[i]))
+                sleep_milliseconds(1);
+        assert_int_equal(tally.finished, worker_count());
+    }
+    for (uint64_t i = 0; i < worker_count(); i++)
+        weft_queue_destroy(queues[i]);
+}
+
 static size_t count_listed_jobs(void) {
     size_t count = 0;
     const weft_task_queue *tasks = test_queue->state;
@@ -228,6 +260,7 @@ TEST_MAIN(cmocka_unit_test(every_worker_takes_part_whether_or_not_the_host_waits
           cmocka_unit_test(any_number_of_blocks_is_covered_exactly),
           cmocka_unit_test(spinning_waiters_in_every_slot_do_not_starve_other_queues),
           cmocka_unit_test(a_short_kernel_does_not_wait_for_a_long_one_of_another_queue),
+          cmocka_unit_test(a_sleeping_worker_is_woken_when_those_awake_have_taken_other_work),
           cmocka_unit_test(workers_stop_looking_at_queues_that_are_idle_or_destroyed),
           cmocka_unit_test(an_idle_pool_uses_no_processor),
           cmocka_unit_test(more_callers_than_workers_all_finish))

@@ -127,9 +127,11 @@ static outcome run_part(const visit *self, uint32_t index) {
     const span part = part_at(self, index), units = take_units(self, index, part);
     if (!units.count)
         return FOUND_NOTHING;
+    weft_job_runner_note_running(self->runner, job);
     const uint32_t done = weft_tools_are_active() && job->launch && job->launch->tool_id
                               ? drain_all_for_tools(self, index, units)
                               : drain_part(self, index, part, units);
+    weft_job_runner_note_running(self->runner, NULL);
     if (atomic_fetch_add_explicit(&job->finished_units, done, memory_order_acq_rel) + done !=
         weft_units_in(self->published))
         return DID_SOME;

@@ -58,8 +58,16 @@ typedef struct weft_job_runner {
     /* Optional. Asked between runs of units: whether to leave the rest of this job to others, or for later.
      */
     bool (*should_leave)(struct weft_job_runner *runner, const weft_cpu_job *job);
+    /* Optional. Told when it has taken units and is about to run them, and then with NULL that it has. */
+    void (*note_running)(struct weft_job_runner *runner, const weft_cpu_job *job);
     bool has_left;
 } weft_job_runner;
+
+/* Takes NULL for `runner`. */
+static inline void weft_job_runner_note_running(weft_job_runner *runner, const weft_cpu_job *job) {
+    if (runner && runner->note_running)
+        runner->note_running(runner, job);
+}
 
 /* The job must be finished. Returns the number of units. */
 uint32_t weft_cpu_job_publish(weft_cpu_job *job, weft_cpu_entry *entry, const void *arguments,

@@ -11,9 +11,16 @@ enum {
     WAKE_FAN_OUT = 2,
 };
 
-void weft_run_list_init(weft_run_list *list, uint32_t worker_count) {
-    list->most_idle = worker_count + EXTRA_IDLE_JOBS;
+weft_status weft_run_list_init(weft_run_list *list, uint32_t worker_count) {
+    list->worker_count = worker_count;
     list->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    list->flags = weft_heap_allocate_lines(worker_count * sizeof *list->flags);
+    return list->flags ? WEFT_OK : WEFT_ERROR_MEMORY;
+}
+
+void weft_run_list_destroy(weft_run_list *list) {
+    pthread_mutex_destroy(&list->lock);
+    weft_heap_free(list->flags);
 }
 
 static void wake(weft_run_list *list, int count) {
@@ -26,8 +33,15 @@ void weft_run_list_stop(weft_run_list *list) {
     wake(list, INT_MAX);
 }
 
-static void wake_for(weft_run_list *list, uint64_t unit_count) {
-    if (atomic_load(&list->sleeper_count))
+static void wake_for(weft_run_list *list, uint32_t unit_count) {
+    const uint32_t sleeper_count = atomic_load(&list->sleeper_count);
+    if (sleeper_count == 0)
+        return;
+    /* For a job with work for all, it is not worth looking at the flags. */
+    const bool may_need_none = unit_count <= list->worker_count - sleeper_count;
+    for (uint32_t worker = 0; may_need_none && unit_count > 0 && worker < list->worker_count; worker++)
+        unit_count -= atomic_load(&list->flags[worker].is_searching);
+    if (unit_count > 0)
         wake(list, unit_count < WAKE_FAN_OUT ? (int)unit_count : WAKE_FAN_OUT);
 }
 
@@ -52,7 +66,7 @@ static uint32_t units_on_offer(const weft_cpu_job *job) {
 }
 
 void weft_run_list_prune(weft_run_list *list, uint32_t idle_count) {
-    if (idle_count <= list->most_idle || pthread_mutex_trylock(&list->lock) != 0)
+    if (idle_count <= list->worker_count + EXTRA_IDLE_JOBS || pthread_mutex_trylock(&list->lock) != 0)
         return;
     _Atomic(weft_cpu_job *) *link = &list->first;
     for (weft_cpu_job *job = atomic_load(link); job; job = atomic_load(link)) {
@@ -82,12 +96,12 @@ bool weft_run_list_has_other_work(weft_run_list *list, const weft_cpu_job *job) 
     return other != NULL;
 }
 
-/* Counts no further than it takes to decide how many workers to wake. */
-static uint32_t count_some_units(weft_run_list *list) {
+/* The units of all jobs but `ignored`. It counts no further than there are workers to take them. */
+static uint32_t count_some_units(weft_run_list *list, const weft_cpu_job *ignored) {
     uint32_t count = 0, idle_count = 0;
-    for (const weft_cpu_job *job = atomic_load(&list->first); job && count <= WAKE_FAN_OUT;
+    for (const weft_cpu_job *job = atomic_load(&list->first); job && count <= list->worker_count;
          job = atomic_load(&job->next_listed)) {
-        const uint32_t units = units_on_offer(job);
+        const uint32_t units = job == ignored ? 0 : units_on_offer(job);
         count += units;
         idle_count += units == 0;
     }
@@ -95,13 +109,19 @@ static uint32_t count_some_units(weft_run_list *list) {
     return count;
 }
 
-void weft_run_list_sleep(weft_run_list *list) {
+void weft_run_list_stop_searching(weft_run_list *list, uint32_t worker, const weft_cpu_job *taken) {
+    atomic_store(&list->flags[worker].is_searching, false);
+    if (atomic_load(&list->sleeper_count))
+        wake_for(list, count_some_units(list, taken));
+}
+
+void weft_run_list_sleep(weft_run_list *list, uint32_t worker) {
     const uint32_t wake_count = atomic_load(&list->wake_count);
+    atomic_store(&list->flags[worker].is_searching, false);
     atomic_fetch_add(&list->sleeper_count, 1);
-    if (!count_some_units(list) && !atomic_load(&list->is_stopping))
+    if (!count_some_units(list, NULL) && !atomic_load(&list->is_stopping))
         weft_futex_wait(&list->wake_count, wake_count, WEFT_FOREVER);
     atomic_fetch_sub(&list->sleeper_count, 1);
-    const uint32_t unit_count = count_some_units(list);
-    if (unit_count > 1)
-        wake_for(list, unit_count - 1);
+    weft_run_list_start_searching(list, worker);
+    wake_for(list, count_some_units(list, NULL));
 }

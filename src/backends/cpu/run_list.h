@@ -9,6 +9,11 @@
  * they join only at the front, and one that leaves keeps its link. So a reader may see a job twice, but never
  * misses one that stays. Whoever publishes and whoever unlists each write first and then read what the other
  * writes, and so do a publisher and a worker that is about to sleep: one of the two always notices.
+ *
+ * A worker that is awake and not running blocks is *searching*. A publisher wakes sleepers only for the units
+ * that searching workers cannot take, so a chain of small kernels does not keep every core spinning. A worker
+ * that stops searching may have been counted on for another job, and so wakes a sleeper for that in its
+ * place.
  */
 #ifndef WEFT_CPU_RUN_LIST_H
 #define WEFT_CPU_RUN_LIST_H
@@ -17,9 +22,15 @@
 
 #include <pthread.h>
 
+/* Only its own worker writes it, and others read it only while some worker sleeps. */
+typedef struct weft_search_flag {
+    _Alignas(WEFT_LINE_PAIR) _Atomic bool is_searching;
+} weft_search_flag;
+
 typedef struct weft_run_list {
     _Atomic(weft_cpu_job *) first;
-    uint32_t most_idle;
+    uint32_t worker_count;
+    weft_search_flag *flags; /* one for each worker */
     _Atomic bool is_stopping;
 
     _Alignas(WEFT_LINE_PAIR) _Atomic uint32_t sleeper_count;
@@ -27,7 +38,8 @@ typedef struct weft_run_list {
     pthread_mutex_t lock;
 } weft_run_list;
 
-void weft_run_list_init(weft_run_list *list, uint32_t worker_count);
+weft_status weft_run_list_init(weft_run_list *list, uint32_t worker_count);
+void weft_run_list_destroy(weft_run_list *list);
 /* Sets `is_stopping`, and wakes all workers. */
 void weft_run_list_stop(weft_run_list *list);
 
@@ -40,7 +52,16 @@ void weft_run_list_prune(weft_run_list *list, uint32_t idle_count);
 /* Whether a job other than this one has units left, and no calling thread to run them. */
 bool weft_run_list_has_other_work(weft_run_list *list, const weft_cpu_job *job);
 
-/* For a worker: sleeps until a job is announced, unless one is there already. May return early. */
-void weft_run_list_sleep(weft_run_list *list);
+/* The rest are for the worker with this index. */
+
+static inline void weft_run_list_start_searching(weft_run_list *list, uint32_t worker) {
+    atomic_store_explicit(&list->flags[worker].is_searching, true, memory_order_relaxed);
+}
+
+/* `taken` is the job whose blocks it is about to run, or NULL. */
+void weft_run_list_stop_searching(weft_run_list *list, uint32_t worker, const weft_cpu_job *taken);
+
+/* Sleeps until a job is announced, unless one is there already, and then searches. May return early. */
+void weft_run_list_sleep(weft_run_list *list, uint32_t worker);
 
 #endif

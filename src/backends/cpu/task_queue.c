@@ -11,6 +11,7 @@ enum {
     MAX_TASK_BYTES = HEADER_BYTES + WEFT_MAX_ARGUMENT_BYTES + WEFT_CACHE_LINE,
     /* A copy or fill is cut into blocks of this size. One block is done sooner than handed over. */
     TRANSFER_BLOCK_BYTES = 32 * 1024,
+    FEW_TASKS = 16,
 };
 
 enum { HOST_IDLE, HOST_RUN, HOST_STOP };
@@ -201,19 +202,22 @@ static void complete_task(weft_task_queue *queue, weft_task_queue **runnable) {
         push_runnable(runnable, queue);
 }
 
-static void run_queues(weft_task_queue *runnable) {
-    while (runnable) {
-        weft_task_queue *queue = runnable;
-        runnable = queue->next_waiting;
-        if (start_task(queue))
-            complete_task(queue, &runnable);
-    }
-}
-
-void weft_task_queue_finish_task(weft_task_queue *queue) {
+void weft_task_queue_finish_task(weft_task_queue *queue, weft_job_runner *runner) {
     weft_task_queue *runnable = NULL;
     complete_task(queue, &runnable);
-    run_queues(runnable);
+    uint64_t done_count = 0;
+    while (runnable) {
+        weft_task_queue *next = runnable;
+        runnable = next->next_waiting;
+        if (!start_task(next))
+            continue;
+        /* A long run of small copies keeps this thread from other queues' jobs, as a kernel would. */
+        if (++done_count == FEW_TASKS)
+            weft_job_runner_note_running(runner, &next->job);
+        complete_task(next, &runnable);
+    }
+    if (done_count >= FEW_TASKS)
+        weft_job_runner_note_running(runner, NULL);
 }
 
 static bool write_task(weft_task_queue *queue, const weft_task *task) {
@@ -245,7 +249,7 @@ uint64_t weft_task_queue_try_push(weft_task_queue *queue, const weft_task *task)
     }
     pthread_mutex_unlock(&queue->push_lock);
     if (was_idle && start_task(queue))
-        weft_task_queue_finish_task(queue);
+        weft_task_queue_finish_task(queue, NULL);
     return ticket;
 }
 
@@ -273,7 +277,7 @@ static void *run_host_functions(void *context) {
             continue;
         }
         weft_host_command_run(&running_task(queue)->host);
-        weft_task_queue_finish_task(queue);
+        weft_task_queue_finish_task(queue, NULL);
     }
 }
 

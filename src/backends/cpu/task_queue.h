@@ -96,8 +96,8 @@ void weft_task_queue_stop_host_thread(weft_task_queue *queue);
 /* Queues a copy of the task and gives its ticket; or gives 0 if the ring is full. */
 uint64_t weft_task_queue_try_push(weft_task_queue *queue, const weft_task *task);
 
-/* For the thread that finished the running task. */
-void weft_task_queue_finish_task(weft_task_queue *queue);
+/* For the thread that finished the running task. It starts the next ones. `runner` may be NULL. */
+void weft_task_queue_finish_task(weft_task_queue *queue, weft_job_runner *runner);
 
 static inline bool weft_task_point_is_reached(weft_task_point point) {
     return atomic_load(&point.queue->completed) >= point.ticket;

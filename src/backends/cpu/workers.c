@@ -87,6 +87,17 @@ static bool is_time_to_move_on(weft_job_runner *runner, const weft_cpu_job *job)
     return true;
 }
 
+/* A worker that stands by looks for work only now and then, so nobody may count on it. */
+static void note_running(weft_job_runner *runner, const weft_cpu_job *job) {
+    const worker *self = (worker *)runner;
+    if (self->is_standing_by)
+        return;
+    if (job)
+        weft_run_list_stop_searching(self->run_list, runner->slot, job);
+    else
+        weft_run_list_start_searching(self->run_list, runner->slot);
+}
+
 static bool has_lost_slot(const worker *self) {
     return !self->is_standing_by &&
            atomic_load_explicit(&self->slot->visits, memory_order_relaxed) != self->known_visits;
@@ -94,12 +105,15 @@ static bool has_lost_slot(const worker *self) {
 
 /* Runs one queue's jobs until it has none, or it is another's turn. Says whether it had any. */
 static bool serve(worker *self, weft_cpu_job *job) {
-    for (bool saw_work = false;; saw_work = true) {
+    for (bool saw_work = false, has_finished = false;; saw_work = true) {
         const weft_tagged_count published = atomic_load_explicit(&job->published, memory_order_acquire);
         if (!weft_units_in(published) || (self->is_standing_by && atomic_load(&job->caller_count)))
             return saw_work;
-        if (weft_cpu_job_work(job, published, &self->runner))
-            weft_task_queue_finish_task((weft_task_queue *)job);
+        /* A single block is best run where the last one ended, and its own worker may well be asleep. */
+        self->runner.is_patient = !has_finished || weft_units_in(published) > 1;
+        has_finished = weft_cpu_job_work(job, published, &self->runner);
+        if (has_finished)
+            weft_task_queue_finish_task((weft_task_queue *)job, &self->runner);
         if (self->runner.has_left || has_lost_slot(self) || is_time_to_move_on(&self->runner, job))
             return true;
     }
@@ -138,21 +152,23 @@ static uint32_t stand_by(worker *self) {
 
 static void *run_worker(void *context) {
     slot *own = context;
-    worker self = {.runner = {.slot = own->index, .is_patient = true, .should_leave = is_time_to_move_on},
-                   .slot = own,
-                   .run_list = &own->pool->run_list};
+    worker self = {
+        .runner = {.slot = own->index, .should_leave = is_time_to_move_on, .note_running = note_running},
+        .slot = own,
+        .run_list = &own->pool->run_list};
     spinner idle = {0};
-    weft_run_list_sleep(self.run_list);
+    weft_run_list_sleep(self.run_list, own->index);
     while (!atomic_load_explicit(&self.run_list->is_stopping, memory_order_relaxed)) {
         if (has_lost_slot(&self)) {
+            weft_run_list_stop_searching(self.run_list, own->index, NULL);
             self.is_standing_by = true;
             self.known_visits = stand_by(&self);
             self.is_standing_by = false;
-            weft_run_list_sleep(self.run_list);
+            weft_run_list_sleep(self.run_list, own->index);
         } else if (!serve_all(&self)) {
             if (spin(&idle))
                 continue;
-            weft_run_list_sleep(self.run_list);
+            weft_run_list_sleep(self.run_list, own->index);
         }
         idle = (spinner){0};
     }
@@ -180,8 +196,9 @@ weft_status weft_workers_create(uint32_t slot_count, weft_worker_pool **created)
         return WEFT_ERROR_MEMORY;
     pool->slot_count = slot_count;
     pthread_mutex_init(&pool->lock, NULL);
-    weft_run_list_init(&pool->run_list, slot_count);
-    const weft_status status = start_workers(pool);
+    weft_status status = weft_run_list_init(&pool->run_list, slot_count);
+    if (status == WEFT_OK)
+        status = start_workers(pool);
     if (status == WEFT_OK)
         *created = pool;
     else
@@ -199,6 +216,7 @@ void weft_workers_destroy(weft_worker_pool *pool) {
         next = queue->next_in_pool;
         weft_task_queue_destroy(queue);
     }
+    weft_run_list_destroy(&pool->run_list);
     pthread_mutex_destroy(&pool->lock);
     weft_heap_free(pool);
 }
@@ -290,7 +308,7 @@ static void help_until(weft_worker_pool *pool, weft_task_point point, weft_wait_
             weft_job_runner runner = {.slot = own ? own->index : 0,
                                       .is_patient = should_be_patient(own, published)};
             if (weft_cpu_job_work(&queue->job, published, &runner))
-                weft_task_queue_finish_task(queue);
+                weft_task_queue_finish_task(queue, &runner);
             idle = (spinner){0};
             continue;
         }
