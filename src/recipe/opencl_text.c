@@ -16,7 +16,7 @@ static const char taken_names[] =
     "radians rotate"
     " select shuffle sign smoothstep step ";
 
-static weft_token token_after(weft_token before) {
+static weft_token next_on_line(weft_token before) {
     const char *end = before.start + before.length;
     return weft_token_at(end + strspn(end, " \t"));
 }
@@ -48,10 +48,10 @@ size_t weft_opencl_respell(char *target, const char *text) {
     size_t length = 0;
     for (weft_token word = weft_token_at(text); word.length; word = weft_token_at(word.start + word.length)) {
         const bool is_long = weft_token_is(word, "long");
-        if (is_long && weft_token_is(token_after(word), "long"))
+        if (is_long && weft_token_is(next_on_line(word), "long"))
             continue;
-        if (is_long && weft_token_is(token_after(word), "double")) {
-            word = token_after(word);
+        if (is_long && weft_token_is(next_on_line(word), "double")) {
+            word = next_on_line(word);
             length = append(target, length, WEFT_OPENCL_LONG_DOUBLE, strlen(WEFT_OPENCL_LONG_DOUBLE));
         } else if (weft_token_is_number(word)) {
             length = append_number(target, length, word);

@@ -45,6 +45,24 @@ weft_token weft_token_at(const char *start) {
     return (weft_token){start, (size_t)(end - start)};
 }
 
+weft_token weft_token_from(const char *text) {
+    text += strspn(text, " \t\r\n");
+    return *text == '#' ? (weft_token){text, strcspn(text, "\n")} : weft_token_at(text);
+}
+
+weft_token weft_token_after(weft_token token) {
+    return weft_token_from(token.start + token.length);
+}
+
+weft_token weft_token_skip_brackets(weft_token token) {
+    for (int depth = 0; token.length; token = weft_token_after(token)) {
+        depth += (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
+        if (depth <= 0)
+            break;
+    }
+    return token;
+}
+
 bool weft_token_is(weft_token token, const char *text) {
     return token.length == strlen(text) && memcmp(token.start, text, token.length) == 0;
 }

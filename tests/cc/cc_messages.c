@@ -40,6 +40,16 @@ TEST(a_warning_is_shown_once) {
     scratch_run(1, WEFT_CC, ONE_TARGET, "-Wall", "-Werror", "set.c");
 }
 
+TEST(remarks_that_were_asked_for_are_shown) {
+    write_kernel("set.c", "", "arg.x[i] = 1;");
+#ifdef __clang__
+    const char *flag = "-Rpass=loop-vectorize";
+#else
+    const char *flag = "-fopt-info-vec";
+#endif
+    assert_contains(scratch_run(0, WEFT_CC, ONE_TARGET, flag, "set.c"), "vectorized");
+}
+
 TEST(summing_a_struct_is_one_error_in_the_collective) {
     write_block_kernel("typedef struct { float a, b; } tile, value;", "32",
                        "WEFT_BLOCK_SUM(block, i, 4, arg.given);");
@@ -126,6 +136,7 @@ TEST(what_c_leaves_to_the_compiler_gets_a_warning) {
 }
 
 TEST_MAIN_NO_DEVICE(scratch_test(an_error_is_shown_once_with_its_line), scratch_test(a_warning_is_shown_once),
+                    scratch_test(remarks_that_were_asked_for_are_shown),
                     scratch_test(summing_a_struct_is_one_error_in_the_collective),
                     scratch_test(a_missing_address_space_is_found_at_build_time),
                     scratch_test(a_helper_without_its_mark_is_explained),

@@ -129,7 +129,7 @@ step_makefile() {
     export PKG_CONFIG_PATH="$prefix/$LIBDIR/pkgconfig"
     make
     make --question || fail "make has more to do after a build"
-    ! make --question --what-if="$(pwd -P)/ramp_start.h" || fail "the depfile misses a header"
+    ! make --question --what-if=ramp_start.h || fail "the depfile misses a header"
     rm ./*.c ./*.h
 }
 

@@ -28,7 +28,7 @@ static const char machine_flags_for_cpu[] =
     "-mharden-sls=* -mcmodel=* -mtls-dialect=* -m*outline-atomics -mno-red-zone -mfentry";
 
 static const char for_cpu[] =
-    "-[WfgO]* -w -p -pg -pedantic -pedantic-errors --coverage --param* -specs=* --sysroot=* "
+    "-[WfgOR]* -w -p -pg -pedantic -pedantic-errors --coverage --param* -specs=* --sysroot=* "
     "-isysroot* -B* -Xclang -Xassembler --target=*";
 
 /* Programs that are built with these cannot call the library, or cannot run the vector code. */
@@ -57,6 +57,8 @@ static const char inherited[] =
 
 static const char with_side_files[] = "--coverage -ftest-coverage -fprofile-* -gsplit-dwarf* -fstack-usage "
                                       "-fdump-* -fsave-optimization-record*";
+
+static const char with_remarks[] = "-fopt-info* -R* -f*-report*";
 
 static bool matches(const char *flag, const char *patterns) {
     const word_list list = words_split(patterns, " ");
@@ -195,4 +197,8 @@ bool flags_check(const cc_options *options, bool has_gpu_targets) {
 
 bool flags_make_side_files(const cc_options *options) {
     return first_match(&options->cpu_flags, with_side_files) != NULL;
+}
+
+bool flags_ask_for_remarks(const cc_options *options) {
+    return first_match(&options->cpu_flags, with_remarks) != NULL;
 }

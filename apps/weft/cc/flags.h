@@ -25,4 +25,7 @@ bool flags_check(const cc_options *options, bool has_gpu_targets);
 /* Whether the flags make the compiler write files beside its object, as --coverage does. */
 bool flags_make_side_files(const cc_options *options);
 
+/* Whether the C compiler is asked to print more than errors and warnings, as with -fopt-info. */
+bool flags_ask_for_remarks(const cc_options *options);
+
 #endif

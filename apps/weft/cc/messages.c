@@ -1,6 +1,7 @@
 #include "messages.h"
 
 #include "diagnostic.h"
+#include "flags.h"
 #include "recipe/opencl_text.h"
 #include "support/text.h"
 
@@ -165,7 +166,7 @@ static void show_placeless_warnings(const job *source, word_list *seen) {
 void messages_show_warnings(const build_plan *plan) {
     word_list seen = {0};
     for (const job *source = plan->jobs.items; source < plan->jobs.items + plan->jobs.count; source++) {
-        if (plan->options->verbose) {
+        if (plan->options->verbose || flags_ask_for_remarks(plan->options)) {
             fputs(source->messages, stderr);
             continue;
         }

@@ -154,6 +154,7 @@ static void examine_atomics(weft_opencl_hardware *device) {
 static void examine_floats(weft_opencl_hardware *device) {
     cl_device_id handle = device->handle;
     device->has_double = weft_opencl_number(handle, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    device->reorders_sums = device->is_cpu && has_extension(handle, "cl_intel_vec_len_hint");
     device->has_ieee_floats =
         has_all(handle, CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST);
     if (has_all(handle, CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))

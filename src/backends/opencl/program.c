@@ -47,14 +47,19 @@ static cl_int build(const weft_opencl_device *state, cl_program program) {
                                       NULL);
 }
 
+static char *replace_text(char *old, char *new_text) {
+    weft_heap_free(old);
+    return new_text;
+}
+
 static char *make_source(const weft_opencl_hardware *hardware, const weft_kernel *kernel,
                          const weft_image *image) {
-    char *whole = weft_opencl_portable_source((const char *)image->data);
-    if (!whole || weft_opencl_runs_every_kernel(hardware))
-        return whole;
-    char *slice = weft_opencl_slice(whole, kernel->name, hardware->has_double);
-    weft_heap_free(whole);
-    return slice;
+    char *source = weft_opencl_portable_source((const char *)image->data);
+    if (source && !weft_opencl_runs_every_kernel(hardware))
+        source = replace_text(source, weft_opencl_slice(source, kernel->name, hardware->has_double));
+    if (source && hardware->reorders_sums)
+        source = replace_text(source, weft_opencl_keep_loops_scalar(source));
+    return source;
 }
 
 static weft_status build_from_source(weft_device *device, const weft_kernel *kernel, const weft_image *image,

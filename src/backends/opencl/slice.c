@@ -29,26 +29,6 @@ static bool is_directive(weft_token token) {
     return *token.start == '#';
 }
 
-/* The next token from `text` on that is not white space. A directive is one token. */
-static weft_token token_from(const char *text) {
-    text += strspn(text, " \t\r\n");
-    return *text == '#' ? (weft_token){text, strcspn(text, "\n")} : weft_token_at(text);
-}
-
-static weft_token token_after(weft_token token) {
-    return token_from(token.start + token.length);
-}
-
-/* The bracket that closes `token`, or `token` itself if it opens none. */
-static weft_token skip_brackets(weft_token token) {
-    for (int depth = 0; token.length; token = token_after(token)) {
-        depth += (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
-        if (depth <= 0)
-            break;
-    }
-    return token;
-}
-
 /* Words such as __attribute__ and _Static_assert are followed by brackets too. */
 static bool may_be_declared(weft_token token) {
     const char *text = token.start;
@@ -61,7 +41,7 @@ static declaration read_declaration(weft_token token) {
     declaration found = {.start = token.start};
     weft_token last_name = {0}, previous = {"", 0};
     bool is_always_kept = false, has_value = false;
-    for (; token.length && *token.start != ';'; previous = token, token = token_after(token)) {
+    for (; token.length && *token.start != ';'; previous = token, token = weft_token_after(token)) {
         const char first = *token.start;
         if (first == '(' && !found.name.length && may_be_declared(previous)) {
             found.name = previous;
@@ -75,7 +55,7 @@ static declaration read_declaration(weft_token token) {
         /* Others may need a type that it defines, or a second name that it declares. */
         is_always_kept = is_always_kept || weft_token_is(token, "typedef") || first == ',' ||
                          (first == '{' && !found.is_function && !has_value);
-        token = skip_brackets(token);
+        token = weft_token_skip_brackets(token);
         if (first == '{' && found.is_function && !is_always_kept)
             break;
     }
@@ -88,13 +68,13 @@ static declaration read_declaration(weft_token token) {
 /* Returns their count, and writes them unless `declarations` is NULL. */
 static size_t read_declarations(const char *source, declaration *declarations) {
     size_t count = 0;
-    for (weft_token token = token_from(source); token.length; count++) {
+    for (weft_token token = weft_token_from(source); token.length; count++) {
         const declaration found = is_directive(token)
                                       ? (declaration){.start = token.start, .end = token.start + token.length}
                                       : read_declaration(token);
         if (declarations)
             declarations[count] = found;
-        token = token_from(found.end);
+        token = weft_token_from(found.end);
     }
     return count;
 }
@@ -133,7 +113,8 @@ static void keep_all_named(outline *self, weft_token name) {
 static bool is_entry_of(weft_token name, const char *kernel_name) {
     const size_t prefix = strlen("weft_entry_");
     return name.length > prefix && strncmp(name.start, "weft_entry_", prefix) == 0 &&
-           weft_token_is((weft_token){name.start + prefix, name.length - prefix}, kernel_name);
+           (!kernel_name ||
+            weft_token_is((weft_token){name.start + prefix, name.length - prefix}, kernel_name));
 }
 
 static void keep_what_is_needed(outline *self, const char *kernel_name) {
@@ -195,7 +176,8 @@ static bool is_double_constant(weft_token token) {
 static void add_without_double(output *self, const declaration *kept) {
     const char *copied = kept->start;
     weft_token before[2] = {{"", 0}, {"", 0}};
-    for (weft_token token = token_from(kept->start); token.start < kept->end; token = token_after(token)) {
+    for (weft_token token = weft_token_from(kept->start); token.start < kept->end;
+         token = weft_token_after(token)) {
         const bool is_cast = weft_token_is(before[0], "float") && weft_token_is(before[1], ")");
         const bool is_constant = kept->is_function && !is_cast && is_double_constant(token);
         if (is_constant || weft_token_is(token, "double")) {

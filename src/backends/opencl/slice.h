@@ -12,7 +12,8 @@
 
 /*
  * A copy of `source` without the functions and constants that the kernel does not name, directly or through
- * others. Lines keep their numbers. Free it with weft_heap_free; NULL for lack of memory.
+ * others. With no name, all kernels are kept. Lines keep their numbers. Free it with weft_heap_free; NULL for
+ * lack of memory.
  */
 char *weft_opencl_slice(const char *source, const char *kernel_name, bool has_double);
 

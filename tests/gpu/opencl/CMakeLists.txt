@@ -11,6 +11,10 @@ if(NOT WEFT_OPENCL_INCLUDE_DIR)
 endif()
 weft_add_test(opencl_source LABEL interop SOURCES source.c INTERNAL NO_DEVICE)
 
+# For .ci/other-gpus.
+_weft_add_program(opencl_text tests opencl_text SOURCES text.c LIBRARIES weft_static weft_support)
+target_include_directories(opencl_text PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 find_library(WEFT_OPENCL_LOADER libOpenCL.so.1)
 add_mock_driver(mock_opencl OpenCL ${WEFT_OPENCL_INCLUDE_DIR} mock.c mock_devices.c mock_rest.c)
 target_compile_definitions(mock_opencl PRIVATE REAL_LOADER="${WEFT_OPENCL_LOADER}")

@@ -1,5 +1,6 @@
-/* Build logs from compilers that follow line markers, and from one that does not. */
+/* The text that a device's compiler is given, and the way from its log back to the user's lines. */
 #include "backends/opencl/source.h"
+#include "backends/opencl/slice.h"
 #include "core/heap.h"
 #include "harness/test.h"
 
@@ -35,5 +36,53 @@ TEST(other_logs_are_passed_on) {
                         "opencl:0 could not build user.kernel.c: no words for it");
 }
 
-TEST_MAIN_NO_DEVICE(cmocka_unit_test(a_line_of_the_whole_text_becomes_the_users_file_and_line),
+static void expect_text(char *text, const char *expected) {
+    assert_string_equal(text, expected);
+    weft_heap_free(text);
+}
+
+TEST(a_slice_keeps_types_lines_and_what_its_kernel_names) {
+    static const char source[] = "typedef struct __attribute__((packed)) { int a; } pair;\n"
+                                 "int used(int), also_declared;\n"
+                                 "static int table[2] = {1, 2};\n"
+                                 "static int unused_table[] = {3};\n"
+                                 "__attribute__((unused)) int used(int x) { return table[x]; }\n"
+                                 "int spare(void) {\n"
+                                 "#pragma unroll\n"
+                                 "#line 20\n"
+                                 "  for (;;) used('}'); }\n"
+                                 "void weft_entry_one(void) { used(0); }\n"
+                                 "void weft_entry_one_more(void) { spare(); }\n";
+    expect_text(weft_opencl_slice(source, "one", true),
+                "typedef struct __attribute__((packed)) { int a; } pair;\n"
+                "int used(int), also_declared;\n"
+                "static int table[2] = {1, 2};\n"
+                "\n"
+                "__attribute__((unused)) int used(int x) { return table[x]; }\n"
+                "\n\n#line 20\n\n"
+                "void weft_entry_one(void) { used(0); }\n"
+                "\n");
+}
+
+TEST(without_double_its_type_and_constants_get_a_stand_in) {
+    char *slice = weft_opencl_slice(
+        "void weft_entry_k(double *p) { f(1., .5e-3, 0x1p3, 1.F, 0x1p3f, 0xE, 10, (float)0.1); }", "k",
+        false);
+    assert_contains(slice, "(weft_needs_double *p) { f((weft_needs_double){0}, (weft_needs_double){0}, "
+                           "(weft_needs_double){0}, 1.F, 0x1p3f, 0xE, 10, (float)0.1); }");
+    weft_heap_free(slice);
+}
+
+#define SCALAR "_Pragma(\"clang loop vectorize(disable)\") "
+
+TEST(every_kind_of_loop_can_be_kept_scalar) {
+    expect_text(
+        weft_opencl_keep_loops_scalar("for (;;) do { format(\"for\"); } while (a(b)); while (c) d();"),
+        SCALAR "for (;;) " SCALAR "do { format(\"for\"); } while (a(b)); " SCALAR "while (c) d();");
+}
+
+TEST_MAIN_NO_DEVICE(cmocka_unit_test(a_slice_keeps_types_lines_and_what_its_kernel_names),
+                    cmocka_unit_test(without_double_its_type_and_constants_get_a_stand_in),
+                    cmocka_unit_test(every_kind_of_loop_can_be_kept_scalar),
+                    cmocka_unit_test(a_line_of_the_whole_text_becomes_the_users_file_and_line),
                     cmocka_unit_test(other_logs_are_passed_on))
