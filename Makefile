@@ -5,6 +5,7 @@
 #   make test       builds and runs the tests
 #   make install    into PREFIX (/usr/local by default)
 #   make package    a .deb and a tarball, in build/
+#   make wheel      a manylinux wheel of pyweft, in build/wheel
 #   make clean
 
 BUILD ?= build
@@ -17,7 +18,7 @@ simulated := $(BUILD)/simulated
 EVENTS ?= $(simulated)
 export EVENTS DEVICE PREFIX
 
-.PHONY: all run test install package clean configured
+.PHONY: all run test install package wheel clean configured
 .NOTPARALLEL:
 
 all: configured
@@ -40,6 +41,13 @@ install: all
 
 package: $(BUILD)/packages.test all
 	cd $(BUILD) && cpack
+
+wheel: $(BUILD)/packages.build $(BUILD)/packages.wheel
+	rm -rf $(BUILD)/wheel
+	python3 -m venv $(BUILD)/wheel/tools
+	$(BUILD)/wheel/tools/bin/pip install --quiet auditwheel patchelf
+	$(BUILD)/wheel/tools/bin/pip wheel --no-deps --wheel-dir $(BUILD)/wheel/untagged .
+	cd $(BUILD)/wheel && PATH="$$PWD/tools/bin:$$PATH" auditwheel repair --wheel-dir . untagged/*.whl
 
 clean:
 	[ ! -f $(BUILD)/CMakeCache.txt ] || rm -r $(BUILD)

@@ -1,0 +1,170 @@
+"""Finding the buffers of Awkward arrays, Arrow data and data frames, so that a table can be laid over them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _core
+from ._array import Array
+from ._jagged import Jagged
+from ._schema import Field, Schema
+from ._table import Table, scalar_bytes
+
+
+class Lists(NamedTuple):
+    """Row i is `values[starts[i] : stops[i]]`. Without stops, `starts` has one more element, and each ends a row."""
+
+    values: Any
+    starts: Any
+    stops: Any = None
+
+
+def library_of(data: Any) -> str:
+    return type(data).__module__.partition(".")[0]
+
+
+def awkward_buffers(node: Any, name: str) -> Any:
+    """An array, or Lists of one, for a node of an Awkward layout."""
+    if node.is_numpy:
+        return node.data
+    if node.is_option and not node.is_indexed and node.mask_as_bool(valid_when=True).all():
+        return awkward_buffers(node.content[: node.length], name)  # Parquet marks most columns as optional
+    if node.is_regular and node.content.is_numpy:
+        return node.content.data[: node.length * node.size].reshape(node.length, node.size)
+    if node.is_list and not node.is_regular:
+        values = awkward_buffers(node.content, name)
+        if isinstance(values, Lists):
+            raise TypeError(f"{name!r} has lists within lists, and a jagged column has one level")
+        if hasattr(node, "offsets"):
+            return Lists(values, node.offsets.data)
+        return Lists(values, node.starts.data, node.stops.data[: node.length])
+    if node.is_option and not node.mask_as_bool(valid_when=True).all():
+        raise TypeError(f"{name!r} has missing values: use awkward.fill_none or awkward.drop_none first")
+    if node.is_indexed:
+        raise ValueError(
+            f"{name!r} is a lazy selection, which cannot be shared: awkward.to_packed makes a copy that can"
+        )
+    raise TypeError(f"{name!r} is an Awkward {type(node).__name__}, and not numbers or lists of them")
+
+
+def arrow_buffers(column: Any, name: str) -> Any:
+    """The same for a pyarrow array."""
+    import pyarrow
+
+    kinds = pyarrow.types
+    if isinstance(column, pyarrow.ChunkedArray):
+        if column.num_chunks > 1:
+            raise ValueError(f"{name!r} has {column.num_chunks} chunks: view each batch, or use combine_chunks()")
+        column = column.chunk(0) if column.num_chunks else pyarrow.array([], column.type)
+    if column.null_count:
+        raise ValueError(f"{name!r} has {column.null_count} nulls, which a table cannot hold")
+    if kinds.is_integer(column.type) or kinds.is_floating(column.type):
+        return column.to_numpy(zero_copy_only=True)
+    if kinds.is_fixed_size_list(column.type):
+        return arrow_buffers(column.flatten(), name).reshape(len(column), column.type.list_size)
+    if kinds.is_list(column.type) or kinds.is_large_list(column.type):
+        return Lists(
+            arrow_buffers(column.values, name), column.offsets.to_numpy() if len(column) else np.zeros(1, np.int32)
+        )
+    if kinds.is_list_view(column.type) or kinds.is_large_list_view(column.type):
+        starts = column.offsets.to_numpy()
+        return Lists(arrow_buffers(column.values, name), starts, starts + column.sizes.to_numpy())
+    raise TypeError(f"{name!r} has the Arrow type {column.type}, whose memory no field of a table can share")
+
+
+def buffers_of(column: Any, name: str) -> Any:
+    if isinstance(column, Jagged):
+        column = column._as_ranges()
+    if isinstance(column, tuple) and len(column) in (2, 3):
+        return Lists(column[-1], *column[:-1])
+    library = library_of(column)
+    if library == "awkward":
+        import awkward
+
+        return awkward_buffers(awkward.to_layout(awkward.materialize(column)), name)
+    if library == "pyarrow":
+        return arrow_buffers(column, name)
+    if library == "pandas":
+        if not isinstance(column.dtype, np.dtype):
+            return buffers_of(column.array.__arrow_array__(), name)
+        return column.to_numpy(copy=False)
+    return column
+
+
+def arrow_fields(column: Any) -> dict[str, Any]:
+    """The fields of an array of structs, or of lists of them, each as an array or as Lists."""
+    import pyarrow
+
+    if isinstance(column, pyarrow.ChunkedArray):
+        if column.num_chunks != 1:
+            raise ValueError(f"the data have {column.num_chunks} chunks: view each one, or use combine_chunks()")
+        column = column.chunk(0)
+    is_list = pyarrow.types.is_list(column.type) or pyarrow.types.is_large_list(column.type)
+    records = column.values if is_list else column
+    if not pyarrow.types.is_struct(records.type):
+        raise TypeError(f"a table needs named fields, and the Arrow type {column.type} has none")
+    if column.null_count or records.null_count:
+        raise ValueError("the data have nulls, which a table cannot hold")
+    fields = {field.name: records.field(field.name) for field in records.type}
+    return (
+        {name: type(column).from_arrays(column.offsets, field) for name, field in fields.items()} if is_list else fields
+    )
+
+
+def columns_of(data: Any) -> tuple[Any, list[str]]:
+    """Something that gives a column for each name, and those names."""
+    library = library_of(data)
+    if library == "awkward":
+        return data, list(data.fields)
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return data, list(data.dtype.names)
+    if library == "pyarrow":
+        return (data, data.column_names) if hasattr(data, "column_names") else columns_of(arrow_fields(data))
+    if isinstance(data, Mapping | Table) or library == "pandas":
+        return data, list(data.keys())
+    if hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__"):
+        import pyarrow
+
+        return columns_of(pyarrow.table(data))
+    raise TypeError(
+        f"a table must be a pyweft.Table, Awkward or Arrow data, a data frame or a mapping, not {type(data).__name__}"
+    )
+
+
+def describe_column(field: Field, column: Any) -> tuple[int, _core.OverlayField]:
+    """The number of rows, and the field as the extension takes it."""
+    buffers = buffers_of(column, field.name)
+    if isinstance(buffers, Lists) != (field.role == "jagged"):
+        wanted = "lists" if field.role == "jagged" else "one element for each row, not lists"
+        raise TypeError(f"{field.name!r} needs {wanted}")
+    if not isinstance(buffers, Lists):
+        data = _core.wrap(buffers, field.name)
+        return len(data), (field.name, data, None, None)
+    values, starts = _core.wrap(buffers.values, field.name), _core.wrap(buffers.starts, f"the offsets of {field.name}")
+    stops: Array | None = None if buffers.stops is None else _core.wrap(buffers.stops, f"the stops of {field.name}")
+    return max(0, len(starts) - (stops is None)), (field.name, values, starts, stops)
+
+
+def view_table(schema: Schema, data: Any, scalars: Mapping[str, Any]) -> Table:
+    columns, names = columns_of(data)
+    if unknown := set(scalars) - set(schema._names("scalar")):
+        raise TypeError(f"table {schema.name!r} has no scalar {min(unknown)!r}")
+    rows: list[int] = []
+    fields: list[_core.OverlayField] = []
+    for field in schema.fields.values():
+        if field.role == "scalar":
+            if field.name in scalars or field.name in names:
+                value = scalars[field.name] if field.name in scalars else columns[field.name]
+                fields.append((field.name, _core.wrap(scalar_bytes(field, value), field.name), None, None))
+        elif field.name in names:
+            count, described = describe_column(field, columns[field.name])
+            rows.append(count)
+            fields.append(described)
+        else:
+            raise KeyError(
+                f"table {schema.name!r} needs {field.name!r}, and the data have {', '.join(map(str, names))}"
+            )
+    return Table(schema, _core.lay_overlay(schema._handle, rows[0] if rows else 0, tuple(fields)))

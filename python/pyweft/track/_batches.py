@@ -1,0 +1,144 @@
+"""Reading events from Parquet files in batches, for many threads at once."""
+
+from __future__ import annotations
+
+import os
+import queue
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._columns import find_name
+from ._settings import PathName
+
+# A batch is one thread's work and one output file. This many hits take about 50 MB on their way through.
+HITS_PER_BATCH = 1_000_000
+
+# With a buffer, pyarrow reads a large row group piece by piece, and not all at once.
+READ_BUFFER_BYTES = 1 << 20
+
+
+class Batch(NamedTuple):
+    path: Path
+    first_row: int
+    records: Any  # a pyarrow.RecordBatch, with a row for each event
+
+    def event_ids(self) -> Any:
+        if "event_id" in self.records.schema.names:
+            return self.records["event_id"]
+        return np.arange(self.first_row, self.first_row + len(self.records), dtype=np.uint32)
+
+    def flatten(self) -> tuple[dict[str, Any], Any]:
+        """Each list column as one array, and the offsets of the events in them."""
+        import pyarrow.compute
+
+        lists = {name: self.records[name] for name in self.records.schema.names if name != "event_id"}
+        counts = {name: pyarrow.compute.list_value_length(column) for name, column in lists.items()}
+        first, *others = counts
+        for name, lengths in counts.items():
+            if lengths.null_count:
+                raise ValueError(f"an event has null for its {name!r}")
+        for name in others:
+            if not np.array_equal(counts[name], counts[first]):
+                raise ValueError(f"an event has lists of different lengths in {first!r} and {name!r}")
+        return {name: column.flatten() for name, column in lists.items()}, np.cumsum([0, *counts[first].to_pylist()])
+
+
+def find_files(source: PathName | Iterable[PathName]) -> list[Path]:
+    if not isinstance(source, str | os.PathLike):
+        return [path for each in source for path in find_files(each)]
+    path = Path(source)
+    if not path.is_dir():
+        return [path]
+    path = path / "tracker_hits" if (path / "tracker_hits").is_dir() else path
+    files = sorted(each for each in path.glob("*.parquet") if not each.name.startswith((".", "_")))
+    if not files:
+        raise FileNotFoundError(f"'{path}' has no .parquet files, and no folder tracker_hits of them")
+    return files
+
+
+class HitsFile:
+    """A file with a row for each event, and a list column for each property of the hits."""
+
+    def __init__(self, path: Path) -> None:
+        import pyarrow.parquet
+
+        try:
+            self.metadata = pyarrow.parquet.read_metadata(path)
+        except pyarrow.ArrowInvalid as error:
+            raise ValueError(f"'{path}' cannot be read as Parquet: {error}") from None
+        self.path = path
+        self.schema = self.metadata.schema.to_arrow_schema()
+
+    def has(self, name: str) -> bool:
+        return find_name(name, self.schema.names) is not None
+
+    def choose(self, names: Iterable[str]) -> list[str]:
+        """What the file calls these columns. The others, the truth among them, are never read."""
+        chosen = []
+        for name in dict.fromkeys(names):
+            found = find_name(name, self.schema.names)
+            if found is None:
+                raise KeyError(f"'{self.path}' needs a column {name!r}, and has {', '.join(self.schema.names)}")
+            if not hasattr(self.schema.field(found).type, "value_field"):
+                raise TypeError(f"'{self.path}' needs a row for each event, with a list in {found!r}")
+            chosen.append(found)
+        return chosen + ["event_id"] * self.has("event_id")
+
+    def count_hits(self, group: int) -> int:
+        chunks = self.metadata.row_group(group)
+        columns = map(chunks.column, range(chunks.num_columns))
+        name = find_name("x", self.schema.names)
+        return int(next(each.num_values for each in columns if each.path_in_schema.split(".")[0] == name))
+
+    def read(self, columns: list[str], groups: Sequence[int], first_row: int, events: int) -> Iterator[Batch]:
+        """Batches of that many events."""
+        import pyarrow.parquet
+
+        options = {"metadata": self.metadata, "buffer_size": READ_BUFFER_BYTES, "pre_buffer": False}
+        try:
+            with pyarrow.parquet.ParquetFile(self.path, **options) as file:
+                for records in file.iter_batches(events, groups, columns):
+                    yield Batch(self.path, first_row, records)
+                    first_row += len(records)
+        except (OSError, pyarrow.ArrowInvalid) as error:
+            raise OSError(f"cannot read '{self.path}': {error}") from None
+
+    def readers(self, columns: list[str], most_events: int) -> Iterator[Iterator[Batch]]:
+        """One for each run of row groups that fills a batch. Different threads can use them at the same time."""
+        groups: list[int] = []
+        first_row = rows = hits = 0
+        for group in range(self.metadata.num_row_groups):
+            groups.append(group)
+            rows += self.metadata.row_group(group).num_rows
+            hits += self.count_hits(group)
+            if rows and (hits >= HITS_PER_BATCH or rows >= most_events or group + 1 == self.metadata.num_row_groups):
+                batches = max(hits // HITS_PER_BATCH, rows // most_events, 1)
+                yield self.read(columns, groups, first_row, -(-rows // batches))
+                groups, first_row, rows, hits = [], first_row + rows, 0, 0
+
+
+class SharedReaders:
+    """Hands out the batches of all readers. A thread takes the latest that is idle, so few are open at a time."""
+
+    def __init__(self, readers: Sequence[Iterator[Batch]]) -> None:
+        self._unfinished = set(readers)
+        self._idle: queue.LifoQueue[Iterator[Batch] | None] = queue.LifoQueue()
+        for reader in reversed(readers):
+            self._idle.put(reader)
+        self.is_stopped = False
+
+    def stop(self) -> None:
+        self.is_stopped = True
+        self._idle.put(None)
+
+    def take(self) -> Batch | None:
+        while self._unfinished and not self.is_stopped and (reader := self._idle.get()) is not None:
+            if (batch := next(reader, None)) is not None:
+                self._idle.put(reader)
+                return batch
+            self._unfinished.remove(reader)
+        self._idle.put(None)  # wakes the next thread that waits, which does the same
+        return None

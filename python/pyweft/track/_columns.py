@@ -1,0 +1,116 @@
+"""Reading users' columns, of any library and any number type, into the tracker's tables."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import _core
+from .._array import asarray
+from .._foreign import columns_of, library_of
+from .._schema import Schema
+from .._table import Table
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
+
+SCHEMAS = {schema.name.removeprefix("weft_track_"): schema for schema in map(Schema._wrap, _core.track_schemas())}
+
+# What ACTS and ColliderML call the columns that TrackML has too.
+OTHER_NAMES = {
+    "hit_id": "measurement_id",
+    "module_id": "surface_id",
+    "x": "global_x",
+    "y": "global_y",
+    "z": "global_z",
+    "var_u": "var_local0",
+    "var_v": "var_local1",
+    "ch0": "channel0",
+    "ch1": "channel1",
+    "q": "charge",
+}
+
+
+def find_name(name: str, names: list[str]) -> str | None:
+    return next((each for each in (name, OTHER_NAMES.get(name)) if each in names), None)
+
+
+def to_host(column: Any, label: str) -> NDArray[Any]:
+    if library_of(column) == "pyarrow":
+        if hasattr(column.type, "value_field"):  # lists, one for each event
+            if len(column) != 1:
+                raise ValueError(f"{label} has the lists of {len(column)} events: give one, as table.slice(row, 1)")
+            column = column[0].values if column[0].is_valid else column
+        if column.null_count:
+            raise ValueError(f"{label} has {column.null_count} nulls")
+    elif isinstance(column, np.ndarray) and np.any(getattr(column, "mask", False)):
+        raise ValueError(f"{label} has masked values")
+    elif not isinstance(column, np.ndarray) and library_of(column) != "awkward" and hasattr(column, "__dlpack__"):
+        return asarray(column).numpy()
+    return np.asarray(column)
+
+
+def check_whole_numbers(values: NDArray[Any], wanted: np.dtype[Any], label: str) -> None:
+    """A float above 2 ** its mantissa's bits may be the rounded form of another id."""
+    most = np.iinfo(wanted).max
+    if values.dtype.kind == "f":
+        most = min(most, 2 ** (np.finfo(values.dtype).nmant + 1) - 1)
+    elif not values.size or (values.min() >= 0 and int(values.max()) <= most):
+        return
+    is_bad = ~((values >= 0) & (values <= most) & (values % 1 == 0))
+    if is_bad.any():
+        row = int(is_bad.argmax())
+        raise ValueError(
+            f"{label} needs whole numbers from 0 to {most} when it is {values.dtype}, and row {row} is {values[row]}"
+        )
+
+
+class Columns:
+    """A mapping, a data frame, or Arrow or Awkward data. All columns that are read must be equally long."""
+
+    def __init__(self, data: Any, subject: str) -> None:
+        self._columns, self._names = columns_of(data)
+        self._subject = subject
+        self._rows: int | None = None
+
+    def __contains__(self, name: str) -> bool:
+        return find_name(name, self._names) is not None
+
+    def read(self, name: str, dtype: DTypeLike) -> NDArray[Any]:
+        """A contiguous array of that type. Floats are rounded to it, and integers must fit."""
+        found = find_name(name, self._names)
+        if found is None:
+            raise KeyError(f"the {self._subject} need a column {name!r}, and have {', '.join(map(str, self._names))}")
+        label = f"column {found!r} of the {self._subject}"
+        values, wanted = to_host(self._columns[found], label), np.dtype(dtype)
+        if values.ndim != 1 or values.dtype.kind not in "iuf":
+            raise TypeError(f"{label} must be numbers in one dimension, not {values.dtype} of shape {values.shape}")
+        if self._rows not in (None, len(values)):
+            raise ValueError(f"{label} has {len(values)} rows, and the other columns {self._rows}")
+        self._rows = len(values)
+        if wanted.kind == "u" and not np.can_cast(values.dtype, wanted):
+            with np.errstate(invalid="ignore"):
+                check_whole_numbers(values, wanted, label)
+        return np.ascontiguousarray(values, wanted)
+
+    def read_fields(self, schema: str, *optional: str, **known: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        """The columns of one of the tracker's tables, but for absent `optional` ones. `known` ones are not read."""
+        return {
+            name: known[name] if name in known else self.read(name, field.dtype)
+            for name, field in SCHEMAS[schema].fields.items()
+            if name not in optional or name in self
+        }
+
+
+def make_table(schema: str, columns: Mapping[str, NDArray[Any]]) -> Table:
+    """One of the tracker's tables, as a copy that no other thread can change. Columns that are left out are 0."""
+    lengths = {len(column) for column in columns.values()}
+    if len(lengths) != 1:
+        raise ValueError(f"the {schema} have columns of different lengths: {sorted(lengths)}")
+    rows = lengths.pop()
+    table = SCHEMAS[schema]._create(rows, rows, 0, "serial")
+    for name, column in columns.items():
+        np.asarray(table._storage.array(name, "data", rows))[:] = column
+    return table
