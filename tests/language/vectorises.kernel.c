@@ -58,3 +58,19 @@ WEFT_DEFINE_REDUCTION(sum_moments, i, arg, point, add, {0}, POINTER(const float,
     const point term = {arg.x[i], arg.x[i] * arg.x[i]};
     return term;
 }
+
+WEFT_FUNCTION int32_t checked_length(weft_block block, int32_t length) {
+    if (!weft_assert(block, length <= 1000))
+        length = 0;
+    return length;
+}
+
+/* A helper's assertion does not make the code round it count as never run. */
+WEFT_DEFINE_KERNEL(double_rows, block, arg, POINTER(float, values), POINTER(const int32_t, lengths),
+                   VALUE(int32_t, rows)) {
+    WEFT_BLOCKS(block, row, arg.rows) {
+        const int32_t length = checked_length(block, arg.lengths[row]);
+        WEFT_LANES(block, i, length) /* vectorises */
+            arg.values[row * 1000 + i] *= 2;
+    }
+}

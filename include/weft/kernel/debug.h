@@ -20,9 +20,10 @@
 #ifdef WEFT_NO_ASSERT
 #define weft_assert(block, condition) weft_detail_holds(sizeof(!(condition)) > 0)
 #else
-#define weft_assert(block, condition)                                                                  \
-    weft_detail_holds((condition) || weft_detail_fail(WEFT_DETAIL_FAULT_OF(block), __LINE__, __FILE__, \
-                                                      sizeof __FILE__ - 1, #condition))
+#define weft_assert(block, condition)         \
+    weft_detail_holds(                        \
+        __builtin_expect(!!(condition), 1) || \
+        weft_detail_fail(WEFT_DETAIL_FAULT_OF(block), __LINE__, __FILE__, sizeof __FILE__ - 1, #condition))
 #endif
 
 #endif
