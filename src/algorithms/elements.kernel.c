@@ -21,11 +21,6 @@ WEFT_KERNEL(weft_fill_units, block, arg) {
     }
 }
 
-WEFT_FUNCTION uint64_t offset_of(weft_walk walk, uint64_t index) {
-    const uint64_t tile = index >> walk.tile_shift;
-    return tile * walk.tile_stride + (index - (tile << walk.tile_shift)) * walk.element_bytes;
-}
-
 WEFT_KERNEL(weft_move_elements, block, arg) {
     const uint64_t source_length = weft_length_of(arg.source_count, arg.source_live);
     WEFT_FOR(block, i, weft_length_of(arg.count, arg.live)) {
@@ -33,14 +28,10 @@ WEFT_KERNEL(weft_move_elements, block, arg) {
                                : arg.index_bytes == sizeof(uint32_t)
                                    ? ((const WEFT_GLOBAL uint32_t *)arg.indices)[i]
                                    : ((const WEFT_GLOBAL uint64_t *)arg.indices)[i];
-        const uint32_t present_bytes = index < source_length ? arg.source_walk.element_bytes : 0;
+        const bool exists = index < source_length;
         WEFT_GLOBAL char *target = arg.target + offset_of(arg.target_walk, i);
-        const WEFT_GLOBAL char *source =
-            present_bytes ? arg.source + offset_of(arg.source_walk, index) : target;
-        move_unit(target, source, arg.unit, present_bytes > 0);
-        for (uint32_t done = arg.unit; done < arg.target_walk.element_bytes; done += arg.unit)
-            move_unit(target + done, done < present_bytes ? source + done : target, arg.unit,
-                      done < present_bytes);
+        move_element(target, exists ? arg.source + offset_of(arg.source_walk, index) : target,
+                     arg.target_walk.element_bytes, arg.unit, exists);
     }
 }
 

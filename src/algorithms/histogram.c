@@ -3,7 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_BINS = 1 << 30 };
+enum {
+    MOST_BINS = 1 << 30,
+    OWN_COUNTS_PART = 16, /* the cores' own counts take at most this part of the source's size */
+};
 
 /* A division keeps whole numbers at a bin's edge in that bin. Where a product is exact too, it is faster. */
 static void choose_scale(weft_count_bins_32_arguments *arguments) {
@@ -16,7 +19,7 @@ static void choose_scale(weft_count_bins_32_arguments *arguments) {
 }
 
 static void count_bins(weft_job *job, weft_span counts, weft_span source, double low, double high) {
-    const weft_span numbers = weft_job_numbers(job, source, false);
+    const weft_span numbers = weft_job_input(job, source, false);
     weft_count_bins_32_arguments arguments = {
         .count = source.count,
         .live = source.live,
@@ -24,14 +27,19 @@ static void count_bins(weft_job *job, weft_span counts, weft_span source, double
         .low = low,
         .high = high,
         .bins = (int32_t)counts.count,
+        .reads_bytes = numbers.type == WEFT_TYPE_UINT8,
         .is_signed = !weft_type_is_unsigned(numbers.type),
         .is_real = weft_type_is_real(numbers.type),
     };
     choose_scale(&arguments);
     arguments.counts = weft_job_allocate(job, counts.count, sizeof(uint64_t));
+    /* Cores that add to the same counts spend their time passing cache lines to and fro. */
+    const uint64_t strips = weft_job_strips(job, source.count), own_counts = strips * (counts.count + 1);
+    if (weft_job_is_on_cpu(job) && strips > 1 && counts.count > WEFT_SHARED_BINS &&
+        own_counts * sizeof(uint32_t) <= source.count * source.element_bytes / OWN_COUNTS_PART)
+        arguments.own_counts = weft_job_allocate(job, own_counts, sizeof(uint32_t));
     weft_job_zero(job, arguments.counts, counts.count * sizeof(uint64_t));
-    WEFT_JOB_LAUNCH(job, weft_count_bins, numbers.element_bytes,
-                    weft_blocks(weft_job_strips(job, source.count)), &arguments);
+    WEFT_JOB_LAUNCH(job, weft_count_bins, weft_word_bytes(numbers.type), weft_blocks(strips), &arguments);
 
     weft_span low_bytes = weft_array(arguments.counts, counts.type, counts.count);
     low_bytes.tile_rows = 1;

@@ -90,14 +90,15 @@ weft_span weft_job_array_like(weft_job *job, weft_span model);
 void weft_job_move(weft_job *job, weft_span target, weft_span source, const weft_span *indices);
 /* `source` as an array, and a copy of it if `must_copy`. */
 weft_span weft_job_input(weft_job *job, weft_span source, bool must_copy);
-/* The same, but bytes are widened to words. */
-weft_span weft_job_numbers(weft_job *job, weft_span source, bool must_copy);
 /* An array to write in the place of `target`, and its move to there. */
 weft_span weft_job_output(weft_job *job, weft_span target);
 void weft_job_deliver(weft_job *job, weft_span target, weft_span written);
 
 /* The widest access that suits all of a span's addresses and sizes: 1, 4 or 8 bytes. */
 uint32_t weft_span_unit(weft_span span);
+/* Whether each element is one such access, and follows the one before. */
+bool weft_span_is_array_of_units(weft_span span);
+weft_walk weft_span_walk(weft_span span);
 
 /* reduce.c */
 
@@ -119,6 +120,11 @@ weft_order weft_order_where(uint32_t type, uint32_t comparison, uint64_t value, 
 
 static inline bool weft_type_is_real(uint32_t type) {
     return type == WEFT_TYPE_FLOAT || type == WEFT_TYPE_DOUBLE;
+}
+
+/* The words that kernels hold numbers of this type in. Bytes are widened as they are read. */
+static inline uint32_t weft_word_bytes(uint32_t type) {
+    return type == WEFT_TYPE_INT64 || type == WEFT_TYPE_UINT64 || type == WEFT_TYPE_DOUBLE ? 8 : 4;
 }
 
 static inline bool weft_type_is_unsigned(uint32_t type) {

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static weft_walk walk_of(weft_span span) {
+weft_walk weft_span_walk(weft_span span) {
     if (span.tile_rows == 0)
         return (weft_walk){span.element_bytes, 0, span.element_bytes};
     return (weft_walk){span.tile_stride, (uint32_t)__builtin_ctzll(span.tile_rows), span.element_bytes};
@@ -17,7 +17,7 @@ uint32_t weft_span_unit(weft_span span) {
                                           : 1;
 }
 
-static bool is_array_of_units(weft_span span) {
+bool weft_span_is_array_of_units(weft_span span) {
     return span.tile_stride == span.tile_rows * span.element_bytes &&
            weft_span_unit(span) == span.element_bytes;
 }
@@ -38,8 +38,8 @@ void weft_job_move(weft_job *job, weft_span target, weft_span source, const weft
         .indices = indices ? indices->first : NULL,
         .source_count = source.count,
         .source_live = source.live,
-        .target_walk = walk_of(target),
-        .source_walk = walk_of(source),
+        .target_walk = weft_span_walk(target),
+        .source_walk = weft_span_walk(source),
         .index_bytes = leader->element_bytes,
         .unit = (uint32_t)weft_detail_smaller(weft_span_unit(target), weft_span_unit(source)),
     };
@@ -47,24 +47,15 @@ void weft_job_move(weft_job *job, weft_span target, weft_span source, const weft
 }
 
 weft_span weft_job_input(weft_job *job, weft_span source, bool must_copy) {
-    if (is_array_of_units(source) && !must_copy)
+    if (weft_span_is_array_of_units(source) && !must_copy)
         return source;
     const weft_span array = weft_job_array_like(job, source);
     weft_job_move(job, array, source, NULL);
     return array;
 }
 
-weft_span weft_job_numbers(weft_job *job, weft_span source, bool must_copy) {
-    if (source.type != WEFT_TYPE_UINT8)
-        return weft_job_input(job, source, must_copy);
-    const weft_span words =
-        weft_job_array_like(job, weft_span_follow(weft_array(NULL, WEFT_TYPE_UINT32, 0), source));
-    weft_job_move(job, words, source, NULL);
-    return words;
-}
-
 weft_span weft_job_output(weft_job *job, weft_span target) {
-    return is_array_of_units(target) ? target : weft_job_array_like(job, target);
+    return weft_span_is_array_of_units(target) ? target : weft_job_array_like(job, target);
 }
 
 void weft_job_deliver(weft_job *job, weft_span target, weft_span written) {
@@ -102,7 +93,7 @@ weft_status weft_fill_span(weft_queue *queue, weft_span target, const void *valu
     weft_job_check_span(&job, "the target", target);
     weft_job_require(&job, value_bytes == target.element_bytes, WEFT_ERROR_ARGUMENT,
                      "the value has %zu bytes, but an element %" PRIu32, value_bytes, target.element_bytes);
-    if (weft_job_is_well(&job) && is_array_of_units(target))
+    if (weft_job_is_well(&job) && weft_span_is_array_of_units(target))
         fill_units(&job, target, value, value_bytes);
     else if (weft_job_is_well(&job))
         fill_from_scratch(&job, target, value);

@@ -47,7 +47,7 @@ WEFT_FUNCTION uint64_t weft_pieces_in(uint64_t count, uint64_t piece) {
     VALUE(uint32_t, unit)
 WEFT_DECLARE_KERNEL(weft_fill_units, WEFT_FILL_UNITS);
 
-/* `indices` is optional. A source element that is shorter than the target's is padded with zeros. */
+/* `indices` is optional. */
 #define WEFT_MOVE_ELEMENTS(VALUE, POINTER, VIEW) \
     WEFT_LENGTH(VALUE, POINTER)                  \
     POINTER(char, target)                        \
@@ -89,7 +89,10 @@ WEFT_DECLARE_FOR_WORDS(weft_sum_runs, WEFT_SCAN);
 WEFT_DECLARE_FOR_WORDS(weft_scan_runs, WEFT_SCAN);
 WEFT_DECLARE_FOR_WORDS(weft_scan_tiles, WEFT_SCAN);
 
-/* With no `source`, the target gets indices of `index_bytes`. */
+/*
+ * With no `source`, the target gets indices of `index_bytes`. If `unit` is 0, the source and the target are
+ * arrays of words; otherwise their elements are of any size and lie as the walks say.
+ */
 #define WEFT_SELECT(VALUE, POINTER, VIEW) \
     WEFT_LENGTH(VALUE, POINTER)           \
     POINTER(void, target)                 \
@@ -99,22 +102,31 @@ WEFT_DECLARE_FOR_WORDS(weft_scan_tiles, WEFT_SCAN);
     POINTER(uint64_t, selected)           \
     VALUE(uint64_t, capacity)             \
     VALUE(weft_order, order)              \
+    VALUE(weft_walk, target_walk)         \
+    VALUE(weft_walk, source_walk)         \
     VALUE(uint32_t, is_inverted)          \
-    VALUE(uint32_t, index_bytes)
+    VALUE(uint32_t, tests_bytes)          \
+    VALUE(uint32_t, index_bytes)          \
+    VALUE(uint32_t, unit)
 WEFT_DECLARE_FOR_WORDS(weft_count_strips, WEFT_SELECT);
 WEFT_DECLARE_FOR_WORDS(weft_select_strips, WEFT_SELECT);
 WEFT_DECLARE_FOR_WORDS(weft_select_tiles, WEFT_SELECT);
 
-/* A number from `low` up to `high` goes to bin (number - low) * factor / divisor. */
+/*
+ * A number from `low` up to `high` goes to bin (number - low) * factor / divisor. `own_counts` is NULL, or
+ * has bins + 1 counts for each block of a CPU.
+ */
 #define WEFT_COUNT_BINS(VALUE, POINTER, VIEW) \
     WEFT_LENGTH(VALUE, POINTER)               \
     POINTER(uint64_t, counts)                 \
+    POINTER(uint32_t, own_counts)             \
     POINTER(const void, source)               \
     VALUE(double, low)                        \
     VALUE(double, high)                       \
     VALUE(double, factor)                     \
     VALUE(double, divisor)                    \
     VALUE(int32_t, bins)                      \
+    VALUE(uint32_t, reads_bytes)              \
     VALUE(uint32_t, is_signed)                \
     VALUE(uint32_t, is_real)
 WEFT_DECLARE_FOR_WORDS(weft_count_bins, WEFT_COUNT_BINS);
@@ -144,14 +156,19 @@ WEFT_DECLARE_FOR_WORDS(weft_scatter_strips, WEFT_SORT_STRIPS);
     VALUE(uint32_t, strips)
 WEFT_DECLARE_KERNEL(weft_sum_digits, WEFT_SUM_DIGITS);
 
-/* `census` has a row of digits for each pass, and the statuses one for each tile. */
+/*
+ * `census` has a row of digits for each pass, and the statuses one for each tile. A status has 32 bits, or in
+ * the kernels for long sorts 64.
+ */
 #define WEFT_SORT_TILES(VALUE, POINTER, VIEW) \
     WEFT_SORT_PASS(VALUE, POINTER)            \
-    POINTER(uint32_t, census)                 \
-    POINTER(uint32_t, statuses)               \
-    POINTER(uint32_t, next_statuses)
+    POINTER(uint64_t, census)                 \
+    POINTER(void, statuses)                   \
+    POINTER(void, next_statuses)
 WEFT_DECLARE_FOR_WORDS(weft_take_census, WEFT_SORT_TILES);
 WEFT_DECLARE_FOR_WORDS(weft_sweep_keys, WEFT_SORT_TILES);
 WEFT_DECLARE_FOR_WORDS(weft_sweep_pairs, WEFT_SORT_TILES);
+WEFT_DECLARE_FOR_WORDS(weft_sweep_many_keys, WEFT_SORT_TILES);
+WEFT_DECLARE_FOR_WORDS(weft_sweep_many_pairs, WEFT_SORT_TILES);
 
 #endif

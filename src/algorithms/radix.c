@@ -49,12 +49,15 @@ static void sort_in_tiles(weft_job *job, const passes *all) {
     const weft_span keys = all->sort.source;
     const uint64_t key_bytes = keys.count * keys.element_bytes,
                    tiles = weft_pieces_in(key_bytes, WEFT_SWEEP_TILE_BYTES);
-    const size_t row_bytes = WEFT_DIGITS * sizeof(uint32_t);
-    uint32_t *census = weft_job_allocate(job, all->count + 2 * tiles, row_bytes);
+    /* The padding of the last tile is counted too. */
+    const bool is_long = (keys.count + WEFT_SWEEP_TILE_BYTES) >> WEFT_SWEEP_COUNT_BITS != 0;
+    const size_t census_bytes = (size_t)all->count * WEFT_DIGITS * sizeof(uint64_t),
+                 status_bytes = tiles * WEFT_DIGITS * (is_long ? sizeof(uint64_t) : sizeof(uint32_t));
+    uint64_t *census = weft_job_allocate(job, census_bytes + 2 * status_bytes, 1);
     if (!weft_job_is_well(job))
         return;
-    uint32_t *statuses[2] = {census + all->count * WEFT_DIGITS, census + (all->count + tiles) * WEFT_DIGITS};
-    weft_job_zero(job, census, (all->count + tiles) * row_bytes);
+    char *statuses[2] = {(char *)census + census_bytes, (char *)census + census_bytes + status_bytes};
+    weft_job_zero(job, census, census_bytes + status_bytes);
     for (uint32_t pass = 0; pass < all->count; pass++) {
         const weft_sweep_pairs_32_arguments arguments = {PASS_ARGUMENTS(all, pass), .census = census,
                                                          .statuses = statuses[pass % 2],
@@ -62,7 +65,11 @@ static void sort_in_tiles(weft_job *job, const passes *all) {
         if (pass == 0)
             WEFT_JOB_LAUNCH(job, weft_take_census, keys.element_bytes,
                             weft_blocks(weft_job_strips(job, keys.count)), &arguments);
-        if (all->sort.target_values)
+        if (is_long && all->sort.target_values)
+            WEFT_JOB_LAUNCH(job, weft_sweep_many_pairs, keys.element_bytes, weft_blocks(tiles), &arguments);
+        else if (is_long)
+            WEFT_JOB_LAUNCH(job, weft_sweep_many_keys, keys.element_bytes, weft_blocks(tiles), &arguments);
+        else if (all->sort.target_values)
             WEFT_JOB_LAUNCH(job, weft_sweep_pairs, keys.element_bytes, weft_blocks(tiles), &arguments);
         else
             WEFT_JOB_LAUNCH(job, weft_sweep_keys, keys.element_bytes, weft_blocks(tiles), &arguments);
@@ -80,8 +87,7 @@ void weft_job_radix_sort(weft_job *job, weft_radix_sort sort) {
         spare.values = weft_job_allocate(job, sort.source.count, sizeof(uint32_t));
     all.written[(all.count - 1) % 2] = (arrays){sort.target, sort.target_values};
     all.written[all.count % 2] = spare;
-    /* The padding of the last tile is counted too. */
-    if (weft_job_has_warps(job) && (sort.source.count + WEFT_SWEEP_TILE_BYTES) >> WEFT_SWEEP_COUNT_BITS == 0)
+    if (weft_job_has_warps(job))
         sort_in_tiles(job, &all);
     else
         sort_in_strips(job, &all);

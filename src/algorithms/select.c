@@ -23,10 +23,37 @@ static void launch_selection(weft_job *job, select_arguments arguments, size_t w
     WEFT_JOB_LAUNCH(job, weft_select_strips, word_bytes, weft_blocks(strips), &arguments);
 }
 
-/* Selects into an array whose `live` receives the count: from `source`, or indices if that is NULL. */
-static void select_into(weft_job *job, weft_span output, const weft_span *source, weft_condition condition) {
+static bool is_array_of(weft_span span, size_t word_bytes) {
+    return weft_span_is_array_of_units(span) && span.element_bytes == word_bytes;
+}
+
+static void set_condition(select_arguments *arguments, weft_condition condition) {
+    const uint32_t type = condition.tested.type;
+    uint64_t value = 0;
+    if (condition.value)
+        memcpy(&value, condition.value, condition.tested.element_bytes);
+    arguments->tests_bytes = type == WEFT_TYPE_UINT8;
+    arguments->order = weft_order_where(arguments->tests_bytes ? WEFT_TYPE_UINT32 : type,
+                                        condition.comparison, value, &arguments->is_inverted);
+}
+
+static void set_source(select_arguments *arguments, weft_span target, weft_span source, size_t word_bytes) {
+    arguments->source = source.first;
+    arguments->target_walk = weft_span_walk(target);
+    arguments->source_walk = weft_span_walk(source);
+    if (!is_array_of(target, word_bytes) || !is_array_of(source, word_bytes))
+        arguments->unit = (uint32_t)weft_detail_smaller(weft_span_unit(target), weft_span_unit(source));
+}
+
+/* Selects from `source`, or indices if that is NULL. */
+static void select_elements(weft_job *job, weft_span target, const weft_span *source,
+                            weft_condition condition, uint64_t *selected) {
+    const size_t word_bytes = weft_word_bytes(condition.tested.type);
+    target.count = weft_detail_smaller(target.count, condition.tested.count);
+    target.live = weft_job_result(job, selected, sizeof *selected, condition.tested.live);
+    const weft_span output = source ? target : weft_job_output(job, target);
     const weft_span tested =
-        weft_job_numbers(job, condition.tested, weft_spans_overlap(output, condition.tested));
+        weft_job_input(job, condition.tested, weft_spans_overlap(output, condition.tested));
     select_arguments arguments = {.count = tested.count,
                                   .live = tested.live,
                                   .target = output.first,
@@ -34,41 +61,15 @@ static void select_into(weft_job *job, weft_span output, const weft_span *source
                                   .selected = output.live,
                                   .capacity = output.count,
                                   .index_bytes = output.element_bytes};
+    set_condition(&arguments, condition);
     if (source && memcmp(source, &condition.tested, sizeof *source) == 0)
-        arguments.source = tested.first;
+        set_source(&arguments, output, tested, word_bytes);
     else if (source)
-        arguments.source = weft_job_input(job, *source, weft_spans_overlap(output, *source)).first;
-    uint64_t value = 0;
-    if (condition.value)
-        memcpy(&value, condition.value, condition.tested.element_bytes);
-    arguments.order = weft_order_where(tested.type, condition.comparison, value, &arguments.is_inverted);
-    launch_selection(job, arguments, tested.element_bytes);
-}
-
-/* For elements of another size than the tested words. */
-static void select_by_gathering(weft_job *job, weft_span target, weft_span source, weft_condition condition) {
-    const weft_type index_type = source.count <= UINT32_MAX ? WEFT_TYPE_UINT32 : WEFT_TYPE_UINT64;
-    const weft_span indices =
-        weft_job_array_like(job, weft_span_follow(weft_array(NULL, index_type, 0), target));
-    if (weft_spans_overlap(target, source))
-        source = weft_job_input(job, source, true);
-    select_into(job, indices, NULL, condition);
-    weft_job_move(job, target, source, &indices);
-}
-
-static void select_elements(weft_job *job, weft_span target, const weft_span *source,
-                            weft_condition condition, uint64_t *selected) {
-    const size_t word_bytes =
-        condition.tested.element_bytes == sizeof(uint64_t) ? sizeof(uint64_t) : sizeof(uint32_t);
-    target.count = weft_detail_smaller(target.count, condition.tested.count);
-    target.live = weft_job_result(job, selected, sizeof *selected, condition.tested.live);
-    if (source && source->element_bytes != word_bytes) {
-        select_by_gathering(job, target, *source, condition);
-    } else {
-        const weft_span output = weft_job_output(job, target);
-        select_into(job, output, source, condition);
-        weft_job_deliver(job, target, output);
-    }
+        set_source(&arguments, output,
+                   weft_spans_overlap(output, *source) ? weft_job_input(job, *source, true) : *source,
+                   word_bytes);
+    launch_selection(job, arguments, word_bytes);
+    weft_job_deliver(job, target, output);
     weft_job_deliver_result(job, selected, target.live, sizeof *selected);
 }
 

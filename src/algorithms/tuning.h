@@ -22,6 +22,7 @@ enum {
     WEFT_DIGITS = 1 << WEFT_DIGIT_BITS,
     WEFT_LEAST_STRIP = 8192, /* elements that are worth waking a core for */
     WEFT_LONG_STRIP = 65536,
+    WEFT_SHARED_BINS = 4096,    /* of a histogram, which a block can count in its shared memory */
     WEFT_SORT_STRIP_LANES = 32, /* where lanes are threads, each sorts a strip */
 };
 
@@ -40,7 +41,7 @@ enum {
     WEFT_SWEEP_LANES = 384,
     WEFT_SWEEP_LANE_BYTES = 80,
     WEFT_SWEEP_TILE_BYTES = WEFT_SWEEP_LANES * WEFT_SWEEP_LANE_BYTES,
-    WEFT_SWEEP_COUNT_BITS = 30, /* of a status; longer sorts go by strips */
+    WEFT_SWEEP_COUNT_BITS = 30, /* of a status of 32 bits */
 };
 
 /* The algorithms for each row of a jagged span. */

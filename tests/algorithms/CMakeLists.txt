@@ -2,7 +2,7 @@ add_library(algorithm_test_support STATIC numbers.c)
 target_link_libraries(algorithm_test_support PUBLIC weft_test_harness)
 target_include_directories(algorithm_test_support PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
-foreach(name reduce scan select histogram sort columns rows jagged bad_rows)
+foreach(name reduce scan select histogram sort columns large rows jagged bad_rows)
     weft_add_test(algorithm_${name} LABEL scopes SOURCES ${name}.c LIBRARIES algorithm_test_support)
 endforeach()
 weft_add_test(algorithm_reductions LABEL scopes SOURCES reductions.c KERNELS reductions.kernel.c)

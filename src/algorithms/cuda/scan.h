@@ -19,7 +19,7 @@ WEFT_FUNCTION word scan_rows(vector *rows, bool is_inclusive) {
 #pragma unroll
         for (int k = 0; k < VECTOR; k++)
             own += rows[row].words[k];
-        const word through_lane = scan_words_in_warp(own);
+        const word through_lane = scan_in_warp(own);
         word sum = carry + through_lane - own;
 #pragma unroll
         for (int k = 0; k < VECTOR; k++) {

@@ -11,10 +11,23 @@ enum {
     SELECT_ITEMS = WEFT_SELECT_ROWS * VECTOR,
 };
 
-typedef ARGUMENTS_OF(weft_select_tiles) select_arguments;
-
 WEFT_FUNCTION int offset_of_item(int item) {
     return item / VECTOR * WARP_ROW + item % VECTOR;
+}
+
+/* As load_rows, with a byte for each word. */
+WEFT_FUNCTION void load_bytes(vector *rows, const uint8_t *tile, int first, int count) {
+    if (count == SELECT_TILE && (size_t)tile % sizeof(uint32_t) == 0) {
+#pragma unroll
+        for (int item = 0; item < SELECT_ITEMS; item++)
+            rows[item / VECTOR].words[item % VECTOR] =
+                *(const uint32_t *)(tile + first + item / VECTOR * WARP_ROW) >> 8 * (item % VECTOR) & 0xFF;
+        return;
+    }
+#pragma unroll
+    for (int item = 0; item < SELECT_ITEMS; item++)
+        rows[item / VECTOR].words[item % VECTOR] =
+            first + offset_of_item(item) < count ? (tile + first)[offset_of_item(item)] : 0;
 }
 
 /* A bit for each of the lane's items that is kept. */
@@ -41,7 +54,7 @@ WEFT_FUNCTION void pack_items(word *packed, const vector *rows, uint32_t marks) 
 #pragma unroll
         for (int row = base; row < base + 4 && row < WEFT_SELECT_ROWS; row++)
             own += __popc(marks & ((1U << VECTOR) - 1) << row * VECTOR) << 8 * (row - base);
-        const uint32_t through_lane = scan_counts_in_warp(own);
+        const uint32_t through_lane = scan_in_warp(own);
         const uint32_t before = through_lane - own, totals = __shfl_sync(ALL_LANES, through_lane, WARP - 1);
 #pragma unroll
         for (int row = base; row < base + 4 && row < WEFT_SELECT_ROWS; row++) {
@@ -59,11 +72,11 @@ WEFT_FUNCTION void pack_items(word *packed, const vector *rows, uint32_t marks) 
 /* Replaces the tested words by what is to be written: other words, or indices within the tile. */
 WEFT_FUNCTION void load_payload(const select_arguments *arg, vector *rows, uint64_t start, int first,
                                 int count) {
-    if (!arg->source) {
+    if (!arg->source || arg->unit) {
 #pragma unroll
         for (int item = 0; item < SELECT_ITEMS; item++)
             rows[item / VECTOR].words[item % VECTOR] = first + offset_of_item(item);
-    } else if (arg->source != arg->tested) {
+    } else if (arg->source != arg->tested || arg->tests_bytes) {
         load_rows(rows, WEFT_SELECT_ROWS, (const word *)arg->source + start, first, WARP_ROW, count,
                   count == SELECT_TILE, 0);
     }
@@ -72,7 +85,11 @@ WEFT_FUNCTION void load_payload(const select_arguments *arg, vector *rows, uint6
 WEFT_FUNCTION void write_packed(const select_arguments *arg, const word *packed, int kept, uint64_t place,
                                 uint64_t start) {
     const int fitting = part_before(arg->capacity, place, kept);
-    if (arg->source) {
+    if (arg->unit) {
+#pragma unroll 1
+        for (int i = lane_in_warp(); i < fitting; i += WARP)
+            move_kept(*arg, place + i, start + packed[i]);
+    } else if (arg->source) {
         word *target = (word *)arg->target + place;
         const int misalignment =
             (size_t)target / sizeof(word) % WARP; /* each store then stays in its cache line */
@@ -97,10 +114,13 @@ WEFT_FUNCTION void select_tile(const select_arguments *arg) {
     const int count = part_before(length, start, SELECT_TILE), warp = warp_in_block();
     const int first = warp * WEFT_SELECT_ROWS * WARP_ROW + lane_in_warp() * VECTOR;
     vector rows[WEFT_SELECT_ROWS];
-    load_rows(rows, WEFT_SELECT_ROWS, (const word *)arg->tested + start, first, WARP_ROW, count,
-              count == SELECT_TILE, 0);
+    if (WORD_BITS == 32 && arg->tests_bytes)
+        load_bytes(rows, (const uint8_t *)arg->tested + start, first, count);
+    else
+        load_rows(rows, WEFT_SELECT_ROWS, (const word *)arg->tested + start, first, WARP_ROW, count,
+                  count == SELECT_TILE, 0);
     const uint32_t marks = mark_items(arg, rows, first, count);
-    const uint32_t through_lane = scan_counts_in_warp(__popc(marks));
+    const uint32_t through_lane = scan_in_warp(__popc(marks));
     if (lane_in_warp() == WARP - 1)
         of_warps[warp] = through_lane;
     load_payload(arg, rows, start, first, count);

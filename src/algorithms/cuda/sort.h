@@ -16,8 +16,13 @@ enum {
     SWEEP_WARPS = WEFT_SWEEP_LANES / WARP,
 };
 
-#define DIGIT_OWN (1U << WEFT_SWEEP_COUNT_BITS)
-#define DIGIT_RUNNING (2U << WEFT_SWEEP_COUNT_BITS)
+/*
+ * A digit's status in a tile is 0, then its count there, then its count up to and with that tile. The top two
+ * bits say which. `position` is the type of a status and of a place in the target: uint32_t, which is faster,
+ * or uint64_t for sorts of 2^30 keys and more.
+ */
+#define DIGIT_OWN ((position)1 << (8 * sizeof(position) - 2))
+#define DIGIT_RUNNING (2 * DIGIT_OWN)
 #define DIGIT_SUM (DIGIT_OWN - 1)
 
 typedef ARGUMENTS_OF(weft_sweep_pairs) sweep_arguments;
@@ -37,7 +42,7 @@ WEFT_FUNCTION void take_census(const ARGUMENTS_OF(weft_take_census) * arg) {
     for (int i = threadIdx.x; i < MOST_PASSES * WEFT_DIGITS; i += WEFT_CENSUS_LANES)
         counts[i / WEFT_DIGITS][i % WEFT_DIGITS] = 0;
     __syncthreads();
-    for (uint32_t start = blockIdx.x * CENSUS_TILE; start < length; start += gridDim.x * CENSUS_TILE) {
+    for (uint64_t start = blockIdx.x * CENSUS_TILE; start < length; start += gridDim.x * CENSUS_TILE) {
         const int count = part_before(length, start, CENSUS_TILE), first = threadIdx.x * VECTOR,
                   stride = WEFT_CENSUS_LANES * VECTOR;
         vector rows[WEFT_CENSUS_ROWS];
@@ -53,34 +58,36 @@ WEFT_FUNCTION void take_census(const ARGUMENTS_OF(weft_take_census) * arg) {
     __syncthreads();
     for (int i = threadIdx.x; i < MOST_PASSES * WEFT_DIGITS; i += WEFT_CENSUS_LANES) {
         if (counts[i / WEFT_DIGITS][i % WEFT_DIGITS])
-            atomicAdd(&arg->census[i], counts[i / WEFT_DIGITS][i % WEFT_DIGITS]);
+            weft_atomic_add(&arg->census[i], (uint64_t)counts[i / WEFT_DIGITS][i % WEFT_DIGITS], WEFT_GRID,
+                            WEFT_RELAXED);
     }
 }
 
-typedef struct sweep_shared {
+template <typename position> struct sweep_shared {
     union {
         word ranks[SWEEP_TILE];
         uint32_t values[SWEEP_TILE];
     };
     uint32_t next[SWEEP_WARPS][WEFT_DIGITS]; /* each warp's counts, then its next place in the tile */
-    uint32_t shifts[WEFT_DIGITS];            /* from a place in the tile to the place in the target */
-    uint32_t of_warps[2][WEFT_DIGITS / WARP];
-} sweep_shared;
+    position shifts[WEFT_DIGITS];            /* from a place in the tile to the place in the target */
+    position of_warps[2][WEFT_DIGITS / WARP];
+};
 
 /* This block's tile, and a lane's part in it: item i is at `first + i * WARP`. */
-typedef struct sweep {
+template <typename position> struct sweep {
     const sweep_arguments *arg;
-    sweep_shared *shared;
-    uint32_t start, mask;
+    sweep_shared<position> *shared;
+    position start;
+    uint32_t mask;
     int first, count;
-} sweep;
+};
 
-WEFT_FUNCTION uint32_t digit_of_rank(sweep tile, word rank) {
+template <typename position> WEFT_FUNCTION uint32_t digit_of_rank(sweep<position> tile, word rank) {
     return (uint32_t)(rank >> tile.arg->shift) & tile.mask;
 }
 
 /* The last tile is padded with the greatest rank, which the stable order leaves at the very end. */
-WEFT_FUNCTION void load_ranks(sweep tile, word *ranks) {
+template <typename position> WEFT_FUNCTION void load_ranks(sweep<position> tile, word *ranks) {
     const word *source = (const word *)tile.arg->source + tile.start + tile.first;
     const word padding = bits_of_rank(tile.arg->order, ~(word)0);
 #pragma unroll
@@ -91,7 +98,8 @@ WEFT_FUNCTION void load_ranks(sweep tile, word *ranks) {
         ranks[i] = rank_of(tile.arg->order, ranks[i]);
 }
 
-WEFT_FUNCTION void count_digits_in_warp(sweep tile, const word *ranks) {
+template <typename position>
+WEFT_FUNCTION void count_digits_in_warp(sweep<position> tile, const word *ranks) {
     uint32_t *counts = tile.shared->next[warp_in_block()];
 #pragma unroll
     for (int digit = 0; digit < WEFT_DIGITS; digit += WARP)
@@ -103,8 +111,8 @@ WEFT_FUNCTION void count_digits_in_warp(sweep tile, const word *ranks) {
 }
 
 /* The sum over the digits below this lane's. Every lane of the block calls it. */
-WEFT_FUNCTION uint32_t sum_of_lower_digits(uint32_t *of_warps, uint32_t own) {
-    uint32_t sum = scan_counts_in_warp(own);
+template <typename position> WEFT_FUNCTION position sum_of_lower_digits(position *of_warps, position own) {
+    position sum = scan_in_warp(own);
     if (threadIdx.x < WEFT_DIGITS && lane_in_warp() == WARP - 1)
         of_warps[warp_in_block()] = sum;
     __syncthreads();
@@ -114,13 +122,17 @@ WEFT_FUNCTION uint32_t sum_of_lower_digits(uint32_t *of_warps, uint32_t own) {
     return sum - own;
 }
 
-WEFT_FUNCTION void publish_digit(sweep tile, uint32_t status) {
-    weft_atomic_store(&tile.arg->statuses[blockIdx.x * WEFT_DIGITS + threadIdx.x], status, WEFT_GRID,
-                      WEFT_RELAXED);
+/* The status of this lane's digit in this block's tile. */
+template <typename position> WEFT_FUNCTION position *status_in(void *statuses) {
+    return (position *)statuses + ((position)blockIdx.x * WEFT_DIGITS + threadIdx.x);
+}
+
+template <typename position> WEFT_FUNCTION void publish_digit(sweep<position> tile, position status) {
+    weft_atomic_store(status_in<position>(tile.arg->statuses), status, WEFT_GRID, WEFT_RELAXED);
 }
 
 /* With a lane for each digit: publishes the tile's counts, and turns the warps' counts into places. */
-WEFT_FUNCTION uint32_t place_digits(sweep tile) {
+template <typename position> WEFT_FUNCTION uint32_t place_digits(sweep<position> tile) {
     const int digit = threadIdx.x;
     uint32_t own = 0;
     if (digit < WEFT_DIGITS) {
@@ -129,12 +141,14 @@ WEFT_FUNCTION uint32_t place_digits(sweep tile) {
             own += tile.shared->next[warp][digit];
         if (blockIdx.x > 0)
             publish_digit(tile, DIGIT_OWN | own);
-        tile.arg->next_statuses[blockIdx.x * WEFT_DIGITS + digit] = 0;
+        *status_in<position>(tile.arg->next_statuses) = 0;
     }
-    uint32_t place = sum_of_lower_digits(tile.shared->of_warps[0], own), lower = 0;
+    uint32_t place = sum_of_lower_digits<position>(tile.shared->of_warps[0], own);
+    position lower = 0;
     if (blockIdx.x == 0) {
-        const uint32_t *census = tile.arg->census + tile.arg->shift / WEFT_DIGIT_BITS * WEFT_DIGITS;
-        lower = sum_of_lower_digits(tile.shared->of_warps[1], digit < WEFT_DIGITS ? census[digit] : 0);
+        const uint64_t *census = tile.arg->census + tile.arg->shift / WEFT_DIGIT_BITS * WEFT_DIGITS;
+        lower =
+            sum_of_lower_digits<position>(tile.shared->of_warps[1], digit < WEFT_DIGITS ? census[digit] : 0);
         if (digit < WEFT_DIGITS)
             publish_digit(tile, DIGIT_RUNNING | (lower + own));
     }
@@ -165,7 +179,8 @@ WEFT_FUNCTION uint32_t find_peers(uint32_t digit) {
     return peers;
 }
 
-WEFT_FUNCTION void stage_ranks(sweep tile, const word *ranks, uint32_t *places) {
+template <typename position>
+WEFT_FUNCTION void stage_ranks(sweep<position> tile, const word *ranks, uint32_t *places) {
     uint32_t *next = tile.shared->next[warp_in_block()];
     const uint32_t lower_lanes = (1U << lane_in_warp()) - 1, higher_lanes = ~1U << lane_in_warp();
 #pragma unroll
@@ -180,9 +195,9 @@ WEFT_FUNCTION void stage_ranks(sweep tile, const word *ranks, uint32_t *places) 
     }
 }
 
-WEFT_FUNCTION void look_back_for_digit(sweep tile, uint32_t own) {
-    const uint32_t *status_at = &tile.arg->statuses[blockIdx.x * WEFT_DIGITS + threadIdx.x];
-    uint32_t before = 0, status;
+template <typename position> WEFT_FUNCTION void look_back_for_digit(sweep<position> tile, uint32_t own) {
+    const position *status_at = status_in<position>(tile.arg->statuses);
+    position before = 0, status;
     do {
         status_at -= WEFT_DIGITS;
         do
@@ -194,8 +209,8 @@ WEFT_FUNCTION void look_back_for_digit(sweep tile, uint32_t own) {
     tile.shared->shifts[threadIdx.x] += before;
 }
 
-WEFT_FUNCTION void load_values(sweep tile, uint32_t *values) {
-    const uint32_t first = tile.start + tile.first;
+template <typename position> WEFT_FUNCTION void load_values(sweep<position> tile, uint32_t *values) {
+    const position first = tile.start + tile.first;
     const uint32_t *source = tile.arg->source_values + first;
 #pragma unroll
     for (int i = 0; i < SWEEP_ITEMS; i++)
@@ -204,7 +219,7 @@ WEFT_FUNCTION void load_values(sweep tile, uint32_t *values) {
 }
 
 /* Also notes each key's digit, four to a register, for its value to follow it. */
-WEFT_FUNCTION void write_keys(sweep tile, uint32_t *digits) {
+template <typename position> WEFT_FUNCTION void write_keys(sweep<position> tile, uint32_t *digits) {
 #pragma unroll
     for (int i = 0; i < SWEEP_ITEMS; i++) {
         const int place = i * WEFT_SWEEP_LANES + threadIdx.x;
@@ -218,7 +233,8 @@ WEFT_FUNCTION void write_keys(sweep tile, uint32_t *digits) {
     }
 }
 
-WEFT_FUNCTION void write_values(sweep tile, const uint32_t *values, const uint32_t *places,
+template <typename position>
+WEFT_FUNCTION void write_values(sweep<position> tile, const uint32_t *values, const uint32_t *places,
                                 const uint32_t *digits) {
     __syncthreads();
 #pragma unroll
@@ -234,7 +250,7 @@ WEFT_FUNCTION void write_values(sweep tile, const uint32_t *values, const uint32
     }
 }
 
-WEFT_FUNCTION void sweep_through(sweep tile, bool has_values) {
+template <typename position> WEFT_FUNCTION void sweep_through(sweep<position> tile, bool has_values) {
     word ranks[SWEEP_ITEMS];
     uint32_t places[SWEEP_ITEMS], values[SWEEP_ITEMS], digits[(SWEEP_ITEMS + 3) / 4];
     load_ranks(tile, ranks);
@@ -253,16 +269,16 @@ WEFT_FUNCTION void sweep_through(sweep tile, bool has_values) {
         write_values(tile, values, places, digits);
 }
 
-WEFT_FUNCTION void sweep_tile(const sweep_arguments *arg, bool has_values) {
-    __shared__ sweep_shared shared;
-    const uint32_t start = blockIdx.x * SWEEP_TILE;
+template <typename position> WEFT_FUNCTION void sweep_tile(const sweep_arguments *arg, bool has_values) {
+    __shared__ sweep_shared<position> shared;
+    const position start = (position)blockIdx.x * SWEEP_TILE;
     const int count = part_before(weft_length_of(arg->count, arg->live), start, SWEEP_TILE);
-    const sweep tile = {arg,
-                        &shared,
-                        start,
-                        digit_mask(arg->shift, arg->key_bits),
-                        warp_in_block() * WARP * SWEEP_ITEMS + lane_in_warp(),
-                        count};
+    const sweep<position> tile = {arg,
+                                  &shared,
+                                  start,
+                                  digit_mask(arg->shift, arg->key_bits),
+                                  warp_in_block() * WARP * SWEEP_ITEMS + lane_in_warp(),
+                                  count};
     if (count > 0)
         sweep_through(tile, has_values);
 }

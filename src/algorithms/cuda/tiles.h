@@ -52,19 +52,16 @@ WEFT_FUNCTION word fold_lanes(uint32_t fold, word value, int lanes) {
     return value;
 }
 
-#define DEFINE_WARP_SCAN(name, type)                                   \
-    WEFT_FUNCTION type name(type sum) {                                \
-        _Pragma("unroll") for (int step = 1; step < WARP; step *= 2) { \
-            const type lower = __shfl_up_sync(ALL_LANES, sum, step);   \
-            if (lane_in_warp() >= step)                                \
-                sum += lower;                                          \
-        }                                                              \
-        return sum;                                                    \
-    }
-
 /* Inclusive sums over the lanes of a warp. */
-DEFINE_WARP_SCAN(scan_words_in_warp, word)
-DEFINE_WARP_SCAN(scan_counts_in_warp, uint32_t)
+template <typename number> WEFT_FUNCTION number scan_in_warp(number sum) {
+#pragma unroll
+    for (int step = 1; step < WARP; step *= 2) {
+        const number lower = __shfl_up_sync(ALL_LANES, sum, step);
+        if (lane_in_warp() >= step)
+            sum += lower;
+    }
+    return sum;
+}
 
 /* A tile's status is 0, then its own sum, then the sum up to and with it. The flag is in the same word. */
 #define STATUS_OWN ((uint64_t)1 << 62)

@@ -21,7 +21,11 @@
 #endif
 
 CUDA_KERNEL(weft_scan_tiles, WEFT_SCAN_LANES, scan_tile(&arg))
-CUDA_KERNEL(weft_select_tiles, WEFT_SELECT_LANES, select_tile(&arg))
+CUDA_KERNEL(weft_select_tiles, WEFT_SELECT_LANES, select_tile((const select_arguments *)&arg))
 CUDA_KERNEL(weft_take_census, WEFT_CENSUS_LANES, take_census(&arg))
-CUDA_KERNEL(weft_sweep_keys, WEFT_SWEEP_LANES, sweep_tile((const sweep_arguments *)&arg, false))
-CUDA_KERNEL(weft_sweep_pairs, WEFT_SWEEP_LANES, sweep_tile(&arg, true))
+CUDA_KERNEL(weft_sweep_keys, WEFT_SWEEP_LANES, sweep_tile<uint32_t>((const sweep_arguments *)&arg, false))
+CUDA_KERNEL(weft_sweep_pairs, WEFT_SWEEP_LANES, sweep_tile<uint32_t>(&arg, true))
+CUDA_KERNEL(weft_sweep_many_keys, WEFT_SWEEP_LANES,
+            sweep_tile<uint64_t>((const sweep_arguments *)&arg, false))
+CUDA_KERNEL(weft_sweep_many_pairs, WEFT_SWEEP_LANES,
+            sweep_tile<uint64_t>((const sweep_arguments *)&arg, true))

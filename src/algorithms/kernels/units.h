@@ -4,6 +4,8 @@
 
 #include <weft/kernel.h>
 
+#include "algorithms/plans.h"
+
 /* Moves 1, 4 or 8 bytes, or writes as many zeros if the source does not exist. */
 WEFT_FUNCTION void move_unit(WEFT_GLOBAL char *target, const WEFT_GLOBAL char *source, uint32_t unit,
                              bool exists) {
@@ -13,6 +15,19 @@ WEFT_FUNCTION void move_unit(WEFT_GLOBAL char *target, const WEFT_GLOBAL char *s
         *(WEFT_GLOBAL uint64_t *)target = exists ? *(const WEFT_GLOBAL uint64_t *)source : 0;
     else
         *target = exists ? *source : 0;
+}
+
+WEFT_FUNCTION void move_element(WEFT_GLOBAL char *target, const WEFT_GLOBAL char *source, uint32_t bytes,
+                                uint32_t unit, bool exists) {
+    move_unit(target, source, unit, exists);
+    WEFT_UNROLL_BY(1)
+    for (uint32_t done = unit; done < bytes; done += unit)
+        move_unit(target + done, source + done, unit, exists);
+}
+
+WEFT_FUNCTION uint64_t offset_of(weft_walk walk, uint64_t index) {
+    const uint64_t tile = index >> walk.tile_shift;
+    return tile * walk.tile_stride + (index - (tile << walk.tile_shift)) * walk.element_bytes;
 }
 
 WEFT_FUNCTION void store_index(WEFT_GLOBAL void *indices, uint32_t index_bytes, uint64_t place,

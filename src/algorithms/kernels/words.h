@@ -32,6 +32,12 @@ typedef double real;
 #define LANES_ARE_A_LOOP 0
 #endif
 
+/* An element of an array of words, or of one of bytes, which go to the kernels for 32 bits. */
+WEFT_FUNCTION word word_at(const WEFT_GLOBAL void *numbers, bool are_bytes, uint64_t index) {
+    return WORD_BITS == 32 && are_bytes ? ((const WEFT_GLOBAL uint8_t *)numbers)[index]
+                                        : ((const WEFT_GLOBAL word *)numbers)[index];
+}
+
 WEFT_FUNCTION word flip_if_negative(weft_order order, word bits) {
     return bits ^ ((word)((signed_word)bits >> (WORD_BITS - 1)) & (word)order.negative_flip);
 }

@@ -24,7 +24,7 @@ WEFT_FUNCTION void stage_short_row(sorting how, row own, uint32_t start, int loa
 
 /* Each lane sorts its row. The warp then writes them together, since rows are mostly neighbours in memory. */
 WEFT_FUNCTION void sort_short_rows(sorting how, row own) {
-    const uint32_t end = scan_counts_in_warp(own.count), start = end - own.count,
+    const uint32_t end = scan_in_warp(own.count), start = end - own.count,
                    total = __shfl_sync(ALL_LANES, end, WARP - 1);
     if (total == 0)
         return;

@@ -64,9 +64,8 @@ WEFT_FUNCTION void move_value(const row_arguments *arg, row own, uint32_t place,
     WEFT_GLOBAL char *target = arg->target_values + (uint64_t)(own.target_values + place) * arg->value_bytes;
     const WEFT_GLOBAL char *source =
         arg->source_values + (uint64_t)(own.source_values + index) * arg->value_bytes;
-    WEFT_UNROLL_BY(1)
-    for (uint32_t done = 0; done < arg->value_bytes; done += arg->value_unit)
-        move_unit(target + done, source + done, arg->value_unit, true);
+    if (arg->value_bytes > 0)
+        move_element(target, source, arg->value_bytes, arg->value_unit, true);
 }
 
 #endif

@@ -20,6 +20,13 @@ WEFT_FUNCTION void weft_detail_put_marked(int32_t *list, uint32_t mask, int32_t 
                                       (uint16_t)((1U << __builtin_popcount(mask)) - 1));
 }
 
+WEFT_FUNCTION void weft_detail_pack(int32_t *list, uint32_t mask, const int32_t *values) {
+    weft_detail_group group;
+    __builtin_memcpy(&group, values, sizeof group);
+    group = __builtin_ia32_compresssi512_mask(group, group, (uint16_t)mask);
+    __builtin_memcpy(list, &group, sizeof group);
+}
+
 WEFT_FUNCTION void weft_detail_put_range(int32_t *owners, int32_t *items, int32_t owner, int32_t start,
                                          int32_t length) {
     const uint16_t mask = (uint16_t)((1U << length) - 1);
