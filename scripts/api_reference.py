@@ -14,11 +14,12 @@ kernel language.
 """
 DOC_COMMENT = re.compile(r"^/\*\*(?!<)(.*?)\*/\n", re.DOTALL | re.MULTILINE)
 MACRO = re.compile(r"^#define (\w+)(\([^)]*\))?((?:.*\\\n)*.*?)( */\*\*<.*)?$", re.MULTILINE)
-INLINE_BODY = re.compile(r"^static inline ([^{]*?) \{\n.*?^\}", re.DOTALL | re.MULTILINE)
+INLINE_BODY = re.compile(r"^(?:static inline|WEFT_FUNCTION) ([^{]*?) \{\n.*?^\}", re.DOTALL | re.MULTILINE)
 HIDDEN = [
     r"(?s)^#ifdef __cplusplus\n.*?^#endif\n",
     r"(?s)^#else\n.*?^#endif\n",
     r"^#(include|if|ifdef|ifndef|endif)\b.*\n",
+    r"^WEFT_DETAIL_(IF_DOUBLE|END_IF)\n",
     r"^ */\* clang-format.*\n",
     r"^WEFT_API [^;]*weft_detail[^;]*;\n",
     r"WEFT_API ",

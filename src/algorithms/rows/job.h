@@ -33,11 +33,12 @@ bool weft_jagged_spans_are_one(weft_jagged_span left, weft_jagged_span right);
 /* share.c */
 
 /*
- * The arguments for going through the rows of `source`, with an empty list for those that have more than
+ * The arguments for going through the rows of `source`, with a list for those that have more than
  * `long_row` elements, in tiles of 2^tile_bits.
  */
 weft_rows_arguments weft_job_share_rows(weft_job *job, weft_jagged_span source, uint32_t long_row,
                                         uint32_t tile_bits);
+void weft_job_empty_list(weft_job *job, const weft_rows_arguments *arguments);
 weft_grid weft_job_row_grid(const weft_job *job, const weft_rows_arguments *arguments);
 weft_grid weft_job_tile_grid(const weft_job *job, const weft_rows_arguments *arguments);
 

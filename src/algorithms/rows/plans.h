@@ -52,6 +52,7 @@ typedef struct weft_tile_list {
     POINTER(uint32_t, spare_indices)                                \
     VALUE(weft_order, order)                                        \
     VALUE(uint32_t, rows_in_group)                                  \
+    VALUE(uint32_t, block_row)                                      \
     VALUE(uint32_t, long_row)                                       \
     VALUE(uint32_t, tile_bits)                                      \
     VALUE(uint32_t, tile_capacity)                                  \
@@ -64,6 +65,8 @@ typedef struct weft_tile_list {
     VALUE(uint32_t, value_unit)                                     \
     VALUE(uint32_t, merge)
 
+/* Only for CUDA: runs first, takes the long rows of up to `block_row` elements, and empties the list. */
+WEFT_DECLARE_FOR_WORDS(weft_reduce_rows_in_blocks, WEFT_ROW_WORK);
 WEFT_DECLARE_FOR_WORDS(weft_reduce_rows, WEFT_ROW_WORK);
 WEFT_DECLARE_FOR_WORDS(weft_reduce_row_tiles, WEFT_ROW_WORK);
 

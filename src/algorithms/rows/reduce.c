@@ -17,6 +17,14 @@ static void reduce(weft_job *job, weft_fold_plan plan, weft_span target, weft_ja
         arguments.partials = weft_job_allocate(job, arguments.tile_capacity, word_bytes);
         arguments.partial_indices = weft_job_allocate(job, arguments.tile_capacity, sizeof(uint32_t));
     }
+    /* If most rows are long, they go first, so that the device is busy while the other kernels are queued. */
+    if (weft_job_has_warps(job) && source.rows > 0 &&
+        source.values.count / source.rows > WEFT_WARP_REDUCE_ROW) {
+        arguments.block_row = WEFT_CHUNK;
+        WEFT_JOB_LAUNCH(job, weft_reduce_rows_in_blocks, word_bytes, weft_blocks(source.rows), &arguments);
+    } else {
+        weft_job_empty_list(job, &arguments);
+    }
     WEFT_JOB_LAUNCH(job, weft_reduce_rows, word_bytes, weft_job_row_grid(job, &arguments), &arguments);
     if (arguments.list)
         WEFT_JOB_LAUNCH(job, weft_reduce_row_tiles, word_bytes, weft_job_tile_grid(job, &arguments),

@@ -13,6 +13,7 @@ static void scan(weft_job *job, weft_jagged_span target, weft_jagged_span source
     arguments.is_inclusive = is_inclusive;
     if (arguments.list)
         arguments.partials = weft_job_allocate(job, arguments.tile_capacity, word_bytes);
+    weft_job_empty_list(job, &arguments);
     WEFT_JOB_LAUNCH(job, weft_scan_rows, word_bytes, weft_job_row_grid(job, &arguments), &arguments);
     if (!arguments.list)
         return;

@@ -41,8 +41,12 @@ weft_rows_arguments weft_job_share_rows(weft_job *job, weft_jagged_span source, 
         (uint32_t)((values >> tile_bits) + weft_detail_smaller(values / long_row, source.rows));
     arguments.tiles = weft_job_allocate(job, arguments.tile_capacity, sizeof *arguments.tiles);
     arguments.list = weft_job_allocate(job, 1, sizeof *arguments.list);
-    weft_job_zero(job, arguments.list, sizeof *arguments.list);
     return arguments;
+}
+
+void weft_job_empty_list(weft_job *job, const weft_rows_arguments *arguments) {
+    if (arguments->list)
+        weft_job_zero(job, arguments->list, sizeof *arguments->list);
 }
 
 /* Several blocks for each unit, so that one with long rows does not hold up the rest. */

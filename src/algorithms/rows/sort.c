@@ -40,6 +40,7 @@ static void launch_sort(weft_job *job, weft_rows_arguments arguments, size_t wor
     (has_indices && weft_job_has_warps(job)                                    \
          ? WEFT_JOB_LAUNCH(job, name##_of_pairs, word_bytes, grid, &arguments) \
          : WEFT_JOB_LAUNCH(job, name, word_bytes, grid, &arguments))
+    weft_job_empty_list(job, &arguments);
     LAUNCH(weft_sort_rows, weft_job_row_grid(job, &arguments));
     if (!arguments.list)
         return;

@@ -153,6 +153,25 @@ WEFT_FUNCTION void reduce_rows(weft_block block, const row_arguments *arg) {
     }
 }
 
+WEFT_FUNCTION folded reduce_in_block(uint32_t fold, const row_arguments *arg, row own) {
+    return fold_in_block({fold, arg->index_bytes != 0, arg->order}, source_of(arg, own), own.count);
+}
+
+/* A faulty row is left for reduce_rows to report. */
+WEFT_FUNCTION void reduce_rows_in_blocks(const row_arguments *arg) {
+    if (blockIdx.x == 0 && threadIdx.x == 0)
+        *arg->list = weft_tile_list{};
+    if (blockIdx.x >= weft_length_of(arg->count, arg->live))
+        return;
+    row_faults faults;
+    const row own = find_row(arg, blockIdx.x, &faults);
+    if (faults.lies_outside || own.count <= arg->long_row || own.count > arg->block_row)
+        return;
+    const folded result = WITH_FOLD(arg, reduce_in_block, arg, own);
+    if (threadIdx.x == 0)
+        store_result(arg, blockIdx.x, own.count, result);
+}
+
 WEFT_FUNCTION void reduce_tiles(weft_block, const row_arguments *arg) {
     FOR_TILES(arg, entry) {
         const tile part = find_tile(arg, entry);

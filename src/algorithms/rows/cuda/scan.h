@@ -5,7 +5,7 @@
 #include "algorithms/rows/cuda/groups.h"
 #include "algorithms/rows/kernels/levels.h"
 
-enum { SCAN_WARPS = WEFT_SCAN_ROW_LANES / WARP, SHORT_SCAN = 8, RUNS_IN_FLIGHT = 8 };
+enum { SCAN_WARPS = WEFT_SCAN_ROW_LANES / WARP, LOADS_IN_FLIGHT = 8 };
 
 typedef word staged_run[WEFT_RUN + 1]; /* the spare keeps runs in different banks */
 
@@ -20,9 +20,9 @@ WEFT_FUNCTION word stage_runs(uint32_t fold, const word *source, int count, bool
     const int lane = lane_in_warp();
     __syncwarp();
 #pragma unroll 1
-    for (int run = 0; run * WEFT_RUN < count; run += RUNS_IN_FLIGHT) {
+    for (int run = 0; run * WEFT_RUN < count; run += LOADS_IN_FLIGHT) {
 #pragma unroll
-        for (int i = run; i < run + RUNS_IN_FLIGHT; i++)
+        for (int i = run; i < run + LOADS_IN_FLIGHT; i++)
             runs[i][lane] = i * WEFT_RUN + lane < count ? source[i * WEFT_RUN + lane] : 0;
     }
     __syncwarp();
@@ -51,25 +51,30 @@ WEFT_FUNCTION void store_runs(uint32_t fold, word *target, int count, word of_ru
     }
 }
 
+/* Scans at most a run. */
 WEFT_FUNCTION void scan_in_lane(uint32_t fold, word *target, const word *source, int count,
                                 bool is_inclusive) {
-    word terms[SHORT_SCAN], sum = 0;
+    word sum = 0;
+#pragma unroll 1
+    for (; count > 0; count -= LOADS_IN_FLIGHT, source += LOADS_IN_FLIGHT, target += LOADS_IN_FLIGHT) {
+        word terms[LOADS_IN_FLIGHT];
 #pragma unroll
-    for (int i = 0; i < SHORT_SCAN; i++)
-        terms[i] = i < count ? source[i] : 0;
+        for (int i = 0; i < LOADS_IN_FLIGHT; i++)
+            terms[i] = i < count ? source[i] : 0;
 #pragma unroll
-    for (int i = 0; i < SHORT_SCAN; i++) {
-        const word next = combine(fold, sum, terms[i]);
-        if (i < count)
-            target[i] = is_inclusive ? next : sum;
-        sum = next;
+        for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
+            const word next = combine(fold, sum, terms[i]);
+            if (i < count)
+                target[i] = is_inclusive ? next : sum;
+            sum = next;
+        }
     }
 }
 
 WEFT_FUNCTION void scan_group(uint32_t fold, const row_arguments *arg, row own) {
-    if (own.count <= SHORT_SCAN)
+    if (own.count <= WEFT_RUN)
         scan_in_lane(fold, target_of(arg, own), source_of(arg, own), own.count, arg->is_inclusive);
-    FOR_LANES_WHERE(lane, own.count > SHORT_SCAN) {
+    FOR_LANES_WHERE(lane, own.count > WEFT_RUN) {
         const row other = row_of_lane(own, lane);
         const word of_run = stage_runs(fold, source_of(arg, other), other.count, arg->is_inclusive);
         store_runs(fold, target_of(arg, other), other.count, of_run, 0);

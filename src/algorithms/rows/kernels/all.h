@@ -32,6 +32,7 @@
 
 #endif
 
+ROW_KERNEL(weft_reduce_rows_in_blocks, WEFT_ROW_LANES, ONLY_ON_CUDA(reduce_rows_in_blocks(common)))
 ROW_KERNEL(weft_reduce_rows, WEFT_ROW_LANES, reduce_rows(block, common))
 ROW_KERNEL(weft_reduce_row_tiles, WEFT_ROW_LANES, reduce_tiles(block, common))
 

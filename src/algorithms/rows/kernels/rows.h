@@ -81,7 +81,8 @@ WEFT_FUNCTION bool take_row(weft_block block, const row_arguments *arg, uint64_t
         taken->count = 0;
     if (taken->count <= arg->long_row)
         return true;
-    list_tiles(block, arg, number, taken->count);
+    if (taken->count > arg->block_row)
+        list_tiles(block, arg, number, taken->count);
     return false;
 }
 
