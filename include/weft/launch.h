@@ -15,6 +15,7 @@
 
 #if WEFT_DETAIL_HAS_HOST_API
 
+#include "detail/runs.h"
 #include "status.h"
 
 typedef struct weft_queue weft_queue;
@@ -66,6 +67,20 @@ static inline weft_grid weft_blocks(uint64_t count) {
 /** As many blocks as suit the device for a WEFT_FOR over about `items`. The loop may be of any length. */
 static inline weft_grid weft_cover(uint64_t items) {
     return weft_detail_grid(items, 1, 1, WEFT_GRID_COVER_LANES);
+}
+
+/** The same for a WEFT_FOR_3D of about these extents. On a GPU it is faster than weft_cover of their product.
+ */
+static inline weft_grid weft_cover_3d(uint64_t width, uint64_t height, uint64_t depth) {
+    if (width == 0 || height == 0 || depth == 0)
+        return weft_cover(0);
+    const int length_log = weft_detail_run_length_log(width * height, depth);
+    return weft_cover(weft_detail_plan_runs(true, width, height, depth, length_log).count);
+}
+
+/** The same for a WEFT_FOR_2D. */
+static inline weft_grid weft_cover_2d(uint64_t width, uint64_t height) {
+    return weft_cover_3d(width, 1, height);
 }
 
 /** As many blocks as suit the device for a WEFT_BLOCKS over about `items`, and never more than `items`. */

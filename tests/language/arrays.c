@@ -47,7 +47,7 @@ static void expect_each_marked_once(const int64_t *shape, weft_grid grid) {
     assert_int_equal(marked, count);
 }
 
-/* Where lanes are threads, wide planes, tiny planes and volumes past 2^20 points are each shared out in their
+/* Where lanes are threads, wide planes, tiny planes and volumes past 2^19 points are each shared out in their
  * own way. */
 TEST(loops_cover_arrays_of_every_shape_with_any_grid) {
     const int64_t shapes[][3] = {{3, 17, 130},   {70, 2, 3},     {1, 100, 5},     {1, 3, 5000},
@@ -57,6 +57,9 @@ TEST(loops_cover_arrays_of_every_shape_with_any_grid) {
         if (points > 100000 && (test_device_is("check") || IS_SANITIZED))
             continue;
         expect_each_marked_once(shapes[i], weft_cover(points));
+        expect_each_marked_once(shapes[i], shapes[i][0] == 1
+                                               ? weft_cover_2d(shapes[i][2], shapes[i][1])
+                                               : weft_cover_3d(shapes[i][2], shapes[i][1], shapes[i][0]));
         expect_each_marked_once(shapes[i], weft_blocks(7));
         expect_each_marked_once(shapes[i], weft_blocks(points / 50));
     }

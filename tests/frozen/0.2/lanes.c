@@ -22,6 +22,12 @@ static void run(void) {
     for (int i = 0; i < 8; i++)
         EXPECT(results[i] == expected[i]);
 
+    OK(WEFT_LAUNCH(queue, count_visits, weft_cover_2d(4, 32), .rows = rows));
+    OK(WEFT_LAUNCH(queue, count_visits, weft_cover_3d(4, 32, 1), .rows = rows));
+    OK(WEFT_LAUNCH(queue, count_visits, weft_cover_3d(4, 0, 1), .rows = rows));
+    OK(weft_queue_wait(queue));
+    EXPECT(weft_element(rows, 9, 0) == 92 && weft_element(rows, 31, 2) == 5);
+
     weft_array_view untyped;
     OK(weft_array_wrap(queue, &plane_array_type, rows.data, (int64_t[]){16, 4}, (int64_t[]){8, 1}, &untyped));
     EXPECT(untyped.data == rows.data && untyped.shape[0] == 16 && untyped.strides[0] == 8);

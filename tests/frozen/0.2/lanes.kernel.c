@@ -33,6 +33,11 @@ WEFT_DEFINE_KERNEL_WITH(weigh_rows, block, arg, 32, weft_no_shared, unused, VIEW
     }
 }
 
+WEFT_DEFINE_KERNEL(count_visits, block, arg, VIEW(plane, rows)) {
+    WEFT_FOR_2D(block, x, y, weft_extent(arg.rows, 1), weft_extent(arg.rows, 0))
+        weft_element(arg.rows, y, x) += 1;
+}
+
 /* Sums the first i values of row i, until the sum passes 20. */
 WEFT_DEFINE_KERNEL(sum_rows, block, arg, VIEW(plane_const, rows), POINTER(float, sums)) {
     WEFT_ROW_GROUPS(block, weft_extent(arg.rows, 0)) {

@@ -1,25 +1,9 @@
-/*
- * Loops of two and three dimensions, for targets whose lanes are threads.
- *
- * Finding a point's coordinates takes divisions, which cost a GPU more than a stencil does. So a lane takes a
- * *run* of points along the slowest axis, and divides once for the run. Neighbouring lanes take runs that are
- * neighbours in x. Each name that ends in _log is the base-2 logarithm of a power of two.
+/* Loops of two and three dimensions, for targets whose lanes are threads. Each lane takes the runs of runs.h.
  */
 #ifndef WEFT_DETAIL_LANES_RANGES_H
 #define WEFT_DETAIL_LANES_RANGES_H
 
-enum {
-    WEFT_DETAIL_FEWEST_RUNS_LOG = 18, /* runs are longer than a point only while so many keep a GPU busy */
-    WEFT_DETAIL_LONGEST_RUN_LOG = 4,
-    WEFT_DETAIL_STRIP_LOG = 2,
-};
-
-typedef struct weft_detail_runs {
-    weft_index width, height, depth;
-    weft_index padded_width, strips; /* of a plane, which is cut into strips of 2^strip_log rows */
-    weft_index count;                /* of runs, those in the padding too */
-    int length_log, strip_log;
-} weft_detail_runs;
+#include "../runs.h"
 
 /* The numbers of the runs that one lane takes. */
 typedef struct weft_detail_turns {
@@ -37,16 +21,6 @@ WEFT_FUNCTION int weft_detail_log2(weft_index number) {
     return 63 - (int)weft_leading_zeros(number | 1);
 }
 
-WEFT_FUNCTION weft_index weft_detail_parts(weft_index count, int size_log) {
-    return ((count - 1) >> size_log) + 1;
-}
-
-/* In a plane smaller than a warp, longer runs would part the points that a warp reads together. */
-WEFT_FUNCTION int weft_detail_run_length_log(weft_index plane, weft_index depth) {
-    const weft_index longest = plane < WEFT_WARP_LANES ? 1 : 1U << WEFT_DETAIL_LONGEST_RUN_LOG;
-    return weft_detail_log2(weft_min(weft_min(depth, longest), plane * depth >> WEFT_DETAIL_FEWEST_RUNS_LOG));
-}
-
 /*
  * A grid that covers every point has more lanes than there are runs. Then only one block in 2^spread_log
  * works, since idle blocks cost less among the others than all at the end. They leave before anything else is
@@ -57,22 +31,6 @@ WEFT_FUNCTION int weft_detail_spread_log(weft_block block, weft_index points, in
     return block.lanes > 1 ? weft_clamp(weft_detail_log2(lanes) - weft_detail_log2(points) + length_log - 1,
                                         0, length_log)
                            : 0;
-}
-
-WEFT_FUNCTION weft_detail_runs weft_detail_plan_runs(weft_block block, weft_index width, weft_index height,
-                                                     weft_index depth, int length_log) {
-    /* In a large plane, a block takes a patch of several rows, whose neighbours in y then share its cache. */
-    const bool has_strips = width >= 96 && height >= 16 && block.lanes > 1;
-    weft_detail_runs runs;
-    runs.width = width;
-    runs.height = height;
-    runs.depth = depth;
-    runs.length_log = length_log;
-    runs.strip_log = has_strips ? WEFT_DETAIL_STRIP_LOG : 0;
-    runs.padded_width = has_strips ? weft_detail_parts(width, 5) << 5 : width;
-    runs.strips = weft_detail_parts(height, runs.strip_log);
-    runs.count = runs.padded_width * runs.strips * weft_detail_parts(depth, length_log) << runs.strip_log;
-    return runs;
 }
 
 WEFT_FUNCTION weft_detail_turns weft_detail_turns_of(weft_block block, weft_index count, int spread_log) {
@@ -110,8 +68,9 @@ WEFT_FUNCTION weft_detail_run weft_detail_find_run(weft_detail_runs runs, weft_i
                  weft_detail_spread_log(block, WEFT_DETAIL_VOLUME(name), weft_length_log_##name),          \
              weft_works_##name = (weft_block_index(block) & ((1U << weft_spread_log_##name) - 1)) == 0;    \
          weft_works_##name; weft_works_##name = 0)                                                         \
-        WEFT_DETAIL_LET(const weft_detail_runs, weft_runs_##name,                                          \
-                        weft_detail_plan_runs(block, width, height, depth, weft_length_log_##name))        \
+        WEFT_DETAIL_LET(                                                                                   \
+            const weft_detail_runs, weft_runs_##name,                                                      \
+            weft_detail_plan_runs((block).lanes > 1, width, height, depth, weft_length_log_##name))        \
     WEFT_DETAIL_KEEP_ROLLED                                                                                \
     for (weft_detail_turns weft_turns_##name =                                                             \
              turns_of(block, weft_runs_##name.count, weft_spread_log_##name);                              \
