@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(weft VERSION 0.1.0 LANGUAGES C
+project(weft VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "One C kernel source at native speed on CPU cores and GPUs")
 
 option(WEFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

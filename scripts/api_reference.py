@@ -9,8 +9,8 @@ INCLUDE = Path(__file__).resolve().parent.parent / "include"
 READING_ORDER = ["weft", "status", "device", "queue", "memory", "launch", "layout", "schema", "table", "event", "graph"]
 INTRODUCTION = """# API reference
 
-Generated from the headers by `scripts/update-api`. `<weft/weft.h>` includes the host side, and `<weft/kernel.h>` the
-kernel language.
+Generated from the headers by `scripts/update-api`. `<weft/weft.h>` includes the host side, `<weft/kernel.h>` is the
+kernel language, and `<weft/track.h>` is the tracker.
 """
 DOC_COMMENT = re.compile(r"^/\*\*(?!<)(.*?)\*/\n", re.DOTALL | re.MULTILINE)
 MACRO = re.compile(r"^#define (\w+)(\([^)]*\))?((?:.*\\\n)*.*?)( */\*\*<.*)?$", re.MULTILINE)
@@ -19,19 +19,20 @@ HIDDEN = [
     r"(?s)^#ifdef __cplusplus\n.*?^#endif\n",
     r"(?s)^#else\n.*?^#endif\n",
     r"^#(include|if|ifdef|ifndef|endif)\b.*\n",
-    r"^WEFT_DETAIL_(IF_DOUBLE|END_IF)\n",
-    r"^ */\* clang-format.*\n",
-    r"^WEFT_API [^;]*weft_detail[^;]*;\n",
+    r"^ */\* (clang-format|.*WEFT_DETAIL).*\n",
+    r"^(WEFT_API )?\w[^;(){}#]*\bweft_detail\w*\([^;]*;\n",
+    r"^WEFT_DETAIL_\w+\n",
     r"WEFT_API ",
 ]
 
 
 def public_headers() -> list[Path]:
-    def place(header: Path) -> tuple[bool, int, str]:
+    def place(header: Path) -> tuple[bool, bool, int, int, str]:
         rank = READING_ORDER.index(header.stem) if header.stem in READING_ORDER else len(READING_ORDER)
-        return "kernel" in (header.stem, header.parent.name), rank, str(header)
+        part = (header.stem, header.parent.name)
+        return "track" in part, "kernel" in part, len(header.parts), rank, str(header)
 
-    headers = [*INCLUDE.glob("weft/*.h"), *INCLUDE.glob("weft/kernel/*.h")]
+    headers = [*INCLUDE.glob("weft/*.h"), *INCLUDE.glob("weft/kernel/*.h"), *INCLUDE.glob("weft/track/*.h")]
     return sorted(headers, key=place)
 
 

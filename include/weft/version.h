@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 /** That of these headers. */
-#define WEFT_VERSION 1000
+#define WEFT_VERSION 2000
 
 /** That of the library in use, which may be later. */
 WEFT_API uint32_t weft_version(void);
