@@ -20,20 +20,31 @@ static void do_nothing(void *context) {
     (void)context;
 }
 
+static void call_in_host_function(weft_host_function *function, void *context) {
+    assert_ok(weft_call_host(test_queue, function, context));
+    assert_ok(weft_queue_wait(test_queue));
+}
+
+static void call_in_graph(weft_host_function *function, void *context) {
+    weft_graph *graph = NULL;
+    assert_ok(weft_graph_create(test_device, NULL, &graph));
+    assert_ok(weft_graph_begin(test_queue, graph));
+    assert_ok(weft_call_host(test_queue, function, context));
+    assert_ok(weft_graph_end(graph));
+    assert_ok(weft_graph_launch(test_queue, graph));
+    assert_ok(weft_queue_wait(test_queue));
+    weft_graph_destroy(graph);
+}
+
 static void begin_scene(scene *scene) {
     /* A driver may wait for the device when a queue gets its first host function. */
-    assert_ok(weft_call_host(test_queue, do_nothing, NULL));
-    assert_ok(weft_queue_wait(test_queue));
+    call_in_host_function(do_nothing, NULL);
+    call_in_graph(do_nothing, NULL);
     scene->writer = new_queue();
     scene->first = allocate(scene->resource, scene->writer, BYTES);
     gate_close(&scene->gate, scene->writer);
     assert_ok(weft_fill(scene->writer, scene->first, LATE_BYTE, BYTES));
     assert_ok(weft_resource_free(scene->writer, scene->resource, scene->first));
-}
-
-static void call_in_host_function(weft_host_function *function, void *context) {
-    assert_ok(weft_call_host(test_queue, function, context));
-    assert_ok(weft_queue_wait(test_queue));
 }
 
 static void require_concurrent_host_functions(void) {
@@ -54,8 +65,10 @@ static void expect_refusal_in_host_function(weft_resource *resource) {
     begin_scene(&scene);
     call_in_host_function(allocate_second, &scene);
     assert_int_equal(scene.status, WEFT_ERROR_MEMORY);
+    scene.status = WEFT_OK;
+    call_in_graph(allocate_second, &scene);
+    assert_int_equal(scene.status, WEFT_ERROR_MEMORY);
     gate_open(&scene.gate);
-    call_in_host_function(do_nothing, NULL);
     allocate_second(&scene);
     assert_ok(scene.status);
     weft_queue_destroy(scene.writer);

@@ -74,11 +74,22 @@ static CUDA_MEMSET_NODE_PARAMS describe_fill(const weft_fill_command *fill) {
                                      .height = 1};
 }
 
+static _Thread_local bool is_in_callback;
+
+weft_status weft_cuda_check_may_call(const weft_device *device) {
+    if (!is_in_callback)
+        return WEFT_OK;
+    return weft_fail(WEFT_ERROR_STATE, "a host function in a graph of %s cannot use the CUDA driver",
+                     device->info.name);
+}
+
 static void CUDA_CB run_host_call(void *context) {
     host_call *call = context;
     const weft_host_command command = call->command;
     atomic_fetch_sub(&call->pending_launches, 1);
+    is_in_callback = true;
     weft_host_command_run(&command);
+    is_in_callback = false;
 }
 
 static CUresult describe_host_call(cuda_node *node, const weft_command *command,

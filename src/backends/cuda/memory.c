@@ -38,6 +38,7 @@ static CUresult allocate_kind(weft_device *device, weft_memory_kind kind, size_t
 }
 
 weft_status weft_cuda_allocate(weft_device *device, weft_memory_kind kind, size_t bytes, void **pointer) {
+    WEFT_TRY(weft_cuda_check_may_call(device));
     void *block = NULL;
     const weft_cuda_scope scope = weft_cuda_enter(device);
     const CUresult result = allocate_kind(device, kind, bytes, &block);

@@ -63,6 +63,7 @@ weft_status weft_cuda_queue_wait(weft_queue *queue) {
 }
 
 weft_status weft_cuda_queue_query(weft_queue *queue, bool *is_idle) {
+    WEFT_TRY(weft_cuda_check_may_call(queue->device));
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
     const CUresult result = weft_cuda.cuStreamQuery(weft_cuda_stream_of(queue));
     *is_idle = result != CUDA_ERROR_NOT_READY;

@@ -148,6 +148,11 @@ weft_status weft_cuda_wait_signal(weft_queue *queue, weft_signal *signal);
 weft_status weft_cuda_wait_foreign_signal(weft_queue *queue, weft_signal *signal);
 
 /* graph.c */
+/*
+ * Fails in a graph's host function. That runs on the driver's thread, where CUDA forbids its own calls. The
+ * slots that a memory resource may reach from there ask this first.
+ */
+weft_status weft_cuda_check_may_call(const weft_device *device);
 weft_status weft_cuda_graph_build(weft_native_graph *graph);
 weft_status weft_cuda_graph_update(weft_native_graph *graph, weft_node node);
 bool weft_cuda_graph_is_stale(const weft_native_graph *graph);
