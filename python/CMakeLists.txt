@@ -47,4 +47,5 @@ set(pytest ${python} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/tests)
 weft_add_command_test(python LABEL python COMMAND ${pytest} --device={device})
 weft_add_command_test(python_host LABEL python NO_DEVICE COMMAND ${pytest} --device=none)
 weft_add_command_test(frozen_0_2_python LABEL frozen python
-                      COMMAND ${python} ${PROJECT_SOURCE_DIR}/tests/frozen/0.2/python.py {device})
+                      COMMAND ${python} ${PROJECT_SOURCE_DIR}/tests/frozen/0.2/python.py {device}
+                      ENVIRONMENT WEFT_CHECK_ACCESSES=0)

@@ -25,6 +25,7 @@ def write_input(hits: Path, folder: Path, events: int) -> list[Path]:
     table = pyarrow.csv.read_csv(hits)
     lists = {name: [table[name.replace("surface", "module")].to_numpy().astype(kind)] for name, kind in TYPES.items()}
     event = pyarrow.table({"event_id": np.zeros(1, np.uint32), **lists})
+    event = event.cast(pyarrow.schema(field.with_nullable(False) for field in event.schema))
     paths = [folder / f"hits_{number}.parquet" for number in range(-(-events // EVENTS_PER_FILE))]
     copies = pyarrow.concat_tables([event] * min(events, EVENTS_PER_FILE))
     pyarrow.parquet.write_table(copies, paths[0], row_group_size=1, compression="zstd")

@@ -83,9 +83,9 @@ static bool add_devices(PyObject *list, const char *backend) {
         weft_device_info info = {.size = sizeof info};
         if (weft_backend_describe_device(backend, i, &info) != WEFT_OK)
             continue;
-        PyObject *device =
-            Py_BuildValue("ssKIN", info.name, info.description, (unsigned long long)info.memory_bytes,
-                          info.compute_units, PyBool_FromLong(info.is_gpu));
+        PyObject *device = Py_BuildValue(
+            "ssKINNs", info.name, info.description, (unsigned long long)info.memory_bytes, info.compute_units,
+            PyBool_FromLong(info.is_gpu), PyBool_FromLong(info.has_same_bits), info.lacks);
         if (!append_new(list, device))
             return false;
     }

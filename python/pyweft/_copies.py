@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import _core
+from . import _core, _queue
 from ._array import Array, array
 from ._table import Table
 
@@ -143,7 +143,7 @@ def compare(kernel: Kernel, values: Sequence[Any], devices: Sequence[str] | None
     if any(kernel._option(values, name) is not None for name in ("device", "queue", "result")):
         raise TypeError("compare() takes devices=, and none of device=, queue= and result=")
     if devices is None:
-        devices = [name for name, *_ in _core.devices() if name != "check"]
+        devices = [each.name for each in _queue.devices() if each.has_same_bits and each.name != "check"]
     if isinstance(devices, str) or len(set(devices)) < 2:
         raise ValueError("compare() needs a list of at least two devices")
     originals = resolve(kernel, values)

@@ -124,7 +124,7 @@ class Kernel(_core.Kernel):
     def compare(self, *arguments: Any, devices: Sequence[str] | None = None, **keywords: Any) -> _copies.Comparison:
         """Runs the kernel on copies of its arguments on each device, and compares the bits of all that it may write.
 
-        The devices are by default all but `check`. The arguments themselves are left as they are.
+        The devices are by default all that promise the same bits, but `check`. The arguments themselves are left as they are.
         """
         return _copies.compare(self, self._sort_values(arguments, keywords), devices)
 

@@ -14,6 +14,8 @@ class Device(NamedTuple):
     memory_bytes: int
     compute_units: int
     is_gpu: bool
+    has_same_bits: bool  # as `serial`
+    lacks: str  # what kernels cannot count on there, such as "double"
 
 
 def devices() -> list[Device]:

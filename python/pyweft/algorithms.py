@@ -215,6 +215,9 @@ def _as_jagged(rows: Any) -> Jagged:
     jagged = rows if isinstance(rows, Jagged) else _view_rows(rows)
     if len(jagged._storage.shape) != 1:
         raise TypeError("the rows must hold single numbers")
+    for part in (jagged.starts, jagged.counts):
+        if part.shape != (len(jagged),) or part.dtype != np.int32 or not part.is_contiguous:
+            raise ValueError("a Jagged needs a start and a count for each row, as contiguous int32")
     return jagged
 
 

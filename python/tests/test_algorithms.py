@@ -42,6 +42,8 @@ def test_what_an_algorithm_cannot_do_is_refused():
         algorithms.select(np.int32([1]), "<", 0.5)
     with pytest.raises(ValueError, match="out must have 3 elements"):
         algorithms.sort(np.zeros(3), out=np.zeros(2))
+    with pytest.raises(ValueError, match="a count for each row"):
+        algorithms.reduce_each_row(weft.Jagged(weft.zeros(9, "i4"), weft.zeros(1, "i4"), weft.zeros(1, "f4"), 1))
     with pytest.raises(weft.ArgumentError):
         algorithms.sort(np.zeros(3, np.int16))
 

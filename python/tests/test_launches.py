@@ -49,6 +49,7 @@ def test_devices_give_the_same_bits(module, device):
 def test_a_comparison_names_the_first_difference(module):
     comparison = module.tell_serial.compare(np.zeros(3, np.int32), blocks=1, devices=["serial", "threads"])
     assert not comparison
+    assert all(each.has_same_bits and not each.lacks for each in weft.devices() if each.name in comparison.results)
     assert comparison.differences == [weft.Difference("threads", "out", 1, 1, 1, 2)]
 
 

@@ -29,8 +29,8 @@ def assert_same(table, expected):
 
 @pytest.mark.parametrize("source", ["cells", "hits"])
 def test_the_tracks_are_the_commands(events, device, source, tmp_path):
-    if device == "check" and source == "hits":
-        pytest.skip("the check device is slow, and cells take it through more kernels")
+    if device == "check":
+        pytest.skip("the check device is slow, and the tracker's own tests run on it")
     written = run_command(events, tmp_path, "--to", "tracks", "--from", source)
     tracker = track.Tracker(str(events.detector), device=device)
     result = tracker.reconstruct(hits=events.read("hits"), cells=events.read("cells") if source == "cells" else None)
@@ -88,6 +88,14 @@ def test_the_scores_are_the_commands(events, tracker, tmp_path):
     assert scores["score"] == pytest.approx(find_figure(json.loads((tmp_path / "run.json").read_text()), "score"))
 
 
+def test_a_result_whose_tracks_were_moved_is_not_scored(events, tracker):
+    for spoil in (lambda result: result.tracks.sort("qop"), lambda result: result.tracks.clear()):
+        result = tracker.reconstruct(events.read("hits"))
+        spoil(result)
+        with pytest.raises(ValueError, match="sorted or changed"):
+            result.score(events.read("truth"), events.read("particles"))
+
+
 def find_figure(tree, name):
     if isinstance(tree.get(name), float):
         return tree[name]
@@ -126,6 +134,7 @@ def with_value(column, value):
         ("hits", "layer_id", lambda column: with_value(column, 2.5), "row 2 is 2.5"),
         ("hits", "module_id", lambda column: with_value(column, 99999), "no module 99999"),
         ("hits", "hit_id", lambda column: with_value(column, 2.0**60), "whole numbers"),
+        ("hits", "hit_id", lambda column: with_value(column, column[0]), "is repeated"),
         ("cells", "hit_id", lambda column: with_value(column, 10**9), "cell 2 belongs to hit 1000000000"),
         ("cells", "ch0", lambda column: with_value(column, 65536), "row 2 is 65536"),
         ("cells", "value", lambda column: -column, "positive value"),

@@ -81,8 +81,24 @@ static weft_status take_labels(scoring_job *job, const weft_table *table) {
     return track_record_finish_truth(&job->record);
 }
 
+/* The scoring finds a track by its id, and the caller may have sorted or edited the result's tables. */
+static weft_status check_track_ids(const weft_track_result *result) {
+    const weft_track_tracks_const_view tracks =
+        weft_track_tracks_const_view_of(weft_track_result_table(result, "tracks"));
+    const weft_track_assignment_const_view assignment =
+        weft_track_assignment_const_view_of(weft_track_result_table(result, "assignment"));
+    bool is_intact = true;
+    for (uint64_t row = 0; row < weft_rows(tracks); row++)
+        is_intact &= weft_at(tracks, track_id, row) == row + 1;
+    for (uint64_t row = 0; row < weft_rows(assignment); row++)
+        is_intact &= weft_at(assignment, track_id, row) <= weft_rows(tracks);
+    return is_intact ? WEFT_OK
+                     : track_refuse("the result's tracks have been sorted or changed: score it before that");
+}
+
 static weft_status run_job(scoring_job *job, const track_detector *detector, const weft_track_result *result,
                            const weft_track_truth *truth, weft_table **scores) {
+    WEFT_TRY(check_track_ids(result));
     WEFT_TRY(take_hits(job, detector, weft_track_result_table(result, "assignment")));
     WEFT_TRY(track_record_begin_truth(&job->record));
     WEFT_TRY(take_particles(job, truth->particles));

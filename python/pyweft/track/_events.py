@@ -35,9 +35,12 @@ def read_hits(hits: Columns, detector: Detector | None) -> dict[str, NDArray[Any
 def find_rows(ids: NDArray[np.uint64], wanted: NDArray[np.uint64]) -> NDArray[np.intp]:
     """For each of the cells' hit ids, the row of that hit."""
     order = np.argsort(ids, kind="stable")
-    places = np.searchsorted(ids[order], wanted)
+    ids = ids[order]
+    if (repeated := ids[1:][ids[1:] == ids[:-1]]).size:
+        raise ValueError(f"hit id {repeated[0]} is repeated")
+    places = np.searchsorted(ids, wanted)
     is_known = places < len(ids)
-    is_known[is_known] = ids[order][places[is_known]] == wanted[is_known]
+    is_known[is_known] = ids[places[is_known]] == wanted[is_known]
     if not is_known.all():
         cell = int(is_known.argmin())
         raise ValueError(f"cell {cell} belongs to hit {wanted[cell]}, and there is no hit of that id")
