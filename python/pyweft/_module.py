@@ -92,7 +92,7 @@ def compile(
             encode_all(include_dirs),
             encode_all(definitions),
             None if command is None else encode_all(command),
-            encode_all(nvrtc),
+            None if nvrtc is None else encode_all(nvrtc),
             fast_math,
         )
     )

@@ -10,7 +10,9 @@ from ._errors import UnavailableError
 SYSTEM_COMPILERS = ("cc", "gcc", "clang")
 
 # Where NVIDIA's wheels for CUDA 13 and 12 put the library, below a folder of sys.path.
-NVRTC_PLACES = ("nvidia/cu13/lib/libnvrtc.so.13", "nvidia/cuda_nvrtc/lib/libnvrtc.so.12")
+NVRTC_13 = "nvidia/cu13/lib/libnvrtc.so.13"
+NVRTC_12 = "nvidia/cuda_nvrtc/lib/libnvrtc.so.12"
+FIRST_DRIVER_OF_CUDA_13 = 580
 
 
 def find_installed(relative_path: str) -> str | None:
@@ -31,8 +33,18 @@ def find_compiler() -> list[str] | None:
     return [zig, "cc"]
 
 
-def find_nvrtc() -> list[str]:
-    """The NVRTC libraries among the installed packages, newest first, unless the user has named one."""
+def has_driver_for_cuda_13() -> bool:
+    """True too where it cannot be told, as on a machine that only fills the cache."""
+    try:
+        with open("/sys/module/nvidia/version", encoding="ascii") as file:
+            return int(file.read().partition(".")[0]) >= FIRST_DRIVER_OF_CUDA_13
+    except (OSError, ValueError):
+        return True
+
+
+def find_nvrtc() -> str | None:
+    """The newest NVRTC among the installed packages that suits the driver, unless the user has named one."""
     if os.environ.get("WEFT_NVRTC"):
-        return []
-    return [path for path in map(find_installed, NVRTC_PLACES) if path]
+        return None
+    newer = find_installed(NVRTC_13)
+    return newer if newer and has_driver_for_cuda_13() else find_installed(NVRTC_12)

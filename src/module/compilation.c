@@ -87,20 +87,21 @@ static weft_status find_traits(compilation *job, weft_compiler_traits *traits) {
     return status;
 }
 
+/* The stand-ins for standard headers come with -I, because zig puts its own headers ahead of any -isystem. */
 static void add_cuda_flags(compilation *job) {
     const weft_recipe recipe = weft_recipe_for_cuda(job->source->fast_math);
     for (size_t i = 0; i < recipe.count; i++)
         if (strncmp(recipe.flags[i], "-D", 2) == 0)
             weft_buffer_add_word(&job->command, "", recipe.flags[i]);
     weft_nvrtc_add_definitions(job->nvrtc, job->target.isa, &job->command);
-    WEFT_ADD_WORDS(&job->command, "-E", "-std=c11", "-undef", "-nostdinc", "-isystem");
+    WEFT_ADD_WORDS(&job->command, "-E", "-std=c11", "-undef", "-nostdinc", "-I");
     weft_buffer_add_word(&job->command, job->source->headers.bytes, "/weft/detail/cuda/standard");
 }
 
 static void add_opencl_flags(compilation *job) {
     const weft_recipe recipe = weft_recipe_for_opencl(job->source->fast_math);
     weft_buffer_add_words(&job->command, recipe.flags);
-    WEFT_ADD_WORDS(&job->command, "-isystem");
+    WEFT_ADD_WORDS(&job->command, "-I");
     weft_buffer_add_word(&job->command, job->source->headers.bytes, "/" WEFT_RECIPE_OPENCL_HEADERS);
 }
 
