@@ -1,6 +1,6 @@
 /* The Kalman fit's steps, on a float or on a vector of them. The includer defines `real`, FMA and SQRT. */
 #define UNROLLED(index, count) UNROLL for (int index = 0; index < (count); index++)
-#define PACKED(i, j) ((i) >= (j) ? (i) * ((i) + 1) / 2 + (j) : (j) * ((j) + 1) / 2 + (i))
+#define PACKED(i, j) ((i) >= (j) ? (i) * ((i) + 1) / 2 + (j) : (i) + (j) * ((j) + 1) / 2)
 
 /* A state is the results, and then z. */
 enum { STATE_Z = FIT_RESULTS, STATE_SIZE };

@@ -11,8 +11,8 @@ PROGRAM(fit) {
     float *restrict const out = result;
     TIMED(NULL)
         for (int32_t track = 0; track < given.tracks; track++) {
-            const hit *next = given.hits + given.offsets[track], *const end =
-                                                                     given.hits + given.offsets[track + 1];
+            const hit *next = given.hits + given.offsets[track];
+            const hit *const end = given.hits + given.offsets[track + 1];
             float state[STATE_SIZE];
             start(state, next->x, next->y, next->z);
             for (next++; next < end; next++) {

@@ -63,8 +63,8 @@ typedef struct __attribute__((aligned(16))) ingredient {
 
 typedef struct nuclear_data {
     cross_sections tables[NUCLIDES][ENERGIES];
-    int32_t bin_starts[ENERGY_BINS + 1]
-                      [NUCLIDES];   /* the entry of each table in which a bin of energy begins */
+    /* The entry of each table in which a bin of energy begins. */
+    int32_t bin_starts[ENERGY_BINS + 1][NUCLIDES];
     int32_t offsets[MATERIALS + 1]; /* of each material's ingredients */
     ingredient ingredients[MATERIALS * NUCLIDES];
 } nuclear_data;

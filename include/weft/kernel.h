@@ -18,6 +18,7 @@
  *   WEFT_IN_CONSTANT                    marks what a pointer into such a table points to
  *   WEFT_UNROLL for (...)               unrolls a loop whose count is a constant, up to 256
  *   WEFT_UNROLL_BY(steps) for (...)     unrolls any loop so many steps at a time
+ *   WEFT_ALIGNED(bytes)                 aligns a struct: typedef struct WEFT_ALIGNED(16) hit { ... } hit;
  *   WEFT_TUNE(cpu, gpu)                 a constant: `gpu` on cuda and opencl, and `cpu` elsewhere
  */
 #ifndef WEFT_KERNEL_H

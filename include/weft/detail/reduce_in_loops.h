@@ -1,7 +1,7 @@
 /*
  * The reduction of reduce.h where a block's lanes are a loop. The target gives the array of slots:
  * WEFT_DETAIL_SLOTS(type, slots) declares it, and WEFT_DETAIL_GET_SLOT and WEFT_DETAIL_SET_SLOT copy between
- * a slot and a variable.
+ * a slot and a variable. WEFT_DETAIL_KEEP_STORED(variable) keeps the stores to a variable that nothing reads.
  */
 #ifndef WEFT_DETAIL_REDUCE_IN_LOOPS_H
 #define WEFT_DETAIL_REDUCE_IN_LOOPS_H

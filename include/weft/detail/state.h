@@ -3,8 +3,9 @@
  *
  *   WEFT_DETAIL_STATE(type, storage, slots)     declares `storage`, which holds a zeroed `type` for each slot
  *   WEFT_DETAIL_BIND(storage, slot, name)       makes `name` that slot's value in the statement that follows
- *   WEFT_DETAIL_LANE_SLOTS, WEFT_DETAIL_SLOT_OF(lane)     a slot for each lane where they are a loop, and
- * else one WEFT_DETAIL_EACH_LANE(block, lane), WEFT_DETAIL_EACH_LANE_2D(block, x, y, width)
+ *   WEFT_DETAIL_LANE_SLOTS                      a slot for each lane where they are a loop, and else one
+ *   WEFT_DETAIL_SLOT_OF(lane)                   that lane's slot
+ *   WEFT_DETAIL_EACH_LANE(block, lane)          the loop over the lanes, and likewise its _2D form
  *
  * A macro that stands before the user's statement can declare a variable only in a loop, so these are made of
  * loops that go round once. `continue` leaves them all by their last step.

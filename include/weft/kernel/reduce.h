@@ -25,8 +25,9 @@
  * term of the weft_index `i`. It runs once for each index, as the body of a lane loop does, so it may also
  * write what is that index's own.
  *
- *     WEFT_DEFINE_REDUCTION(bounds, i, arg, box, join, empty_box(), POINTER(const float, x)) { return
- * box_of(arg.x[i]); }
+ *     WEFT_DEFINE_REDUCTION(bounds, i, arg, box, join, empty_box(), POINTER(const float, x)) {
+ *         return box_of(arg.x[i]);
+ *     }
  */
 #define WEFT_DEFINE_REDUCTION(name, i, arg, type, combine, ...)                          \
     WEFT_DETAIL_DECLARE_REDUCTION(name, type, WEFT_DETAIL_EACH_IN_PLACE, (__VA_ARGS__)); \

@@ -7,7 +7,7 @@ static void run(void) {
     plane_view rows;
     OK(plane_allocate(queue, WEFT_MEMORY_PINNED, shape, &rows));
     for (int i = 0; i < 32 * 4; i++)
-        rows.data[i] = (float)(i / 4);
+        rows.data[i] = (float)(i >> 2);
     float *results = allocate_pinned(32 * sizeof *results);
     OK(WEFT_LAUNCH(queue, sum_rows, weft_cover(32), .rows = plane_as_const(rows), .sums = results));
     OK(WEFT_LAUNCH(queue, weigh_rows, weft_blocks(1), .rows = rows));

@@ -2,8 +2,8 @@
  * The reduction of detail/reduce.h where lanes are threads. A value crosses between lanes a word at a time,
  * through two functions of the target that all lanes call together:
  *
- *   weft_detail_word_of_lane(block, word, lane)    the word of that lane of the caller's warp, modulo the
- * warp's lanes weft_detail_word_of_warp(block, word, warp)    the word of that warp's first lane
+ *   weft_detail_word_of_lane(block, word, lane)    the word of that lane, modulo 32, of the caller's warp
+ *   weft_detail_word_of_warp(block, word, warp)    the word of that warp's first lane
  */
 #ifndef WEFT_DETAIL_LANES_REDUCE_H
 #define WEFT_DETAIL_LANES_REDUCE_H
