@@ -4,12 +4,12 @@
 
 /*
  * The reference trajectory and the scattering depend on the momentum that the fit starts from. A fit that
- * ends further from that than FIT_TOLERANCE of it, plus FIT_LEAST_CHANGE, is repeated from its own result.
- * That happens to one track in a few hundred, and a tolerance of 5% changes no resolution by more than 1%.
+ * ends further from that than FIT_TOLERANCE of it, plus FIT_LEAST_CHANGE, is repeated once from its result.
+ * That happens to one track in a hundred, and a tolerance of 5% changes no resolution by more than 1%.
  */
 #define FIT_TOLERANCE 0.2F
 #define FIT_LEAST_CHANGE 0.003F /* 1/GeV */
-enum { FIT_MAX_PASSES = 3 };
+enum { FIT_MAX_PASSES = 2 };
 /* Each hit, layer and tube is at most one stop, and the beam may take two legs to reach. */
 enum { FIT_MAX_LEGS = TRACK_MAX_HITS + TRACK_MAX_LAYERS + TRACK_MAX_TUBES + 2 };
 enum { FIT_LANES = 64 };
