@@ -168,8 +168,8 @@ TEST(truth_that_does_not_fit_the_event_is_refused) {
     assert_refused(score(&figures), "there is no such hit");
     begin();
     add_prompt(1, "1111");
-    label(4, 1);
-    assert_refused(score(&figures), "repeated");
+    add_prompt(1, "2222");
+    assert_refused(score(&figures), "particle_id 1 is repeated");
     begin();
     add_prompt(1, "1111");
     assert_ok(weft_table_resize(hits, 3));

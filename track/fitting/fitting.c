@@ -62,9 +62,26 @@ static weft_status append_tracks(weft_table *table, uint64_t track_count, const 
     return WEFT_OK;
 }
 
+/* With the right conditions, about one track in ten is that bad. */
+static void warn_of_bad_fits(const track_context *context) {
+    const uint64_t least_tracks = 50;
+    const float bad_chi2 = 2.5F; /* for each degree of freedom */
+    const tracks_view tracks = TRACK_HOST_VIEW(context, tracks);
+    uint64_t bad = 0;
+    for (uint64_t row = 0; row < weft_rows(tracks); row++)
+        bad += weft_at(tracks, chi2, row) > bad_chi2 * (float)weft_at(tracks, ndf, row);
+    if (weft_rows(tracks) >= least_tracks && 2 * bad > weft_rows(tracks))
+        track_give_warning(
+            context->warner,
+            "%.0f%% of the tracks have chi2 / ndf above %g, so their errors are too small; check the "
+            "field, layer_material and hit_error",
+            100.0 * (double)bad / (double)weft_rows(tracks), (double)bad_chi2);
+}
+
 static weft_status present_tracks(const track_context *context, weft_track_result *result) {
     const weft_table *fits = track_table_on_host(context, &tracks_schema);
     const weft_table *spacepoints = weft_track_result_table(result, "spacepoints");
+    warn_of_bad_fits(context);
     weft_table *table = NULL;
     WEFT_TRY(track_result_add(result, "tracks", &weft_track_tracks_schema, 0, &table));
     point_on_track *list = track_allocate(track_table_rows(spacepoints), sizeof *list);

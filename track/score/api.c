@@ -52,15 +52,6 @@ static weft_status take_particles(scoring_job *job, const weft_table *table) {
     return WEFT_OK;
 }
 
-static bool has_label(const track_record *record, uint32_t hit, uint32_t particle) {
-    const shared_truth_view shared = shared_truth_view_of(record->shared_truth);
-    const uint32_t first = weft_at(hit_truth_view_of(record->truth), particle, hit);
-    for (uint64_t row = 0; first != TRACK_NO_ROW && row < weft_rows(shared); row++)
-        if (weft_at(shared, hit, row) == hit && weft_at(shared, particle, row) == particle)
-            return true;
-    return first != TRACK_NO_ROW && first == particle;
-}
-
 static weft_status take_labels(scoring_job *job, const weft_table *table) {
     const weft_track_labels_const_view labels = weft_track_labels_const_view_of(table);
     const hit_truth_view truth = hit_truth_view_of(job->record.truth);
@@ -72,9 +63,8 @@ static weft_status take_labels(scoring_job *job, const weft_table *table) {
             return track_refuse("the truth gives hit %" PRIu64 " to particle %" PRIu64
                                 ", but there is no such %s",
                                 hit_id, particle_id, hit == TRACK_NO_ROW ? "hit" : "particle");
-        if (has_label(&job->record, hit, particle) || isinf(weft_at(labels, weight, row)))
-            return track_refuse("the truth of hit %" PRIu64 " is repeated, or its weight is infinite",
-                                hit_id);
+        if (isinf(weft_at(labels, weight, row)))
+            return track_refuse("the weight of hit %" PRIu64 " is infinite", hit_id);
         WEFT_TRY(track_record_label(&job->record, hit, particle));
         weft_at(truth, weight, hit) = fmaxf(weft_at(truth, weight, hit), weft_at(labels, weight, row));
     }

@@ -1,5 +1,6 @@
 #include "vertices.h"
 
+#include "beam_check.h"
 #include "density.kernel.c" /* NOLINT(bugprone-suspicious-include): these declare the kernels */
 #include "track/base/tables.h"
 #include "vertices.kernel.c" /* NOLINT(bugprone-suspicious-include) */
@@ -85,6 +86,8 @@ static weft_status present_vertices(const track_context *context, weft_track_res
     WEFT_TRY(
         track_result_add(result, "vertices", &weft_track_vertices_schema, track_table_rows(found), &table));
     track_table_gather(table, found, NULL);
+    track_check_beam(context->warner, tracks_as_const(TRACK_HOST_VIEW(context, tracks)),
+                     cuts_of(context->settings));
     return WEFT_OK;
 }
 

@@ -49,9 +49,11 @@ static void write_ticks(const track_plot *plot, const track_axis *axis) {
 void track_plot_begin(const track_plot *plot) {
     int width = LEFT + plot->width + RIGHT;
     fprintf(plot->stream,
-            "<figure style=\"flex:%d 1 %dpx;max-width:%dpx\"><h3>%s</h3>\n<svg role=\"img\" aria-label=\"%s\" viewBox=\"%d "
+            "<figure style=\"flex:%d 1 %dpx;max-width:%dpx\"><h3>%s</h3>\n<svg role=\"img\" "
+            "aria-label=\"%s\" viewBox=\"%d "
             "%d %d %d\">\n",
-            width, width * 9 / 10, width * 5 / 4, plot->title, plot->title, -LEFT, -TOP, width, TOP + plot->height + BOTTOM);
+            width, width * 9 / 10, width * 5 / 4, plot->title, plot->title, -LEFT, -TOP, width,
+            TOP + plot->height + BOTTOM);
     write_ticks(plot, &plot->x);
     write_ticks(plot, &plot->y);
     fprintf(plot->stream,
