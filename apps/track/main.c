@@ -3,7 +3,9 @@
 #include "ranks/ranks.h"
 #include "track/base/array.h"
 
+#include <malloc.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct command {
@@ -86,9 +88,24 @@ static int dispatch(int count, char **words) {
     return show_overview(stderr, TRACK_EXIT_USAGE);
 }
 
+/*
+ * Each event allocates tens of megabytes, and frees them. By default the C library gives them back to the
+ * system, and the threads then queue up for their page faults.
+ */
+static void keep_freed_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+    enum { MIB = 1 << 20 };
+    (void)mallopt(M_MMAP_THRESHOLD, 32 * MIB);
+    (void)mallopt(M_TRIM_THRESHOLD, 128 * MIB);
+#endif
+}
+
 int main(int count, char **words) {
     /* A limit on the size of files is then a failed write, like a full disk. */
     (void)signal(SIGXFSZ, SIG_IGN);
+    keep_freed_memory();
+    /* CUDA otherwise shares 8 hardware queues among all streams, which then wait for each other. */
+    (void)setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
     int status = dispatch(count, words);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

@@ -44,7 +44,7 @@ TEST(every_kind_of_float_reads_back_exactly) {
 TEST(reals_are_read_as_the_c_library_reads_them) {
     track_random random = {2};
     for (int i = 0; i < TRIALS; i++) {
-        char text[64], mark = 0;
+        char text[64] = "", mark = 0;
         snprintf(text, sizeof text, i % 3 ? "%.*f" : "%.*e", i % 19,
                  ldexp(track_random_between(&random, -1, 1), i % 41 - 10));
         double expected = strtod(text, NULL), general = 0, plain = 0;

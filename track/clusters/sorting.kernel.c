@@ -1,6 +1,7 @@
 /* The steps around the sort that put loose cells in order and add up the repeated ones. */
 #include "alarm.h"
 #include "kernels.h"
+#include "wide.h"
 
 WEFT_FUNCTION uint64_t key_of(key_cells_arguments arg, weft_index cell) {
     const uint32_t module = weft_at(arg.loose, module, cell), channel = weft_at(arg.loose, channel, cell);
@@ -59,15 +60,15 @@ WEFT_FUNCTION void merge_repeats(merge_cells_arguments arg, weft_index cell) {
     while (end < count && weft_at(arg.order, key, end) == weft_at(arg.order, key, first))
         end++;
     sort_values(arg.order, first, end);
-    double sum = 0;
+    wide sum = widen(0.0F);
     for (weft_index place = first; place < end; place++) {
-        sum += weft_at(arg.order, value, place);
+        sum = wide_add(sum, widen(weft_at(arg.order, value, place)));
         weft_at(arg.places, row, weft_at(arg.order, row, place)) = (uint32_t)cell;
     }
     const uint32_t source = weft_at(arg.order, row, first);
     weft_at(arg.cells, module, cell) = weft_at(arg.loose, module, source);
     weft_at(arg.cells, channel, cell) = weft_at(arg.loose, channel, source);
-    weft_at(arg.cells, value, cell) = (float)sum;
+    weft_at(arg.cells, value, cell) = narrow(sum);
 }
 
 WEFT_KERNEL(merge_cells, block, arg) {

@@ -1,6 +1,7 @@
 /* Cells to clusters to spacepoints, or hits to spacepoints. */
 #include "alarm.h"
 #include "labelling.h"
+#include "wide.h"
 
 enum { ROOT_PIECE = 2 * CLUSTER_CHUNK };
 
@@ -57,18 +58,22 @@ WEFT_FUNCTION bool has_bad_cell(weft_block block, points_from_cells_arguments ar
     return is_any_bad | is_bad_cell(arg.cells, module_count, first);
 }
 
+WEFT_FUNCTION float position_of(wide mean_channel, float pitch, float origin) {
+    return narrow(wide_add(wide_multiply(mean_channel, widen(pitch)), widen(origin)));
+}
+
 /* One lane sums a cluster in the order of its cells, so that every device rounds alike. */
 WEFT_FUNCTION void measure_cluster(points_from_cells_arguments arg, int32_t root, weft_index row) {
-    double charge = 0, u_moment = 0, v_moment = 0;
+    wide charge = widen(0.0F), u_moment = charge, v_moment = charge;
     uint32_t cell_count = 0, last_u_channel = 0;
     const int32_t last = weft_at(arg.labels, last, root);
     for (int32_t cell = root; cell <= last; cell++) {
         const uint32_t channel = weft_at(arg.cells, channel, cell);
         const uint32_t is_member = weft_at(arg.labels, parent, cell) == root;
-        const double value = weft_at(arg.cells, value, cell) * (float)is_member;
-        charge += value;
-        u_moment += value * (channel & 0xFFFF);
-        v_moment += value * (channel >> 16);
+        const wide value = widen(weft_at(arg.cells, value, cell) * (float)is_member);
+        charge = wide_add(charge, value);
+        u_moment = wide_add(u_moment, wide_multiply(value, widen_channel(channel & 0xFFFF)));
+        v_moment = wide_add(v_moment, wide_multiply(value, widen_channel(channel >> 16)));
         cell_count += is_member;
         last_u_channel = weft_max(last_u_channel, channel & 0xFFFF);
     }
@@ -78,11 +83,9 @@ WEFT_FUNCTION void measure_cluster(points_from_cells_arguments arg, int32_t root
     if (last_u_channel >= weft_at(modules, u_channels, module) ||
         last_v_channel >= weft_at(modules, v_channels, module))
         RAISE_ALARM(arg.alarms, has_bad_row);
-    const double per_charge = 1 / charge;
-    const float u = (float)(u_moment * per_charge * weft_at(modules, u_pitch, module) +
-                            weft_at(modules, u_origin, module));
-    const float v = (float)(v_moment * per_charge * weft_at(modules, v_pitch, module) +
-                            weft_at(modules, v_origin, module));
+    const wide per_charge = wide_reciprocal(charge);
+    const float u = position_of(wide_multiply(u_moment, per_charge), weft_at(modules, u_pitch, module), weft_at(modules, u_origin, module));
+    const float v = position_of(wide_multiply(v_moment, per_charge), weft_at(modules, v_pitch, module), weft_at(modules, v_origin, module));
     weft_at(arg.points, id, row) = (uint32_t)root;
     weft_at(arg.points, module, row) = module;
     weft_at(arg.points, n_cells, row) = cell_count;

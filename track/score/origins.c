@@ -25,13 +25,9 @@ weft_status track_spacepoint_hits(const track_record *record, const weft_track_r
 }
 
 uint32_t track_find_spacepoint(weft_track_spacepoints_const_view spacepoints, uint64_t id) {
+    /* The steps do not depend on the outcome of a comparison, so a processor need not guess it. */
     uint32_t low = 0;
-    for (uint32_t high = (uint32_t)weft_rows(spacepoints); low < high;) {
-        const uint32_t probe = low + (high - low) / 2;
-        if (weft_at(spacepoints, id, probe) < id)
-            low = probe + 1;
-        else
-            high = probe;
-    }
+    for (uint32_t count = (uint32_t)weft_rows(spacepoints); count > 1; count -= count / 2)
+        low += weft_at(spacepoints, id, low + count / 2) <= id ? count / 2 : 0;
     return low;
 }

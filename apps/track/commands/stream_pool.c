@@ -7,10 +7,9 @@
 #include <stdlib.h>
 
 /* Files take far longer than a GPU does, so more streams would only cost memory. */
-enum { GPU_STREAMS = 4 };
+enum { GPU_STREAMS = 8 };
 
 typedef struct slot {
-
     weft_track_stream *stream;
     bool is_busy;
 } slot;

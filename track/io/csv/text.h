@@ -8,6 +8,9 @@
 
 enum { TRACK_MAX_LINE_BYTES = 65536, TRACK_MAX_LINES = 20000000, TRACK_MAX_TEXT_GIB = 4 };
 
+/** This many bytes may be read from the end of any line on. */
+enum { TRACK_TEXT_SLACK = 8 };
+
 typedef struct track_text track_text;
 
 typedef struct track_span {
