@@ -1,7 +1,7 @@
 # A front end to CMake that first installs the packages that are missing. docs/installing.md has the details.
 #
 #   make            the libraries and programs, in build/lib and build/bin
-#   make run        reconstructs simulated events, or those in EVENTS=folder, on DEVICE=name (the best by default)
+#   make run        finds tracks and vertices in simulated events, or those in EVENTS=folder, on DEVICE=name
 #   make test       builds and runs the tests
 #   make install    into PREFIX (/usr/local by default)
 #   make package    a .deb and a tarball, in build/
@@ -27,10 +27,11 @@ all: configured
 run: configured
 	cmake --build $(BUILD) --target weft-track
 ifeq ($(EVENTS),$(simulated))
-	$(BUILD)/bin/weft-track simulate --out $(simulated) --events 3 --pileup 200
+	$(BUILD)/bin/weft-track simulate --out $(simulated) --events 3 --pileup 200 --strips --energy-loss
 endif
-	$(BUILD)/bin/weft-track run "$$EVENTS" --device "$$DEVICE" --out $(BUILD)/seeds
-	$(BUILD)/bin/weft-track bench "$$EVENTS" --device "$$DEVICE" --seconds 2
+	rm -rf $(BUILD)/tracks
+	$(BUILD)/bin/weft-track run "$$EVENTS" --to tracks --device "$$DEVICE" --out $(BUILD)/tracks --report $(BUILD)/tracks.html
+	$(BUILD)/bin/weft-track bench "$$EVENTS" --to tracks --device "$$DEVICE" --seconds 2
 
 test: $(BUILD)/packages.test configured
 	cmake --build $(BUILD)

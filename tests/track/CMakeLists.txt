@@ -6,7 +6,7 @@ find_package(ZLIB REQUIRED)
 add_library(track_test_support STATIC support.c)
 target_link_libraries(track_test_support PUBLIC track_internal weft_test_harness)
 
-foreach(part numbers csv events settings score)
+foreach(part numbers soft_double csv events settings score)
     weft_add_test(track_${part} LABEL track NO_DEVICE SOURCES test_${part}.c LIBRARIES track_test_support ZLIB::ZLIB)
 endforeach()
 
@@ -17,7 +17,11 @@ endfunction()
 
 weft_add_test(track_devices LABEL track NO_DEVICE SOURCES test_devices.c LIBRARIES track_commands)
 add_program_test(commands NO_DEVICE)
-add_program_test(interruptions NO_DEVICE)
+foreach(part interruptions acts other_input warnings stored)
+    add_program_test(${part} NO_DEVICE)
+endforeach()
+target_compile_definitions(test_track_stored PRIVATE STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored-0.1")
+add_dependencies(test_track_stored weft_command)
 # These events are too large to have every access watched on the check device.
 add_program_test(run ENVIRONMENT WEFT_CHECK_ACCESSES=0)
 # Real events are slow under a sanitizer, and track_run takes the other devices through the same code.

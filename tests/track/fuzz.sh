@@ -17,10 +17,10 @@ if ! echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | build -x c - -o pro
     echo "skipped: there is no clang with libFuzzer"
     exit 77
 fi
-build -I"$root/include" -I"$root" -o fuzz-readers "$root/tests/track/fuzz_readers.c" \
+build -DWEFT_HAS_JANSSON -I"$root/include" -I"$root" -o fuzz-readers "$root/tests/track/fuzz_readers.c" \
     "$root"/track/base/*.c "$root"/track/io/csv/*.c "$root"/track/io/*.c "$root"/track/settings/*.c \
-    "$root"/track/detector/detector.c "$root"/track/detector/rows.c \
-    -L"$libraries" -Wl,-rpath,"$libraries" -ltrack_internal -lweft_support -lweft -lz -lm
+    "$root"/track/detector/detector.c "$root"/track/detector/rows.c "$root"/track/detector/field_map.c \
+    -L"$libraries" -Wl,-rpath,"$libraries" -ltrack_internal -lweft_support -lweft -lz -ljansson -lm
 # The sanitizers of older clangs can fail to start where addresses are widely randomised.
 if setarch -R true 2>/dev/null; then
     exec setarch -R ./fuzz-readers -max_len=600 "$@" corpus

@@ -16,6 +16,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#define SENSOR "576460889742377216"
+
 static const struct {
     const char *name, *text;
 } files[] = {
@@ -25,6 +27,19 @@ static const struct {
     {"e-particles.csv", PARTICLES "72057594037927937,0,0,0,1,1,1\n"},
     {"e-truth.csv", "hit_id\tparticle_id\n1\t72057594037927937\n2\t0"},
     {"settings.txt", "version = 1\nmin_pt = 0.5 # GeV\nvolumes = 8,13\ndrift_angles = 8:0.1\nfrom = auto\n"},
+    /* A detector and an event as ACTS writes them. */
+    {"acts.csv",
+     "geometry_id,cx,cy,cz,rot_xu,rot_xv,rot_yu,rot_yv,rot_zu,rot_zv,bounds_type,bound_param0,bound_param1,"
+     "bound_param2,bound_param3\n" SENSOR ",30,0,0,0,0,1,0,0,1,7,4,5,10,0\n"},
+    {"digi.json", "{\"entries\":[{\"volume\":8,\"value\":{\"geometric\":{\"segmentation\":{\"binningdata\":"
+                  "[{\"value\":\"binX\",\"type\":\"equidistant\",\"bins\":9,\"min\":-5,\"max\":5}]}}}}]}"},
+    {"a-measurements.csv",
+     "measurement_id,geometry_id,local0,local1,var_local0,var_local1\n4," SENSOR ",1,0,0.1,0\n"},
+    {"a-cells.csv", "geometry_id,measurement_id,channel0,channel1,value\n" SENSOR ",4,5,0,1\n"},
+    {"a-particles.csv", PARTICLES "1,0,0,0,1,1,1\n"},
+    {"a-hits.csv", "particle_id,geometry_id\n1," SENSOR "\n"},
+    {"a-measurement-simhit-map.csv", "measurement_id,hit_id\n4,0\n"},
+    {"map.csv", "r,z,br,bz\n0,0,0,2\n9,0,0,2\n0,9,0,1\n9,9,1,1\n"},
 };
 
 static void require(bool condition) {
@@ -78,7 +93,8 @@ static void check_event(const track_record *record, const track_detector *detect
         require(weft_at(cells, module, i) < detector->module_count &&
                 (uint16_t)channel <= TRACK_MAX_CHANNEL && channel >> 16 <= TRACK_MAX_CHANNEL);
         require(weft_at(cells, value, i) > 0 && isfinite(weft_at(cells, value, i)));
-        require(track_table_words(record->cell_hits)[i] < weft_rows(hits));
+        const uint32_t hit = track_table_words(record->cell_hits)[i];
+        require(hit < weft_rows(hits) || hit == TRACK_NO_ROW);
     }
 }
 
@@ -90,14 +106,15 @@ static bool apply(track_detector *detector, const track_settings *settings) {
            track_detector_apply(detector, &defaults) == WEFT_OK;
 }
 
-static bool read_everything(void) {
+static bool read_event(const char *detector_path, const char *digitisation, const char *prefix) {
     track_settings settings = track_default_settings();
     track_detector detector = {0};
     track_record record = {0};
     bool succeeded = weft_track_settings_read(&settings, "settings.txt") == WEFT_OK &&
-                     track_detector_read(&detector, "detectors.csv") == WEFT_OK &&
+                     track_detector_read(&detector, detector_path) == WEFT_OK &&
+                     (!digitisation || weft_track_detector_digitise(&detector, digitisation) == WEFT_OK) &&
                      apply(&detector, &settings) &&
-                     track_record_read(&record, "e", &detector, &settings, true) == WEFT_OK;
+                     track_record_read(&record, prefix, &detector, &settings, true) == WEFT_OK;
     if (succeeded)
         check_event(&record, &detector);
     track_record_free(&record);
@@ -105,16 +122,32 @@ static bool read_everything(void) {
     return succeeded;
 }
 
+static bool read_map(void) {
+    track_field_map map = {0};
+    const bool succeeded = track_field_map_read(&map, "map.csv") == WEFT_OK;
+    require(!succeeded || isfinite(track_field_map_at(&map, 3, -4).radial));
+    track_field_map_free(&map);
+    return succeeded;
+}
+
+static bool read_what_uses(size_t file) {
+    enum { FIRST_OF_ACTS = 6 };
+    if (file < FIRST_OF_ACTS)
+        return read_event("detectors.csv", NULL, "e");
+    return file + 1 < TRACK_COUNT_OF(files) ? read_event("acts.csv", "digi.json", "a") : read_map();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (size == 0) {
-        require(read_everything());
+        for (size_t file = 0; file < TRACK_COUNT_OF(files); file++)
+            require(read_what_uses(file));
         return 0;
     }
     size_t file = bytes[0] % TRACK_COUNT_OF(files);
     fill(file, bytes + 1, size - 1);
     track_set_error("none");
-    require(read_everything() || strstr(weft_error_message(), ".csv:") ||
-            strstr(weft_error_message(), "settings.txt:"));
+    require(read_what_uses(file) || strstr(weft_error_message(), "digi.json:") ||
+            strstr(weft_error_message(), ".csv:") || strstr(weft_error_message(), "settings.txt:"));
     fill(file, files[file].text, strlen(files[file].text));
     return 0;
 }

@@ -7,6 +7,7 @@
 #include "track/base/error.h"
 
 #include <limits.h>
+#include <math.h>
 
 const char *track_program(void);
 #define run_track(status, ...) scratch_run(status, track_program(), __VA_ARGS__)
@@ -15,6 +16,13 @@ const char *track_program(void);
 #define assert_succeeds(call) assert_string_equal((call) == WEFT_OK ? "" : weft_error_message(), "")
 #define assert_refused(call, words) \
     assert_contains((call) == WEFT_OK ? "(it succeeded)" : weft_error_message(), words)
+
+#define assert_close(actual, expected, tolerance)                                                  \
+    do {                                                                                           \
+        const double actual_ = (actual), expected_ = (expected), tolerance_ = (tolerance);         \
+        if (!(fabs(actual_ - expected_) <= tolerance_))                                            \
+            fail_msg("%s is %.8g, not %.8g within %.3g", #actual, actual_, expected_, tolerance_); \
+    } while (0)
 
 /* For the command's own functions, which say only whether they succeeded. */
 static inline weft_status status_of(bool succeeded) {

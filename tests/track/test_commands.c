@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 TEST(every_command_has_help_and_a_version) {
-    const char *const commands[] = {"run", "bench", "simulate"};
+    const char *const commands[] = {"run", "bench", "detector", "simulate"};
     assert_contains(run_track(0, "--help"), "simulate");
     assert_contains(run_track(0, "--version"), WEFT_PROGRAM_VERSION);
     for (size_t i = 0; i < TRACK_COUNT_OF(commands); i++) {

@@ -183,7 +183,28 @@ TEST(a_run_that_reconstructs_nothing_leaves_the_report_alone) {
     scratch_run(0, "cmp", "out/r.html", "first.html");
 }
 
-TEST_MAIN_NO_DEVICE(scratch_test(resume_tells_apart_two_events_of_one_name),
+#define TRACKS "--to", "tracks"
+
+TEST(tracks_are_whole_or_absent_and_can_be_resumed) {
+    simulate_small_events("in", "3");
+    run_track(0, RUN, "expected", TRACKS);
+    assert_int_equal(scratch_count("expected"), 1 + 3 * 3);
+    assert_contains(
+        scratch_run(1, "sh", "-c", "ulimit -f 8; exec \"$0\" \"$@\"", track_program(), RUN, "out", TRACKS),
+        "out/event000000000-tracks.csv: cannot write it");
+    assert_int_equal(scratch_count("out"), 1);
+    run_track(0, RUN, "out", TRACKS);
+    assert_true(remove("out/event000000000-vertices.csv") == 0 &&
+                remove("out/event000000002-assignment.csv") == 0);
+    assert_contains(run_track(0, RUN, "out", TRACKS, "--resume"), "2 reconstructed, 1 skipped");
+    assert_same_folders("expected", "out");
+    assert_contains(run_track(1, RUN, "out", TRACKS, "--resume", "--hit-error", "2"),
+                    "cannot resume with other settings");
+    assert_contains(run_track(1, RUN, "out"), "would stay under other settings");
+}
+
+TEST_MAIN_NO_DEVICE(scratch_test(tracks_are_whole_or_absent_and_can_be_resumed),
+                    scratch_test(resume_tells_apart_two_events_of_one_name),
                     scratch_test(one_bad_event_does_not_lose_the_others),
                     scratch_test(ctrl_c_finishes_the_event_in_hand_and_stops),
                     scratch_test(a_killed_run_can_be_resumed),

@@ -37,6 +37,17 @@ TEST(two_and_three_ranks_give_the_files_and_summary_of_one_process) {
     free(counts);
 }
 
+TEST(ranks_share_the_events_for_tracks_too) {
+    prepare();
+    char *counts =
+        copy_counts(run_track(0, "run", "in", "--to", "tracks", "--device", "serial", "--out", "expected"));
+    assert_contains(
+        run_mpi(0, RANKS("2"), "run", "in", "--to", "tracks", "--device", test_device_name, "--out", "out"),
+        counts);
+    assert_same_folders("expected", "out");
+    free(counts);
+}
+
 TEST(bench_adds_up_the_ranks_even_with_fewer_events_than_ranks) {
     prepare();
     double seeds = number_after(
@@ -86,7 +97,8 @@ TEST(tasks_that_cannot_share_the_events_stop_and_say_why) {
         "5 reconstructed");
 }
 
-TEST_MAIN(scratch_test(tasks_that_cannot_share_the_events_stop_and_say_why),
+TEST_MAIN(scratch_test(ranks_share_the_events_for_tracks_too),
+          scratch_test(tasks_that_cannot_share_the_events_stop_and_say_why),
           scratch_test(two_and_three_ranks_give_the_files_and_summary_of_one_process),
           scratch_test(bench_adds_up_the_ranks_even_with_fewer_events_than_ranks),
           scratch_test(a_failure_on_one_rank_neither_hangs_the_others_nor_loses_their_events))

@@ -4,20 +4,34 @@
 
 #ifdef SANITIZED
 #define SOAK_EVENTS "300"
+#define TRACK_EVENTS "20"
 #else
 #define SOAK_EVENTS "2000"
+#define TRACK_EVENTS "300"
 #endif
+
+static void assert_memory_stayed_flat(const char *output, const char *line) {
+    assert_contains(output, line);
+    assert_true(number_after(scratch_read("soak.json"), "\"device_growth_bytes\":") == 0);
+#ifndef SANITIZED /* a sanitizer holds freed memory back */
+    /* Each result takes some 50 kB, so losing them would show many times over. */
+    assert_true(number_after(scratch_read("soak.json"), "\"host_growth_bytes\":") < 4 << 20);
+#endif
+}
+
+#define SOAK "bench", "in", "--device", test_device_name, "--soak", "--json", "soak.json"
 
 TEST(sixteen_streams_give_the_first_result_every_time_in_flat_memory) {
     simulate_small_events("in", "2");
-    const char *output = run_track(0, "bench", "in", "--device", test_device_name, "--streams", "16",
-                                   "--soak", "--events", SOAK_EVENTS, "--json", "soak.json");
-    assert_contains(output, "soak: " SOAK_EVENTS " events");
-    assert_true(number_after(scratch_read("soak.json"), "\"device_growth_bytes\":") == 0);
-#ifndef SANITIZED /* a sanitizer holds freed memory back */
-    /* Each result takes some 100 kB, so losing even a twentieth of them would show. */
-    assert_true(number_after(scratch_read("soak.json"), "\"host_growth_bytes\":") < 8 << 20);
-#endif
+    assert_memory_stayed_flat(run_track(0, SOAK, "--streams", "16", "--events", SOAK_EVENTS),
+                              "soak: " SOAK_EVENTS " events");
+}
+
+TEST(so_do_tracks_from_unsorted_cells) {
+    simulate_small_events("in", "2");
+    assert_memory_stayed_flat(
+        run_track(0, SOAK, "--to", "tracks", "--unsorted", "--streams", "3", "--events", TRACK_EVENTS),
+        "soak: " TRACK_EVENTS " events");
 }
 
 static weft_status repeat(const track_waiting_event *event, weft_track_stream *stream) {
@@ -49,5 +63,6 @@ TEST(a_result_that_differs_from_the_first_is_noticed) {
     track_options_free(&options);
 }
 
-TEST_MAIN(scratch_test(sixteen_streams_give_the_first_result_every_time_in_flat_memory),
+TEST_MAIN(scratch_test(so_do_tracks_from_unsorted_cells),
+          scratch_test(sixteen_streams_give_the_first_result_every_time_in_flat_memory),
           scratch_test(a_result_that_differs_from_the_first_is_noticed))

@@ -38,11 +38,4 @@ static inline void destroy_tables(weft_table *const *tables, size_t count) {
 #define DESTROY_TABLES(...) \
     destroy_tables((weft_table *const[]){__VA_ARGS__}, TRACK_COUNT_OF(((weft_table *const[]){__VA_ARGS__})))
 
-#define assert_close(actual, expected, tolerance)                                                  \
-    do {                                                                                           \
-        const double actual_ = (actual), expected_ = (expected), tolerance_ = (tolerance);         \
-        if (!(fabs(actual_ - expected_) <= tolerance_))                                            \
-            fail_msg("%s is %.8g, not %.8g within %.3g", #actual, actual_, expected_, tolerance_); \
-    } while (0)
-
 #endif

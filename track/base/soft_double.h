@@ -1,7 +1,7 @@
 /**
  * IEEE double arithmetic in integers, for devices that have no double. Each operation rounds to nearest even,
- * and so gives a double's bits. There are no infinities, NaNs or negative zeros, and no limits on the exponent,
- * none of which matters for sums and products of a few floats.
+ * and so gives a double's bits. There are no infinities, NaNs or negative zeros, and no limits on the
+ * exponent, none of which matters for sums and products of a few floats.
  */
 #ifndef TRACK_SOFT_DOUBLE_H
 #define TRACK_SOFT_DOUBLE_H
@@ -16,7 +16,8 @@ typedef struct soft_double {
 
 /* Drops from 1 to 63 bits. */
 WEFT_FUNCTION uint64_t soft_shift_to_even(uint64_t digits, int32_t dropped) {
-    const uint64_t half_unit = (uint64_t)1 << (dropped - 1), rest = digits & (2 * half_unit - 1), kept = digits >> dropped;
+    const uint64_t half_unit = (uint64_t)1 << (dropped - 1), rest = digits & (2 * half_unit - 1),
+                   kept = digits >> dropped;
     return kept + (rest + (kept & 1) > half_unit);
 }
 
@@ -32,7 +33,8 @@ WEFT_FUNCTION soft_double soft_rounded(uint64_t digits, int32_t exponent, int32_
 WEFT_FUNCTION soft_double soft_from_float(float value) {
     const uint32_t bits = weft_float_bits(value), fraction = bits & 0x7FFFFF;
     const int32_t biased = (int32_t)(bits >> 23 & 0xFF);
-    return soft_rounded(biased ? fraction | 0x800000 : fraction, (biased ? biased : 1) - 150, (int32_t)(bits >> 31));
+    return soft_rounded(biased ? fraction | 0x800000 : fraction, (biased ? biased : 1) - 150,
+                        (int32_t)(bits >> 31));
 }
 
 WEFT_FUNCTION float soft_to_float(soft_double value) {
@@ -50,12 +52,14 @@ WEFT_FUNCTION float soft_to_float(soft_double value) {
 WEFT_FUNCTION soft_double soft_add(soft_double first, soft_double second) {
     if (first.digits == 0 || second.digits == 0)
         return first.digits ? first : second;
-    const bool is_first_larger = first.exponent != second.exponent ? first.exponent > second.exponent : first.digits > second.digits;
+    const bool is_first_larger =
+        first.exponent != second.exponent ? first.exponent > second.exponent : first.digits > second.digits;
     const soft_double larger = is_first_larger ? first : second, smaller = is_first_larger ? second : first;
     const int32_t gap = weft_min(larger.exponent - smaller.exponent, 63);
     const uint64_t whole = smaller.digits << 10, shifted = whole >> gap;
     const uint64_t addend = shifted | (shifted << gap != whole), base = larger.digits << 10;
-    return soft_rounded(larger.is_negative == smaller.is_negative ? base + addend : base - addend, larger.exponent - 10, larger.is_negative);
+    return soft_rounded(larger.is_negative == smaller.is_negative ? base + addend : base - addend,
+                        larger.exponent - 10, larger.is_negative);
 }
 
 WEFT_FUNCTION soft_double soft_multiply(soft_double first, soft_double second) {

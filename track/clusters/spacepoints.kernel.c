@@ -84,8 +84,10 @@ WEFT_FUNCTION void measure_cluster(points_from_cells_arguments arg, int32_t root
         last_v_channel >= weft_at(modules, v_channels, module))
         RAISE_ALARM(arg.alarms, has_bad_row);
     const wide per_charge = wide_reciprocal(charge);
-    const float u = position_of(wide_multiply(u_moment, per_charge), weft_at(modules, u_pitch, module), weft_at(modules, u_origin, module));
-    const float v = position_of(wide_multiply(v_moment, per_charge), weft_at(modules, v_pitch, module), weft_at(modules, v_origin, module));
+    const float u = position_of(wide_multiply(u_moment, per_charge), weft_at(modules, u_pitch, module),
+                                weft_at(modules, u_origin, module));
+    const float v = position_of(wide_multiply(v_moment, per_charge), weft_at(modules, v_pitch, module),
+                                weft_at(modules, v_origin, module));
     weft_at(arg.points, id, row) = (uint32_t)root;
     weft_at(arg.points, module, row) = module;
     weft_at(arg.points, n_cells, row) = cell_count;

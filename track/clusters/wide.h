@@ -1,6 +1,6 @@
 /**
- * The numbers in which charges are summed: doubles, so that a long cluster loses no digits. Many OpenCL devices
- * have no double, so there the same bits are worked out in integers.
+ * The numbers in which charges are summed: doubles, so that a long cluster loses no digits. Many OpenCL
+ * devices have no double, so there the same bits are worked out in integers.
  */
 #ifndef TRACK_CLUSTERS_WIDE_H
 #define TRACK_CLUSTERS_WIDE_H

@@ -69,7 +69,7 @@ const track_setting track_condition_list[] = {
     REAL("solenoid_x", solenoid.x, NAN, -1e5, 1e5, "the coil's centre, mm"),
     REAL("solenoid_y", solenoid.y, NAN, -1e5, 1e5, "likewise"),
     REAL("solenoid_z", solenoid.z, NAN, -1e5, 1e5, "likewise"),
-    REAL("beam_x", beam_x, 0, -1e3, 1e3, "the middle of the luminous region, mm"),
+    REAL("beam_x", beam_x, 0, -1e3, 1e3, "the middle of the luminous region, mm; for seeds too"),
     REAL("beam_y", beam_y, 0, -1e3, 1e3, "likewise"),
     REAL("beam_z", beam_z, 0, -1e4, 1e4, "likewise"),
     REAL("beam_length", beam_length, 55, 1e-3, 1e4, "standard deviation of the collisions along z, mm"),

@@ -1,6 +1,7 @@
 #include "inspection.h"
 
-const track_stage track_inspection_stage = {.name = "inspection",
-                                            .open = track_inspect_detector,
-                                            .reserve = track_inspect_event,
-                                            .present = track_inspect_result};
+const track_stage track_detector_inspection_stage = {.name = "detector inspection",
+                                                     .open = track_inspect_detector};
+
+const track_stage track_event_inspection_stage = {
+    .name = "event inspection", .reserve = track_inspect_event, .present = track_inspect_result};

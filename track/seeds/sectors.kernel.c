@@ -4,8 +4,9 @@
 
 WEFT_FUNCTION void place_point(place_points_arguments arg, weft_index point) {
     const track_selection selection = arg.selection;
-    const float x = weft_at(arg.points, x, point), y = weft_at(arg.points, y, point),
-                z = weft_at(arg.points, z, point);
+    const float x = weft_at(arg.points, x, point) - arg.selection.beam_x,
+                y = weft_at(arg.points, y, point) - arg.selection.beam_y,
+                z = weft_at(arg.points, z, point) - arg.selection.beam_z;
     const float radius = weft_sqrt(x * x + y * y);
     const int32_t bin = phi_bin_of(selection, x, y);
     const bool used = (radius < selection.max_radius) & (weft_abs(z) <= selection.max_z);
@@ -127,9 +128,9 @@ WEFT_FUNCTION void sort_partners(weft_block block, build_sectors_arguments arg,
     WEFT_LANES(block, k, members.count) {
         const int32_t point = member_point(arg, members, k), zone = weft_at(arg.places, zone, point);
         const int32_t row = first + weft_atomic_add(&shared->zone_next[zone], 1, WEFT_BLOCK, WEFT_RELAXED);
-        weft_at(arg.partners, x, row) = weft_at(arg.points, x, point);
-        weft_at(arg.partners, y, row) = weft_at(arg.points, y, point);
-        weft_at(arg.partners, z, row) = weft_at(arg.points, z, point);
+        weft_at(arg.partners, x, row) = weft_at(arg.points, x, point) - arg.selection.beam_x;
+        weft_at(arg.partners, y, row) = weft_at(arg.points, y, point) - arg.selection.beam_y;
+        weft_at(arg.partners, z, row) = weft_at(arg.points, z, point) - arg.selection.beam_z;
         weft_at(arg.partners, radius, row) = weft_at(arg.places, radius, point);
         weft_at(arg.partners, point, row) = point;
     }
@@ -163,9 +164,9 @@ WEFT_FUNCTION void list_middles(weft_block block, build_sectors_arguments arg,
     weft_barrier(block);
     WEFT_LANES(block, k, count) {
         const int32_t point = weft_at(arg.binned, point, shared->middles[k]), row = shared->mailbox + k;
-        weft_at(arg.middles, x, row) = weft_at(arg.points, x, point);
-        weft_at(arg.middles, y, row) = weft_at(arg.points, y, point);
-        weft_at(arg.middles, z, row) = weft_at(arg.points, z, point);
+        weft_at(arg.middles, x, row) = weft_at(arg.points, x, point) - arg.selection.beam_x;
+        weft_at(arg.middles, y, row) = weft_at(arg.points, y, point) - arg.selection.beam_y;
+        weft_at(arg.middles, z, row) = weft_at(arg.points, z, point) - arg.selection.beam_z;
         weft_at(arg.middles, radius, row) = weft_at(arg.places, radius, point);
         weft_at(arg.middles, point, row) = point;
         weft_at(arg.middles, sector, row) = sector;

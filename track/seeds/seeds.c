@@ -15,6 +15,9 @@ typedef struct seeds_state {
 static weft_status open_seeds(const track_context *context) {
     track_selection *selection = context->shared;
     *selection = track_selection_from(&context->settings->cuts);
+    selection->beam_x = (float)context->settings->conditions.beam_x;
+    selection->beam_y = (float)context->settings->conditions.beam_y;
+    selection->beam_z = (float)context->settings->conditions.beam_z;
     return WEFT_OK;
 }
 

@@ -8,6 +8,7 @@
 typedef struct track_selection {
     int32_t phi_bins, seeds_per_middle;
     float bins_per_radian, bands_per_mm, band_width;
+    float beam_x, beam_y, beam_z; /* the search counts positions from here */
     float max_radius, max_z;
     float min_delta_radius, max_delta_radius, max_delta_z, max_cot_theta, max_z_origin, max_impact;
     float max_curvature;         /* 1 / (2 Rmin) */

@@ -19,7 +19,9 @@ extern const track_setting_group track_setting_groups[];
 
 /** Whether a value among the settings counts for seeds and for tracks, although only one group lists it. */
 static inline bool track_serves_both_goals(const track_settings *settings, const void *value) {
-    return value == &settings->cuts.field;
+    const track_conditions *conditions = &settings->conditions;
+    return value == &settings->cuts.field || value == &conditions->beam_x || value == &conditions->beam_y ||
+           value == &conditions->beam_z;
 }
 
 typedef struct track_general_setting {

@@ -108,12 +108,26 @@ static void write_field(FILE *stream, const track_settings *settings) {
     fputc('\n', stream);
 }
 
+/* Seeds depend on the beam too. At the origin it is left out, so that release 0.1 can read the file. */
+static void write_moved_beam(FILE *stream, const track_conditions *conditions) {
+    const double position[] = {conditions->beam_x, conditions->beam_y, conditions->beam_z};
+    for (int axis = 0; axis < 3; axis++) {
+        if (position[axis] == 0)
+            continue;
+        fprintf(stream, "beam_%c = ", "xyz"[axis]);
+        track_write_exactly(stream, position[axis]);
+        fputc('\n', stream);
+    }
+}
+
 void track_settings_write(FILE *stream, const track_settings *settings) {
     const bool is_for_tracks = settings->to == TRACK_TO_TRACKS;
     fprintf(stream, "version = %d\n", FILE_VERSION);
     track_write_general_settings(stream, settings);
     if (is_for_tracks)
         write_field(stream, settings);
+    else
+        write_moved_beam(stream, &settings->conditions);
     for (const track_setting_group *group = track_setting_groups; group->rows; group++)
         if (group->use == (is_for_tracks ? TRACK_FOR_TRACKS : TRACK_FOR_SEEDS))
             write_group(stream, settings, group);

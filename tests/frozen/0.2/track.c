@@ -54,7 +54,45 @@ static void reconstruct(weft_tracker *tracker, const weft_track_detector *detect
     weft_table_destroy(NULL, cells);
 }
 
+static void count_warning(void *count, const char *message) {
+    *(int *)count += strstr(message, "empty: ") == message;
+}
+
+static void use_layers_from_hits(void) {
+    weft_table *hits = create_table(&weft_track_layer_hits_schema, WEFT_MEMORY_HOST, 0), *none = NULL;
+    weft_track_layer_hits_row hit = {.volume_id = 1, .layer_id = 2, .x = 30};
+    weft_track_detector *detector = NULL;
+    uint32_t module = 0;
+    OK(weft_track_layer_hits_append(hits, &hit));
+    OK(weft_track_detector_from_hits(hits, &detector));
+    OK(weft_track_detector_locate(detector, &hit, &module));
+    hit.layer_id = 3;
+    EXPECT(weft_track_detector_locate(detector, &hit, &module) == WEFT_ERROR_ARGUMENT);
+
+    int warning_count = 0;
+    weft_track_warning_function *warn = count_warning;
+    const weft_tracker_options options = {
+        .size = sizeof options, .warn = warn, .warn_context = &warning_count};
+    weft_tracker *tracker = NULL;
+    weft_track_stream *stream = NULL;
+    weft_track_result *result = NULL;
+    OK(weft_tracker_open(device, detector, NULL, &options, &tracker));
+    OK(weft_tracker_create_table(tracker, &weft_track_hits_schema, 0, &none));
+    OK(weft_track_stream_create(tracker, &stream));
+    OK(weft_track_stream_submit(
+        stream, &(weft_track_event){.size = sizeof(weft_track_event), .hits = none, .name = "empty"}));
+    OK(weft_track_stream_take(stream, &result));
+    EXPECT(warning_count == 1);
+    weft_track_result_destroy(result);
+    weft_track_stream_destroy(stream);
+    weft_table_destroy(NULL, none);
+    weft_table_destroy(NULL, hits);
+    weft_tracker_close(tracker);
+    weft_track_detector_destroy(detector);
+}
+
 static void run(void) {
+    use_layers_from_hits();
     weft_track_settings *settings = NULL;
     weft_track_detector *absent = NULL;
     weft_tracker *tracker = NULL;
@@ -64,6 +102,9 @@ static void run(void) {
     EXPECT(!weft_table_is_reachable(NULL, device));
     EXPECT(weft_track_detector_read("no such file", &absent) == WEFT_ERROR_SYSTEM && !absent);
     weft_track_detector *detector = make_detector();
+    uint32_t module = 0;
+    OK(weft_track_detector_find_geometry_id(detector, 8ULL << 56 | 2ULL << 36 | 1 << 8, &module));
+    EXPECT(module == 1 && weft_track_detector_digitise(detector, "no such file") != WEFT_OK);
     OK(weft_track_settings_create(&settings));
     OK(weft_track_settings_set(settings, "min-pt", "1"));
     EXPECT(weft_track_settings_read(settings, "no such file") == WEFT_ERROR_SYSTEM);

@@ -153,8 +153,9 @@ char *track_format_whole(char *target, uint64_t value) {
     if (value < EIGHT_DIGITS)
         return format_short(target, (uint32_t)value);
     const uint64_t upper = value / EIGHT_DIGITS;
-    target = upper < EIGHT_DIGITS ? format_short(target, (uint32_t)upper)
-                                  : append_eight(format_short(target, (uint32_t)(upper / EIGHT_DIGITS)), upper);
+    target = upper < EIGHT_DIGITS
+                 ? format_short(target, (uint32_t)upper)
+                 : append_eight(format_short(target, (uint32_t)(upper / EIGHT_DIGITS)), upper);
     return append_eight(target, value);
 }
 
@@ -186,7 +187,8 @@ static int decimals_for(float size) {
     const uint32_t power_bits = bits & 0x7F800000;
     float power = 0;
     memcpy(&power, &power_bits, sizeof power);
-    /* All of this is exact. What is left after the last digit counts in units of 2^-64, and the gaps in 2^-56. */
+    /* All of this is exact. What is left after the last digit counts in units of 2^-64, and the gaps in
+     * 2^-56. */
     uint64_t rest = (uint64_t)(int64_t)((double)size * track_powers_of_ten[least] * 0x1p43) << 21;
     int64_t gap_above = (int64_t)((double)power * track_powers_of_ten[least] * 0x1p32);
     int64_t gap_below = gap_above >> (bits == power_bits);
@@ -209,5 +211,6 @@ char *track_format_float(char *target, float value) {
     const int decimals = decimals_for(size);
     const double scale = track_powers_of_ten[decimals];
     const int32_t whole = (int32_t)size, digits = (int32_t)((double)size * scale + 0.5);
-    return append_fraction(format_short(target, (uint32_t)whole), (uint32_t)(digits - whole * (int64_t)scale), decimals);
+    return append_fraction(format_short(target, (uint32_t)whole), (uint32_t)(digits - whole * (int64_t)scale),
+                           decimals);
 }
