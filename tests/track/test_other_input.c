@@ -43,8 +43,9 @@ TEST(hits_that_name_their_layers_give_tracks) {
     assert_contains(run_track(0, TRACKS), "warning: in/event000000000: no detectors.csv");
     keep_hit_columns("1-6");
     const char *output = run_track(0, TRACKS);
-    assert_true(number_after(output, "TrackML score") > with_modules - 0.02 &&
-                number_after(output, "fake rate") < 1);
+    assert_true(number_after(output, "\nefficiency") >= 98 && number_after(output, "fake rate") < 1);
+    /* Simulated discs have modules that overlap in one plane, whose hits only a module_id can tell apart. */
+    assert_true(number_after(output, "TrackML score") > with_modules - 0.05);
     assert_int_equal(count_occurrences(output, "warning"), 0);
     output = run_track(0, "detector", "in", "--resolutions", "0.02:0.03,8:0.011:0.012");
     assert_true(count_occurrences(output, "0.0110") == 4 && count_occurrences(output, "0.0300") > 14);
