@@ -46,11 +46,11 @@ typedef struct weft_device_info {
     uint32_t compute_units; /**< threads on a CPU, multiprocessors on a GPU */
     bool is_gpu;
     bool has_priorities; /**< whether a queue's priority has any effect */
-    /** Whether kernels give the bits here that they give on "serial". If not, "auto" never takes the device.
-     */
+    char padding[2];     /**< fills the struct to its size in version 0.1 */
+    /** Whether kernels give the same bits here as on "serial". If not, "auto" never takes the device. */
     bool has_same_bits;
     /** What kernels cannot count on here, such as "double, WEFT_SYSTEM", for people to read; usually "". */
-    char lacks[161];
+    char lacks[159];
 } weft_device_info;
 
 /** Fills in as much of `info` as its size has room for. */

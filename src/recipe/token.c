@@ -74,3 +74,9 @@ bool weft_token_is_number(weft_token token) {
 bool weft_token_is_name(weft_token token) {
     return token.length > 0 && is_in_name(*token.start) && !is_digit(*token.start);
 }
+
+bool weft_token_may_be_declared(weft_token token) {
+    const char *text = token.start;
+    return weft_token_is_name(token) &&
+           !(text[0] == '_' && (text[1] == '_' || (text[1] >= 'A' && text[1] <= 'Z')));
+}

@@ -24,5 +24,7 @@ bool weft_token_is(weft_token token, const char *text);
 bool weft_token_is_number(weft_token token);
 /* An identifier or a keyword. */
 bool weft_token_is_name(weft_token token);
+/* A name that is not reserved for the compiler, as __attribute__ and _Static_assert are. */
+bool weft_token_may_be_declared(weft_token token);
 
 #endif

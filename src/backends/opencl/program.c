@@ -3,6 +3,7 @@
  * builds a whole file at once. Any other builds each kernel alone, so that only those it cannot run are
  * refused.
  */
+#include "backends/opencl/quirks.h"
 #include "backends/opencl/slice.h"
 #include "backends/opencl/source.h"
 #include "backends/opencl/state.h"
@@ -57,6 +58,8 @@ static char *make_source(const weft_opencl_hardware *hardware, const weft_kernel
     char *source = weft_opencl_portable_source((const char *)image->data);
     if (source && !weft_opencl_runs_every_kernel(hardware))
         source = replace_text(source, weft_opencl_slice(source, kernel->name, hardware->has_double));
+    if (source && !hardware->nvidia_generation)
+        source = replace_text(source, weft_opencl_make_arrays_generic(source));
     if (source && hardware->reorders_sums)
         source = replace_text(source, weft_opencl_keep_loops_scalar(source));
     return source;

@@ -63,9 +63,11 @@ weft_status weft_opencl_end_command(weft_queue *queue, cl_int result, cl_event e
     weft_opencl_queue *state = weft_opencl_queue_of(queue);
     cl_event due = result == CL_SUCCESS ? note_command(state, event) : NULL;
     pthread_mutex_unlock(&state->lock);
-    weft_opencl.clFlush(state->handle);
+    /* The command is queued by now, so a failure of these two belongs to the device, and the next wait
+     * reports it. */
+    (void)weft_opencl_check_work(queue->device, weft_opencl.clFlush(state->handle));
     if (due)
-        weft_opencl.clWaitForEvents(1, &due);
+        (void)weft_opencl_check_work(queue->device, weft_opencl.clWaitForEvents(1, &due));
     release_event(due);
     return weft_opencl_check(queue->device, result, action);
 }

@@ -5,6 +5,7 @@
  */
 #include "backends/opencl/slice.h"
 
+#include "backends/opencl/rewrite.h"
 #include "core/heap.h"
 #include "recipe/token.h"
 
@@ -23,17 +24,11 @@ typedef struct outline {
     declaration **by_name;
     size_t count;
     declaration *to_read;
+    bool has_double;
 } outline;
 
 static bool is_directive(weft_token token) {
     return *token.start == '#';
-}
-
-/* Words such as __attribute__ and _Static_assert are followed by brackets too. */
-static bool may_be_declared(weft_token token) {
-    const char *text = token.start;
-    return weft_token_is_name(token) &&
-           !(text[0] == '_' && (text[1] == '_' || (text[1] >= 'A' && text[1] <= 'Z')));
 }
 
 /* Reads up to a semicolon, or to the end of a function's body. */
@@ -43,13 +38,13 @@ static declaration read_declaration(weft_token token) {
     bool is_always_kept = false, has_value = false;
     for (; token.length && *token.start != ';'; previous = token, token = weft_token_after(token)) {
         const char first = *token.start;
-        if (first == '(' && !found.name.length && may_be_declared(previous)) {
+        if (first == '(' && !found.name.length && weft_token_may_be_declared(previous)) {
             found.name = previous;
             found.is_function = true;
         } else if (first == '=' && !found.name.length) {
             found.name = last_name;
             has_value = true;
-        } else if (may_be_declared(token)) {
+        } else if (weft_token_may_be_declared(token)) {
             last_name = token;
         }
         /* Others may need a type that it defines, or a second name that it declares. */
@@ -134,29 +129,13 @@ static void keep_what_is_needed(outline *self, const char *kernel_name) {
     }
 }
 
-/* Counts the bytes, and writes them too unless `bytes` is NULL. */
-typedef struct output {
-    char *bytes;
-    size_t length;
-} output;
-
-static void add(output *self, const char *start, const char *end) {
-    if (self->bytes)
-        memcpy(self->bytes + self->length, start, (size_t)(end - start));
-    self->length += (size_t)(end - start);
-}
-
-static void add_text(output *self, const char *text) {
-    add(self, text, text + strlen(text));
-}
-
-/* Line markers and conditions stay. A pragma in a function is for a loop that has gone. */
-static void add_lines_alone(output *self, const declaration *dropped) {
-    for (const char *line = dropped->start; (line = memchr(line, '\n', (size_t)(dropped->end - line)));) {
-        add_text(self, "\n");
-        line += 1 + strspn(line + 1, " \t");
-        if (*line == '#' && strncmp(line, "#pragma", strlen("#pragma")) != 0)
-            add(self, line, line + strcspn(line, "\n"));
+/* Line ends, line markers and conditions stay. A pragma in a function is for a loop that has gone. */
+static void drop(weft_opencl_draft *draft, const declaration *dropped) {
+    for (const char *line = dropped->start; line < dropped->end;) {
+        const char *text = line + strspn(line, " \t"), *end = line + strcspn(line, "\n");
+        if (*text != '#' || strncmp(text, "#pragma", strlen("#pragma")) == 0)
+            weft_opencl_edit(draft, line, end < dropped->end ? end : dropped->end, "");
+        line = end + 1;
     }
 }
 
@@ -173,56 +152,46 @@ static bool is_double_constant(weft_token token) {
  * That is harmless only where the constant is cast to float at once, or is the value of a constant at file
  * scope.
  */
-static void add_without_double(output *self, const declaration *kept) {
-    const char *copied = kept->start;
+static void replace_double(weft_opencl_draft *draft, const declaration *kept) {
     weft_token before[2] = {{"", 0}, {"", 0}};
     for (weft_token token = weft_token_from(kept->start); token.start < kept->end;
          token = weft_token_after(token)) {
+        const char *end = token.start + token.length;
         const bool is_cast = weft_token_is(before[0], "float") && weft_token_is(before[1], ")");
-        const bool is_constant = kept->is_function && !is_cast && is_double_constant(token);
-        if (is_constant || weft_token_is(token, "double")) {
-            add(self, copied, token.start);
-            add_text(self,
-                     is_constant ? "(" WEFT_OPENCL_DOUBLE_STAND_IN "){0}" : WEFT_OPENCL_DOUBLE_STAND_IN);
-            copied = token.start + token.length;
-        }
+        if (weft_token_is(token, "double"))
+            weft_opencl_edit(draft, token.start, end, WEFT_OPENCL_DOUBLE_STAND_IN);
+        else if (kept->is_function && !is_cast && is_double_constant(token))
+            weft_opencl_edit(draft, token.start, end, "(" WEFT_OPENCL_DOUBLE_STAND_IN "){0}");
         before[0] = before[1];
         before[1] = token;
     }
-    add(self, copied, kept->end);
 }
 
-static void add_slice(output *self, const outline *whole, const char *source, bool has_double) {
-    if (!has_double)
-        add_text(self, "typedef struct { ulong bits; } " WEFT_OPENCL_DOUBLE_STAND_IN ";\n#line 1\n");
+static void cut(weft_opencl_draft *draft, const char *source, const void *context) {
+    const outline *whole = context;
+    if (!whole->has_double)
+        weft_opencl_edit(draft, source, source,
+                         "typedef struct { ulong bits; } " WEFT_OPENCL_DOUBLE_STAND_IN ";\n#line 1\n");
     for (const declaration *each = whole->declarations; each < whole->declarations + whole->count; each++) {
-        add(self, source, each->start);
         if (!each->is_kept)
-            add_lines_alone(self, each);
-        else if (has_double)
-            add(self, each->start, each->end);
-        else
-            add_without_double(self, each);
-        source = each->end;
+            drop(draft, each);
+        else if (!whole->has_double)
+            replace_double(draft, each);
     }
-    add_text(self, "\n");
 }
 
 char *weft_opencl_slice(const char *source, const char *kernel_name, bool has_double) {
-    outline whole = {.count = read_declarations(source, NULL)};
-    output slice = {0};
+    outline whole = {.count = read_declarations(source, NULL), .has_double = has_double};
+    char *slice = NULL;
     whole.declarations = weft_heap_allocate_array(whole.count, sizeof *whole.declarations);
     if (whole.declarations)
         whole.by_name = (declaration **)weft_heap_allocate_array(whole.count, sizeof(declaration *));
     if (whole.by_name) {
         read_declarations(source, whole.declarations);
         keep_what_is_needed(&whole, kernel_name);
-        add_slice(&slice, &whole, source, has_double);
-        slice = (output){.bytes = weft_heap_allocate(slice.length + 1)};
+        slice = weft_opencl_rewrite(source, cut, &whole);
     }
-    if (slice.bytes)
-        add_slice(&slice, &whole, source, has_double);
     weft_heap_free((void *)whole.by_name);
     weft_heap_free(whole.declarations);
-    return slice.bytes;
+    return slice;
 }

@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "core/heap.h"
 #include "recipe/opencl_text.h"
-#include "recipe/token.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,31 +39,6 @@ char *weft_opencl_portable_source(const char *preprocessed) {
     }
     weft_heap_free(respelled);
     return source;
-}
-
-/* The `while` of a `do` loop is followed by its condition and a semicolon. */
-static bool starts_loop(weft_token token) {
-    if (!weft_token_is(token, "while"))
-        return weft_token_is(token, "for") || weft_token_is(token, "do");
-    return *weft_token_after(weft_token_skip_brackets(weft_token_after(token))).start != ';';
-}
-
-char *weft_opencl_keep_loops_scalar(const char *source) {
-    static const char pragma[] = "_Pragma(\"clang loop vectorize(disable)\") ";
-    size_t loop_count = 0;
-    for (weft_token token = weft_token_from(source); token.length; token = weft_token_after(token))
-        loop_count += starts_loop(token);
-    char *copy = weft_heap_allocate(strlen(source) + loop_count * strlen(pragma) + 1), *end = copy;
-    if (!copy)
-        return NULL;
-    for (weft_token token = weft_token_from(source); token.length; token = weft_token_after(token)) {
-        if (starts_loop(token)) {
-            end = stpcpy(mempcpy(end, source, (size_t)(token.start - source)), pragma);
-            source = token.start;
-        }
-    }
-    memcpy(end, source, strlen(source) + 1);
-    return copy;
 }
 
 typedef struct user_place {

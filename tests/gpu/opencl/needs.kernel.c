@@ -6,13 +6,27 @@ typedef struct sample {
     float value;
 } sample;
 
+typedef struct pair {
+    float halves[2];
+} pair;
+
+/* With the generic address space, OpenCL C would not pass a pointer's array to an array parameter. */
+WEFT_FUNCTION float add_halves(const float halves[2]) {
+    return halves[0] + halves[1];
+}
+
+WEFT_FUNCTION float add_pair(const pair *both) {
+    return add_halves(both->halves);
+}
+
 /* It moves doubles, and computes only with floats. */
 WEFT_DEFINE_KERNEL(plain, block, arg, POINTER(sample, samples), POINTER(float, sum),
                    POINTER(uint32_t, count)) {
     const float sum = WEFT_BLOCK_SUM(block, i, 2, arg.samples[i].value / (float)4.0);
     WEFT_ONCE(block) {
         arg.samples[1].weight = arg.samples[0].weight;
-        *arg.sum = sum;
+        const pair both = {{sum / 2, sum / 2}};
+        *arg.sum = add_pair(&both);
     }
     WEFT_LANES(block, lane, 100) {
         if (weft_assert(block, sum > 0))

@@ -1,5 +1,6 @@
 /* The text that a device's compiler is given, and the way from its log back to the user's lines. */
 #include "backends/opencl/source.h"
+#include "backends/opencl/quirks.h"
 #include "backends/opencl/slice.h"
 #include "core/heap.h"
 #include "harness/test.h"
@@ -81,7 +82,21 @@ TEST(every_kind_of_loop_can_be_kept_scalar) {
         SCALAR "for (;;) " SCALAR "do { format(\"for\"); } while (a(b)); " SCALAR "while (c) d();");
 }
 
-TEST_MAIN_NO_DEVICE(cmocka_unit_test(a_slice_keeps_types_lines_and_what_its_kernel_names),
+#define GENERIC " WEFT_OPENCL_GENERIC "
+
+TEST(parameters_that_are_arrays_become_generic) {
+    char *text = weft_opencl_make_arrays_generic(
+        "typedef float row[3]; typedef row line; typedef struct { row r; } box; int n = sizeof(t[0]);\n"
+        "void f(const float a[3], line b, row *c, box d, __global int e[2], __global int *g[2], int (*h)[2]) "
+        "{ k(a[0]); }");
+    assert_contains(text,
+                    "sizeof(t[0]);\nvoid f(" GENERIC "const float a[3], " GENERIC "line b, row *c, box d, "
+                    "__global int e[2], __global int *" GENERIC "g[2], int (*h)[2]) { k(a[0]); }");
+    weft_heap_free(text);
+}
+
+TEST_MAIN_NO_DEVICE(cmocka_unit_test(parameters_that_are_arrays_become_generic),
+                    cmocka_unit_test(a_slice_keeps_types_lines_and_what_its_kernel_names),
                     cmocka_unit_test(without_double_its_type_and_constants_get_a_stand_in),
                     cmocka_unit_test(every_kind_of_loop_can_be_kept_scalar),
                     cmocka_unit_test(a_line_of_the_whole_text_becomes_the_users_file_and_line),

@@ -1,5 +1,6 @@
 /* opencl_text FILE [--no-double]: prints a file's OpenCL form as the back end gives it to a device's
  * compiler. */
+#include "backends/opencl/quirks.h"
 #include "backends/opencl/slice.h"
 #include "backends/opencl/source.h"
 #include "core/heap.h"
@@ -12,9 +13,11 @@ int main(int argc, char **argv) {
     char *form = argc > 1 ? read_whole_file(argv[1], NULL) : NULL;
     char *source = form ? weft_opencl_portable_source(form) : NULL;
     char *slice = source ? weft_opencl_slice(source, NULL, argc < 3) : NULL;
-    const bool is_printed = slice && fputs(slice, stdout) >= 0;
+    char *text = slice ? weft_opencl_make_arrays_generic(slice) : NULL;
+    const bool is_printed = text && fputs(text, stdout) >= 0;
     free(form);
     weft_heap_free(source);
     weft_heap_free(slice);
+    weft_heap_free(text);
     return is_printed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
