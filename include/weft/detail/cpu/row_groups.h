@@ -104,22 +104,24 @@ WEFT_FUNCTION bool weft_detail_find_sources(uint32_t *sources, const int32_t *st
 #define WEFT_DETAIL_FETCHED_TOGETHER 4
 #endif
 
-/* Values of two or four words are moved whole, and then transposed by shuffles. Others are moved word by
- * word. */
+/* Values of two words, or of whole quads, are moved whole, and then transposed by shuffles. Others are moved
+ * word by word. */
 #define WEFT_DETAIL_ROW_FETCH(block, i, type, name, ...)                                               \
     WEFT_ROW_STATE(type, name);                                                                        \
     do {                                                                                               \
         const size_t weft_words_ = sizeof(type) / weft_row_state_##name##_word;                        \
+        const bool weft_has_quads_ = weft_row_state_##name##_word == 4 && sizeof(type) % 16 == 0 &&    \
+                                     sizeof(type) / 16 <= WEFT_DETAIL_MOST_QUADS;                      \
         uint32_t weft_sources_[WEFT_DETAIL_ROW_SLOTS];                                                 \
         (void)(block);                                                                                 \
         if (!weft_detail_find_sources(weft_sources_, weft_stepping_))                                  \
             break;                                                                                     \
-        if (weft_words_ == 2 || weft_words_ == 4) {                                                    \
+        if (weft_words_ == 2 || weft_words_ == 4 || weft_has_quads_) {                                 \
             _Alignas(64) type weft_fetched_[WEFT_DETAIL_ROW_SLOTS];                                    \
             WEFT_DETAIL_EACH_SOURCE(WEFT_DETAIL_FETCHED_TOGETHER, i, __VA_ARGS__)                      \
             weft_fetched_[weft_slot_] = (WEFT_DETAIL_HEAD(__VA_ARGS__));                               \
-            if (sizeof(type) == 16 && weft_words_ == 4 &&                                              \
-                weft_detail_transpose_quads(weft_row_state_##name, weft_fetched_))                     \
+            if (weft_has_quads_ &&                                                                     \
+                weft_detail_transpose_quads(weft_row_state_##name, weft_fetched_, sizeof(type) / 16))  \
                 break;                                                                                 \
             WEFT_DETAIL_EACH_SLOT(weft_slot_, WEFT_DETAIL_ROW_SLOTS)                                   \
                 WEFT_DETAIL_STORE_STATE(weft_row_state_##name, weft_slot_, weft_fetched_[weft_slot_]); \

@@ -22,12 +22,12 @@ typedef int32_t weft_detail_slot_masks __attribute__((vector_size(64)));
 #define WEFT_DETAIL_IN_QUADS(a, b, c, d) \
     a, b, c, d, a + 4, b + 4, c + 4, d + 4, a + 8, b + 8, c + 8, d + 8, a + 12, b + 12, c + 12, d + 12
 
-WEFT_FUNCTION weft_detail_quads weft_detail_every_fourth_quad(const weft_detail_quad *quads) {
+WEFT_FUNCTION weft_detail_quads weft_detail_every_fourth_quad(const weft_detail_quad *quads, size_t step) {
     weft_detail_quads joined;
     __asm__("vbroadcastf32x4 %1, %0\n\tvinsertf32x4 $1, %2, %0, %0\n\t"
             "vinsertf32x4 $2, %3, %0, %0\n\tvinsertf32x4 $3, %4, %0, %0"
             : "=v"(joined)
-            : "m"(quads[0]), "m"(quads[4]), "m"(quads[8]), "m"(quads[12]));
+            : "m"(quads[0]), "m"(quads[4 * step]), "m"(quads[8 * step]), "m"(quads[12 * step]));
     return joined;
 }
 #else
@@ -35,11 +35,11 @@ typedef float weft_detail_quads __attribute__((vector_size(32), aligned(1), may_
 #define WEFT_DETAIL_SIGN_BITS(vector) __builtin_ia32_movmskps256(vector)
 #define WEFT_DETAIL_IN_QUADS(a, b, c, d) a, b, c, d, a + 4, b + 4, c + 4, d + 4
 
-WEFT_FUNCTION weft_detail_quads weft_detail_every_fourth_quad(const weft_detail_quad *quads) {
+WEFT_FUNCTION weft_detail_quads weft_detail_every_fourth_quad(const weft_detail_quad *quads, size_t step) {
     weft_detail_quads joined;
     __asm__("vbroadcastf128 %1, %0\n\tvinsertf128 $1, %2, %0, %0"
             : "=x"(joined)
-            : "m"(quads[0]), "m"(quads[4]));
+            : "m"(quads[0]), "m"(quads[4 * step]));
     return joined;
 }
 #endif
@@ -63,21 +63,27 @@ WEFT_FUNCTION uint32_t weft_detail_slot_bits(const int32_t *masks) {
     return bits;
 }
 
+/* The largest value that is fetched whole, in quads. */
+enum { WEFT_DETAIL_MOST_QUADS = 8 };
+
 /*
- * Turns a quad for each slot into a state's storage, and says whether it could. The quads have only just been
- * stored. They are loaded one by one, because a wider load would wait until those stores had reached the
- * cache.
+ * Turns a value of `step` quads for each slot into a state's storage, and says whether it could. The quads
+ * have only just been stored. They are loaded one by one, because a wider load would wait until those stores
+ * had reached the cache.
  */
-WEFT_FUNCTION bool weft_detail_transpose_quads(void *storage, const void *values) {
+WEFT_FUNCTION bool weft_detail_transpose_quads(void *storage, const void *values, size_t step) {
+    const size_t parts = WEFT_DETAIL_ROW_SLOTS / WEFT_DETAIL_VECTOR_WORDS;
     WEFT_UNROLL
-    for (int first = 0; first < WEFT_DETAIL_ROW_SLOTS; first += WEFT_DETAIL_VECTOR_WORDS) {
-        const weft_detail_quad *const quads = (const weft_detail_quad *)values + first;
-        weft_detail_quads *const words = (weft_detail_quads *)((float *)storage + first);
+    for (size_t piece = 0; piece < step * parts; piece++) {
+        const size_t quad = piece / parts, first = piece % parts * WEFT_DETAIL_VECTOR_WORDS;
+        const weft_detail_quad *const quads = (const weft_detail_quad *)values + first * step + quad;
+        weft_detail_quads *const words =
+            (weft_detail_quads *)((float *)storage + quad * 4 * WEFT_DETAIL_ROW_SLOTS + first);
         const int stride = WEFT_DETAIL_ROW_SLOTS / WEFT_DETAIL_VECTOR_WORDS;
-        const weft_detail_quads a = weft_detail_every_fourth_quad(quads),
-                                b = weft_detail_every_fourth_quad(quads + 1),
-                                c = weft_detail_every_fourth_quad(quads + 2),
-                                d = weft_detail_every_fourth_quad(quads + 3);
+        const weft_detail_quads a = weft_detail_every_fourth_quad(quads, step),
+                                b = weft_detail_every_fourth_quad(quads + step, step),
+                                c = weft_detail_every_fourth_quad(quads + 2 * step, step),
+                                d = weft_detail_every_fourth_quad(quads + 3 * step, step);
         const weft_detail_quads low_ab = WEFT_DETAIL_MIX_WORDS(a, b, 0),
                                 high_ab = WEFT_DETAIL_MIX_WORDS(a, b, 2),
                                 low_cd = WEFT_DETAIL_MIX_WORDS(c, d, 0),
@@ -100,7 +106,8 @@ WEFT_FUNCTION uint32_t weft_detail_slot_bits(const int32_t *masks) {
     return bits;
 }
 
-#define weft_detail_transpose_quads(storage, values) false
+enum { WEFT_DETAIL_MOST_QUADS = 1 };
+#define weft_detail_transpose_quads(storage, values, step) false
 
 #endif
 #endif
