@@ -62,6 +62,8 @@ weft_status track_read_options(void *full, size_t full_bytes, const void *given)
 
 /** The slot of the schema with that name, or NULL. */
 const track_slot *track_workspace_find(const track_workspace *workspace, const char *name);
+/** Queues the copies that track_queue_download has asked for. */
+weft_status track_workspace_download(const track_workspace *workspace, weft_queue *queue);
 void track_workspace_release(track_workspace *workspace, weft_queue *queue);
 
 weft_status track_result_create(weft_track_result **result);

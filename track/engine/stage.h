@@ -94,7 +94,8 @@ weft_table *track_table_on_host(const track_context *context, const weft_schema 
 #define TRACK_HOST_VIEW(context, name) name##_view_of(track_table_on_host(context, &name##_schema))
 #define TRACK_CAPACITY(context, name) weft_table_capacity(track_table(context, &name##_schema))
 
-/** Queues the copy of a device table to the host. weft_track_stream_count finds it by its schema's name. */
+/** Has a device table copied to the host after the last stage. weft_track_stream_count finds it by its
+ * schema's name. */
 weft_status track_queue_download(const track_context *context, const weft_schema *schema);
 
 /** For a public call that a stage provides: a context with no `shared` or `state`, once the event is waited

@@ -108,7 +108,7 @@ static weft_status queue_stages(weft_track_stream *stream) {
     for (size_t i = 0; (stage = enter_stage(&context, i)); i++)
         if (stage->queue)
             WEFT_TRY(stage->queue(&context));
-    return WEFT_OK;
+    return track_workspace_download(&stream->workspace, stream->queue);
 }
 
 static weft_status review_stages(weft_track_stream *stream, bool *again) {

@@ -117,7 +117,28 @@ weft_status track_queue_download(const track_context *context, const weft_schema
         return track_fail(WEFT_ERROR_STATE, "table '%s' is to be downloaded, but no stage reserved it",
                           schema->name);
     slot->is_downloaded = true;
-    return weft_table_copy_bulk(context->queue, slot->on_host, slot->on_device);
+    return WEFT_OK;
+}
+
+/*
+ * A small table is copied by a kernel, and a large one by a GPU's copy engine. A kernel that follows such a
+ * copy holds up all streams that share its hardware queue, so the large tables go last.
+ */
+weft_status track_workspace_download(const track_workspace *workspace, weft_queue *queue) {
+    const track_slot *order[TRACK_MAX_TABLES];
+    size_t count = 0;
+    for (const track_slot *slot = workspace->slots; slot < workspace->slots + workspace->count; slot++) {
+        if (!slot->is_downloaded)
+            continue;
+        size_t place = count++;
+        for (; place > 0 && weft_table_bytes(order[place - 1]->on_device) > weft_table_bytes(slot->on_device);
+             place--)
+            order[place] = order[place - 1];
+        order[place] = slot;
+    }
+    for (size_t i = 0; i < count; i++)
+        WEFT_TRY(weft_table_copy_bulk(queue, order[i]->on_host, order[i]->on_device));
+    return WEFT_OK;
 }
 
 weft_status track_add_constant(const track_context *context, const weft_table *table) {
