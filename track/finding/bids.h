@@ -27,4 +27,20 @@ WEFT_FUNCTION void place_bid(hit_claims_view claims, int32_t hit, uint64_t bid) 
     weft_atomic_max(&weft_at(claims, bid, hit), bid, WEFT_GRID, WEFT_RELAXED);
 }
 
+/** Keeps the hits that the track had before the extension, and the new ones that it has won in `auction`. */
+WEFT_FUNCTION void drop_lost_hits(WEFT_GLOBAL track_candidate *track, hit_claims_const_view claims,
+                                  int32_t auction) {
+    const int32_t count = track->hit_count;
+    int32_t kept = track->won_count;
+    for (int32_t i = kept; i < count; i++) {
+        if (weft_at(claims, bid, track->hit[i]) != bid_of(auction, track->gain[i], track->hash))
+            continue;
+        track->hit[kept] = track->hit[i];
+        track->layer[kept] = track->layer[i];
+        kept++;
+    }
+    track->hit_count = kept;
+    track->won_count = (uint8_t)kept;
+}
+
 #endif

@@ -13,16 +13,16 @@ typedef struct partner_search {
     float min_slope, max_slope; /* of the line between the two, in dz/dr */
     float path_per_radius;      /* the most by which the transverse path can exceed the gap in radius */
     float low, high, half_phi;
-    bool is_empty;
+    float phi, radius, z; /* of the outer hit */
+    grid_window window;   /* it has no rows if there can be no partner */
 } partner_search;
 
 /** The slopes that reach the luminous region, that the pairing serves, and that the outer cluster allows. */
-WEFT_FUNCTION void limit_slopes(partner_search *search, const pass_cuts *pass,
-                                WEFT_GLOBAL const layer_pairing *pairing, float z_from_beam, float radius,
-                                slope_range cluster) {
+WEFT_FUNCTION void limit_slopes(partner_search *search, const pass_cuts *pass, slope_range served,
+                                float z_from_beam, float radius, slope_range cluster) {
     const float per_radius = 1 / radius, steepest = cluster.most * search->path_per_radius;
-    float least = larger(larger((z_from_beam - pass->max_z0) * per_radius, pairing->min_slope), -steepest);
-    float most = smaller(smaller((z_from_beam + pass->max_z0) * per_radius, pairing->max_slope), steepest);
+    float least = larger(larger((z_from_beam - pass->max_z0) * per_radius, served.least), -steepest);
+    float most = smaller(smaller((z_from_beam + pass->max_z0) * per_radius, served.most), steepest);
     least = least > -cluster.least ? larger(least, cluster.least) : least;
     most = most < cluster.least ? smaller(most, -cluster.least) : most;
     search->min_slope = least;
@@ -30,11 +30,11 @@ WEFT_FUNCTION void limit_slopes(partner_search *search, const pass_cuts *pass,
 }
 
 /** The stretch of the inner layer that lines of those slopes cross, at its front or its back. */
-WEFT_FUNCTION void limit_stretch(partner_search *search, WEFT_GLOBAL const track_layer *inner,
-                                 grid_entry outer) {
+WEFT_FUNCTION void limit_stretch(partner_search *search, const track_layer *inner, grid_entry outer) {
     const float gap = (inner->is_disc ? outer.z : outer.radius) - inner->position;
-    const float first_rate = inner->is_disc ? 1 / search->min_slope : search->min_slope;
-    const float second_rate = inner->is_disc ? 1 / search->max_slope : search->max_slope;
+    const float per_min_slope = 1 / search->min_slope, per_max_slope = 1 / search->max_slope;
+    const float first_rate = inner->is_disc ? per_min_slope : search->min_slope;
+    const float second_rate = inner->is_disc ? per_max_slope : search->max_slope;
     const float along = inner->is_disc ? outer.radius : outer.z;
     const float first = along - first_rate * gap, first_reach = weft_abs(first_rate) * inner->half_depth;
     const float second = along - second_rate * gap, second_reach = weft_abs(second_rate) * inner->half_depth;
@@ -42,16 +42,15 @@ WEFT_FUNCTION void limit_stretch(partner_search *search, WEFT_GLOBAL const track
     search->high = larger(first + first_reach, second + second_reach);
 }
 
-WEFT_FUNCTION partner_search search_for_partners(const event_hits *event, const pass_cuts *pass,
-                                                 WEFT_GLOBAL const layer_pairing *pairing, grid_entry outer,
-                                                 slope_range cluster) {
-    WEFT_GLOBAL const track_layer *inner = layer_at(event, pairing->inner);
+WEFT_FUNCTION partner_search search_for_partners(const pass_cuts *pass, slope_range served,
+                                                 const track_layer *inner, const layer_grid *grid,
+                                                 grid_entry outer, slope_range cluster) {
     /* At radius r, a circle through the beam has turned by 2 asin(curvature r / 2), and phi has by half of
      * that. */
     const float outer_sine = smaller(0.5F * pass->max_curvature * outer.radius, 0.9F);
     partner_search search;
     search.path_per_radius = 1 / weft_sqrt(1 - squared(outer_sine));
-    limit_slopes(&search, pass, pairing, outer.z - pass->beam_z, outer.radius, cluster);
+    limit_slopes(&search, pass, served, outer.z - pass->beam_z, outer.radius, cluster);
     limit_stretch(&search, inner, outer);
 
     const float inner_radius =
@@ -61,17 +60,23 @@ WEFT_FUNCTION partner_search search_for_partners(const event_hits *event, const 
         outer_sine * arcsine_ratio(squared(outer_sine)) - inner_sine * arcsine_ratio(squared(inner_sine));
     const float from_d0 = 0.5F * pass->max_d0 * (1 / inner_radius - 1 / outer.radius);
     search.half_phi = smaller(from_bending + from_d0, GRID_OVERHANG);
-    search.is_empty = !((search.min_slope < search.max_slope) & (search.high > inner->low) &
-                        (search.low < inner->high) & (search.half_phi > 0)) |
-                      (inner->is_disc && search.min_slope * search.max_slope <= 0);
+    search.phi = outer.phi;
+    search.radius = outer.radius;
+    search.z = outer.z;
+    search.window = window_in(grid, outer.phi, search.half_phi, search.low, search.high);
+    /* A line that is nearly flat could cross a disc anywhere. */
+    const float same_signs = inner->is_disc ? search.min_slope * search.max_slope : 1;
+    const bool is_open = (search.min_slope < search.max_slope) & (search.high > inner->low) &
+                         (search.low < inner->high) & (search.half_phi > 0) & (same_signs > 0) &
+                         !is_copy(outer);
+    search.window.rows &= -(int32_t)is_open;
     return search;
 }
 
 /** The cuts that need no division. */
-WEFT_FUNCTION bool may_be_partner(const partner_search *search, grid_entry outer, grid_entry inner,
-                                  slope_range cluster) {
-    const float dr = outer.radius - inner.radius, dz = outer.z - inner.z;
-    return (weft_abs(outer.phi - inner.phi) < search->half_phi) & (dr > MIN_DOUBLET_GAP) &
+WEFT_FUNCTION bool may_be_partner(const partner_search *search, grid_entry inner, slope_range cluster) {
+    const float dr = search->radius - inner.radius, dz = search->z - inner.z;
+    return (weft_abs(search->phi - inner.phi) < search->half_phi) & (dr > MIN_DOUBLET_GAP) &
            (dz > search->min_slope * dr) & (dz < search->max_slope * dr) &
            (weft_abs(dz) >= cluster.least * dr) &
            (weft_abs(dz) <= cluster.most * search->path_per_radius * dr);

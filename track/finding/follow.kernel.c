@@ -7,52 +7,54 @@
  */
 #include "bids.h"
 #include "kernels.h"
+#include "next_layer.h"
 #include "sweep.h"
 
-/* Drops the hits that were taken since the grids were made. Fails if too little is left. */
-WEFT_FUNCTION bool drop_taken_hits(WEFT_GLOBAL track_candidate *candidate, hit_claims_view claims,
-                                   float min_odds) {
+/* Drops the hits that were taken since the grids were made. Returns how many are left, or 0 if too few are.
+ */
+WEFT_FUNCTION int32_t drop_taken_hits(WEFT_GLOBAL track_candidate *candidate, hit_claims_view claims,
+                                      float min_odds) {
     const int32_t count = candidate->hit_count;
-    int32_t kept = 0;
     if (!(candidate->log_odds >= min_odds))
-        return false;
+        return 0;
+    uint32_t taken = 0;
     for (int32_t i = 0; i < count; i++) {
-        if (weft_at(claims, is_taken, candidate->hit[i])) {
+        taken |= (uint32_t)weft_at(claims, is_taken, candidate->hit[i]) << i;
+        weft_prefetch(&weft_at(claims, bid, candidate->hit[i]));
+    }
+    if (!taken)
+        return count;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        if (taken >> i & 1) {
             candidate->log_odds -= larger(candidate->gain[i], 0) + LOST_HIT_COST;
             continue;
         }
-        weft_prefetch(&weft_at(claims, bid, candidate->hit[i]));
         candidate->hit[kept] = candidate->hit[i];
         candidate->layer[kept] = candidate->layer[i];
         kept++;
     }
-    candidate->hit_count = kept;
-    return 2 * kept > count && candidate->log_odds >= min_odds;
+    const bool is_enough = 2 * kept > count && candidate->log_odds >= min_odds &&
+                           weft_count_ones(layers_of(candidate, kept)) >= TRACK_MIN_LAYERS;
+    return is_enough ? kept : 0;
 }
 
 /* A grown candidate bids its log-odds for all its hits. An extended track bids for each new hit what it gains
  * from it. */
 WEFT_FUNCTION void bid_for_hits(follow_candidates_arguments arg, WEFT_GLOBAL track_candidate *candidate) {
-    if (!arg.cuts.is_extension && !drop_taken_hits(candidate, arg.claims, arg.cuts.min_odds))
-        candidate->hit_count = 0;
-    for (int32_t i = 0; i < candidate->hit_count; i++) {
-        const int32_t hit = candidate->hit[i];
-        if (!weft_at(arg.claims, is_taken, hit))
-            place_bid(arg.claims, hit,
-                      bid_of(arg.auction, arg.cuts.is_extension ? candidate->gain[i] : candidate->log_odds,
-                             candidate->hash));
+    if (arg.cuts.is_extension) {
+        for (int32_t i = candidate->won_count; i < candidate->hit_count; i++)
+            place_bid(arg.claims, candidate->hit[i],
+                      bid_of(arg.auction, candidate->gain[i], candidate->hash));
+        return;
     }
-}
-
-/* The layer that a sweep is about to reach. */
-typedef struct layer_ahead {
-    track_layer layer;
-    layer_grid grid;
-} layer_ahead;
-
-WEFT_FUNCTION layer_ahead look_ahead(const event_hits *event, int32_t layer) {
-    const layer_ahead ahead = {*layer_at(event, layer), weft_at(event->grids, grid, layer)};
-    return ahead;
+    const float min_odds = weft_at(arg.passes, cuts, candidate->pass).min_track_odds;
+    const int32_t count = drop_taken_hits(candidate, arg.claims, min_odds);
+    const uint64_t bid = bid_of(arg.auction, candidate->log_odds, candidate->hash);
+    candidate->hit_count = count;
+    candidate->won_count = (uint8_t)count;
+    for (int32_t i = 0; i < count; i++)
+        place_bid(arg.claims, candidate->hit[i], bid);
 }
 
 /* Where the search starts, and what it competes with. */
@@ -68,65 +70,175 @@ WEFT_FUNCTION search_start start_search(const event_hits *event, int32_t layer,
                                     crossing->log_area};
     weft_prefetch(&weft_at(event->entries, entry, 0) + start.run.first);
     weft_prefetch(&weft_at(event->entries, details, 0) + start.run.first);
-    const entry_run last = window_row(event, crossing->window, crossing->window.rows - 1);
-    weft_prefetch(&weft_at(event->entries, entry, 0) + last.first);
-    weft_prefetch(&weft_at(event->entries, details, 0) + last.first);
+    const int32_t last_row =
+        crossing->window.first_cell + (crossing->window.rows - 1) * crossing->window.row_stride;
+    weft_prefetch(&weft_at(event->entries, entry, 0) + weft_at(event->cells, first, last_row));
     return start;
 }
 
-#define CANDIDATE(row) (&weft_at(arg.candidates, candidate, row))
+/* The transverse path to a hit that lies ahead. */
+WEFT_FUNCTION float path_to_hit(const track_trajectory *at, const track_measurement *hit) {
+    const float chord = weft_sqrt(squared(hit->x - at->x) + squared(hit->y - at->y));
+    return chord * arcsine_ratio(smaller(squared(0.5F * track_curvature(at) * chord), 1));
+}
+
+/* Adds a seed's hit to a track that has reached it, and says whether it fits. */
+WEFT_FUNCTION bool add_seed_hit(track_state *state, const track_measurement *hit, const track_layer *layer,
+                                const follow_cuts *cuts) {
+    const track_residual residual = track_residual_of(state, hit, 0);
+    track_update(state, &residual);
+    track_cross_material(state, track_material_of(&state->at, layer, slant_in(&state->at, layer)), 1);
+    return (residual.chi2 <= 2 * cuts->max_chi2) & is_sound(&state->at);
+}
+
+WEFT_FUNCTION void advance(track_state *state, const track_field_on_step *field, float axis_x, float axis_y,
+                           float path) {
+    const track_jacobian jacobian = track_advance_in(&state->at, field, axis_x, axis_y, path);
+    track_transport_covariance(state, &jacobian);
+}
+
+WEFT_FUNCTION void prefetch_candidate(WEFT_GLOBAL const track_candidate *candidate) {
+    const size_t line = 64;
+    for (size_t at = 0; at < sizeof *candidate; at += line)
+        weft_prefetch((WEFT_GLOBAL const char *)candidate + at);
+}
+
+/* The rows of the candidates that this wave has added. */
+WEFT_FUNCTION entry_run rows_of_wave(weft_block block, follow_candidates_arguments arg, bool has_stopped) {
+    entry_run rows;
+    rows.first = weft_scalar(arg.status, wave_first)[arg.wave];
+    rows.end = has_stopped || weft_overflowed(arg.candidates) || weft_rows(arg.candidates) > MAX_CANDIDATES
+                   ? rows.first
+                   : (int32_t)weft_rows(arg.candidates);
+    WEFT_FOR(block, once, 1) {
+        weft_scalar(arg.status, wave_first)[arg.wave + 1] = rows.end;
+    }
+    return rows;
+}
+
+#define CANDIDATE (&weft_at(arg.candidates, candidate, row))
+#define FIELD_ON_STEP track_field_along(&arg.apparatus->field, state.at.z, state.at.slope, step.path)
 
 WEFT_KERNEL_WITH(follow_candidates, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
     const event_hits event = EVENT_HITS_OF(arg);
     const follow_cuts cuts = arg.cuts;
     const float axis_x = arg.apparatus->field.axis_x, axis_y = arg.apparatus->field.axis_y;
-    const weft_index count = weft_scalar(arg.status, has_stopped) ? 0 : weft_rows(arg.candidates);
-    WEFT_FOR(block, once, 1) {
-        weft_scalar(arg.status, grown_count) = count;
-    }
-    WEFT_ROW_GROUPS(block, count) {
+    WEFT_GLOBAL const track_layers *layers = &arg.apparatus->layers;
+    const track_layer_set cylinders = layers->group[TRACK_CYLINDERS];
+    const bool has_stopped = weft_scalar(arg.status, has_stopped) | weft_scalar(arg.status, has_clump);
+    entry_run rows = {0, has_stopped ? 0 : (int32_t)weft_rows(arg.unfinished)};
+    if (!cuts.is_extension)
+        rows = rows_of_wave(block, arg, has_stopped);
+    WEFT_ROW_GROUPS(block, rows.end - rows.first) {
+        WEFT_ROW_STATE(int32_t, row);
         WEFT_ROW_STATE(track_state, state);
+        WEFT_ROW_STATE(layer_step, step);
+        WEFT_EACH_ROW(block, i, row)
+            row = cuts.is_extension ? weft_at(arg.unfinished, candidate, i) : rows.first + (int32_t)i;
+
+        /* A new candidate is first fitted to its seed's hits. */
+        if (!cuts.is_extension) {
+            WEFT_ROW_STATE(int32_t, fits);
+            WEFT_EACH_ROW(block, i, row, state) {
+                state.at = CANDIDATE->end[OUTER_END].at;
+                for (int32_t place = 0; place < SEED_HITS; place++)
+                    weft_prefetch(hit_at(&event, CANDIDATE->hit[place]));
+                prefetch_candidate(CANDIDATE);
+            }
+            WEFT_EACH_ROW(block, i, state)
+                loosen(&state, 1, 1e-3F, 1e-3F * track_secant2(&state.at),
+                       1 + 0.1F * squared(state.at.q_over_pt));
+            WEFT_ROW_STEPS(block, i, place, 0, SEED_HITS) {
+                WEFT_ROW_FETCH(block, i, track_measurement, hit, *hit_at(&event, CANDIDATE->hit[place]), row);
+                WEFT_ROW_STEPS(block, i, move, 0, place > 0) {
+                    WEFT_EACH_ROW(block, i, state, step, hit)
+                        step.path = path_to_hit(&state.at, &hit);
+                    WEFT_ROW_FETCH(block, i, track_field_on_step, field, FIELD_ON_STEP, state, step);
+                    WEFT_EACH_ROW(block, i, state, step, field)
+                        advance(&state, &field, axis_x, axis_y, step.path);
+                }
+                WEFT_ROW_FETCH(block, i, track_layer, layer, layers->layer[hit.layer], hit);
+                WEFT_EACH_ROW(block, i, state, hit, layer, fits) {
+                    fits = add_seed_hit(&state, &hit, &layer, &cuts);
+                    if (!fits)
+                        weft_stop_steps(place);
+                }
+            }
+            WEFT_EACH_ROW(block, i, row, state, fits) {
+                store_end(CANDIDATE, OUTER_END, &state, CANDIDATE->layer[SEED_HITS - 1]);
+                store_end(CANDIDATE, INNER_END, &state, CANDIDATE->layer[SEED_HITS - 1]);
+                CANDIDATE->hit_count = fits ? SEED_HITS : 0;
+            }
+        }
+
         WEFT_ROW_STATE(sweep, progress);
-        WEFT_ROW_STATE(track_step, step);
+        WEFT_ROW_STATE(track_state, kept);
+        WEFT_ROW_STATE(sweep_layers, passed);
+        WEFT_ROW_STATE(track_layer_set, options);
         WEFT_ROW_STATE(hit_list, hits);
         WEFT_ROW_STATE(layer_crossing, crossing);
+        WEFT_ROW_STATE(int32_t, has_own_hits);
+        WEFT_ROW_STATE(int32_t, route);
+        WEFT_ROW_STATE(int32_t, outcome);
         WEFT_ROW_STEPS(block, i, end, OUTER_END, ENDS) {
             const float direction = end == OUTER_END ? 1.0F : -1.0F;
-            WEFT_EACH_ROW(block, i, progress, state)
-                if (!begin_sweep(&progress, &state, CANDIDATE(i), &cuts, end))
-                    weft_stop_steps(end);
-            WEFT_ROW_STEPS(block, i, steps, 0, TRACK_MAX_LAYERS) {
-                const bool is_in_seed = !cuts.is_extension && end == OUTER_END && steps < SEED_HITS;
-                WEFT_EACH_ROW(block, i, progress, state, step, hits) {
-                    step = next_step(&progress, &state.at, &arg.apparatus->layers, end);
-                    if (step.layer == TRACK_NO_LAYER)
-                        weft_stop_steps(steps);
-                    else
-                        enter_layer(&progress, &hits, CANDIDATE(i), &event, step.layer, end);
+            WEFT_ROW_STEPS(block, i, once, 0,
+                           needs_sweep(CANDIDATE, &weft_at(arg.passes, cuts, CANDIDATE->pass), &cuts, end),
+                           row) {
+                WEFT_EACH_ROW(block, i, row, progress, passed, state, step, route) {
+                    begin_sweep(&progress, &passed, &state, CANDIDATE, &cuts, end);
+                    const track_layer first = layers->layer[progress.layer];
+                    route = route_of_track(&state.at, progress.layer, &first, end);
+                    step.layer = progress.layer;
+                    step.path = 0;
                 }
-                WEFT_ROW_FETCH(block, i, layer_ahead, ahead, look_ahead(&event, step.layer), step);
-                WEFT_ROW_FETCH(
-                    block, i, track_field_on_step, field,
-                    track_field_along(&arg.apparatus->field, state.at.z, state.at.slope, step.path), state,
-                    step);
-                WEFT_ROW_STATE(layer_visit, visit);
-                WEFT_EACH_ROW(block, i, state, step, ahead, field, visit) {
-                    const track_jacobian jacobian =
-                        track_advance_in(&state.at, &field, axis_x, axis_y, step.path);
-                    track_transport_covariance(&state, &jacobian);
-                    visit.material =
-                        track_material_of(&state.at, &ahead.layer, slant_in(&state.at, &ahead.layer));
-                }
-                WEFT_ROW_STEPS(block, i, own, 0, hits.count, hits) {
-                    WEFT_ROW_FETCH(block, i, track_measurement, hit, *hit_at(&event, hits.hit[0]), hits);
-                    WEFT_EACH_ROW(block, i, state, visit, hits, hit) {
-                        pop_hit(&hits);
-                        add_own_hit(&state, &visit, &hit);
+                WEFT_ROW_STEPS(block, i, steps, 0, TRACK_MAX_LAYERS) {
+                    /* The inward sweep begins with the layer that it is on. */
+                    WEFT_ROW_STEPS(block, i, moves, 0, end == OUTER_END || steps > 0) {
+                        WEFT_EACH_ROW(block, i, options, route, passed)
+                            options = weft_at(arg.routes, layers, route) & ~passed.visited;
+                        WEFT_ROW_STEPS(block, i, look, 0, TRACK_MAX_LAYERS + 1) {
+                            WEFT_ROW_FETCH(block, i, layer_outline, cylinder,
+                                           first_of(layers, options & cylinders, end), options);
+                            WEFT_ROW_FETCH(block, i, layer_outline, disc,
+                                           first_of(layers, options & ~cylinders, end), options);
+                            WEFT_EACH_ROW(block, i, state, step, cylinder, disc) {
+                                step = look_at(&state.at, cylinder, disc, direction);
+                                if (!step.struck_out)
+                                    weft_stop_steps(look);
+                            }
+                            WEFT_EACH_ROW(block, i, options, step, cylinder, disc)
+                                options &=
+                                    ~struck_layers(step.struck_out, cylinder.index, disc.index, cylinders);
+                        }
                     }
-                }
-                WEFT_ROW_STEPS(block, i, search, 0, progress.is_searching, progress) {
-                    WEFT_EACH_ROW(block, i, state, ahead, visit, crossing)
-                        crossing = crossing_of(&state, &ahead.layer, &ahead.grid, visit.material.phi_variance,
+                    WEFT_EACH_ROW(block, i, step)
+                        if (step.layer == TRACK_NO_LAYER)
+                            weft_stop_steps(steps);
+                    WEFT_EACH_ROW(block, i, progress, passed, step, has_own_hits)
+                        has_own_hits = enter_layer(&progress, &passed, step.layer);
+                    WEFT_ROW_FETCH(block, i, track_layer, layer, layers->layer[step.layer], step);
+                    WEFT_ROW_FETCH(block, i, layer_grid, grid, weft_at(arg.grids, grid, step.layer), step);
+                    WEFT_ROW_FETCH(block, i, track_field_on_step, field, FIELD_ON_STEP, state, step);
+                    WEFT_ROW_STATE(layer_visit, visit);
+                    WEFT_EACH_ROW(block, i, state, step, layer, field, visit) {
+                        advance(&state, &field, axis_x, axis_y, step.path);
+                        visit.material = track_material_of(&state.at, &layer, slant_in(&state.at, &layer));
+                    }
+                    WEFT_ROW_STEPS(block, i, has_own, 0, has_own_hits, has_own_hits) {
+                        WEFT_EACH_ROW(block, i, row, step, hits)
+                            list_own_hits(&hits, CANDIDATE, &cuts, step.layer);
+                        WEFT_ROW_STEPS(block, i, own, 0, hits.count, hits) {
+                            WEFT_ROW_FETCH(block, i, track_measurement, hit, *hit_at(&event, hits.hit[0]),
+                                           hits);
+                            WEFT_EACH_ROW(block, i, state, visit, hits, hit) {
+                                pop_hit(&hits);
+                                add_own_hit(&state, &visit, &hit);
+                            }
+                        }
+                    }
+                    WEFT_EACH_ROW(block, i, state, layer, grid, visit, crossing)
+                        crossing = crossing_of(&state, &layer, &grid, visit.material.phi_variance,
                                                cuts.window_sigmas);
                     WEFT_ROW_FETCH(block, i, search_start, start, start_search(&event, step.layer, &crossing),
                                    step, crossing);
@@ -138,21 +250,29 @@ WEFT_KERNEL_WITH(follow_candidates, block, arg, FOLLOW_LANES, weft_no_shared, un
                             try_free_hit(&state, &visit, &hit, pop_hit(&hits), start.log_chance,
                                          crossing.expects_hit, &cuts);
                     }
-                    WEFT_EACH_ROW(block, i, visit, crossing)
+                    WEFT_EACH_ROW(block, i, row, progress, visit)
+                        list_new_hits(CANDIDATE, &progress, &visit);
+                    WEFT_EACH_ROW(block, i, state, visit, crossing) {
                         visit.is_hole = (visit.count == 0) & crossing.expects_hit;
+                        if ((visit.count > 0) | visit.is_hole)
+                            track_cross_material(&state, visit.material, direction);
+                    }
+                    WEFT_EACH_ROW(block, i, state, step, layer, route)
+                        route = route_of_track(&state.at, step.layer, &layer, end);
+                    WEFT_EACH_ROW(block, i, progress, state, visit, outcome)
+                        outcome = leave_layer(&progress, &state.at, &visit, &cuts);
+                    WEFT_EACH_ROW(block, i, state, kept, outcome) {
+                        if (outcome & SWEEP_IS_KEPT)
+                            kept = state;
+                        if (!(outcome & SWEEP_GOES_ON))
+                            weft_stop_steps(steps);
+                    }
                 }
-                WEFT_EACH_ROW(block, i, state, visit)
-                    if ((visit.count > 0) | visit.is_hole)
-                        track_cross_material(&state, visit.material, direction);
-                WEFT_EACH_ROW(block, i, progress, state, visit)
-                    if (is_in_seed ? !leave_seed_layer(&progress, &state, &visit, CANDIDATE(i), &cuts, steps)
-                                   : !leave_layer(&progress, &state, &visit, CANDIDATE(i), &cuts, end))
-                        weft_stop_steps(steps);
+                WEFT_EACH_ROW(block, i, row, progress, state, kept, step)
+                    end_sweep(&progress, &state, &kept, CANDIDATE, &cuts, end, step.layer == TRACK_NO_LAYER);
             }
-            WEFT_EACH_ROW(block, i, progress, state, step)
-                end_sweep(&progress, &state, CANDIDATE(i), &cuts, end, step.layer == TRACK_NO_LAYER);
         }
-        WEFT_EACH_ROW(block, i)
-            bid_for_hits(arg, CANDIDATE(i));
+        WEFT_EACH_ROW(block, i, row)
+            bid_for_hits(arg, CANDIDATE);
     }
 }

@@ -44,7 +44,8 @@ WEFT_FUNCTION int32_t sort_into_cells(weft_block block, sort_free_hits_arguments
             continue;
         const grid_entry entry = weft_at(arg.entries, entry, old->first_entry + k);
         const int32_t row = grid_row(grid, is_disc ? entry.radius : entry.z);
-        add_to_cell(arg, grid, row, entry.phi);
+        if (add_to_cell(arg, grid, row, entry.phi) >= MAX_HITS_IN_CELL)
+            weft_scalar(arg.status, has_clump) = true;
         if (needs_copy(entry))
             add_to_cell(arg, grid, row, copy_of(entry).phi);
     }
@@ -85,17 +86,17 @@ WEFT_FUNCTION float density_in_row(sort_free_hits_arguments arg, WEFT_GLOBAL con
 }
 
 WEFT_KERNEL_WITH(sort_free_hits, block, arg, GRID_LANES, weft_no_shared, unused) {
-    if (weft_scalar(arg.status, has_stopped))
-        return;
     WEFT_FOR(block, once, 1) {
         weft_set_rows(arg.seeds, 0);
-        weft_scalar(arg.status, combinations) = 0;
     }
+    if (weft_scalar(arg.status, has_stopped))
+        return;
     WEFT_BLOCKS(block, index, arg.apparatus->layers.count) {
         WEFT_GLOBAL const track_layer *layer = &arg.apparatus->layers.layer[index];
         const layer_grid old = weft_at(arg.grids, grid, index);
-        const int32_t free_count =
-            WEFT_BLOCK_SUM(block, k, old.entry_count, (int32_t)is_free(arg, old.first_entry + k));
+        const int32_t first_hit = weft_at(arg.grids, first_hit, index);
+        const int32_t free_count = WEFT_BLOCK_SUM(block, k, weft_at(arg.grids, hit_count, index),
+                                                  (int32_t)!weft_at(arg.claims, is_taken, first_hit + k));
         layer_grid grid = old;
         grid.first_entry = weft_at(arg.grids, spare_entry, index);
         grid.columns = MIN_GRID_COLUMNS + CELLS_PER_HIT * free_count / grid.rows;

@@ -12,31 +12,16 @@
 /* Of the distance between the halves at the kink and the difference of their momenta, together. */
 #define MAX_JOIN_CHI2 16.0F
 
-/* Keeps the hits that the track had before the last extension, and the new ones that it has won. */
-WEFT_FUNCTION void drop_lost_hits(WEFT_GLOBAL track_candidate *track, hit_claims_const_view claims,
-                                  int32_t auction) {
-    int32_t kept = 0;
-    for (int32_t i = 0; i < track->hit_count; i++) {
-        const int32_t hit = track->hit[i];
-        if (!weft_at(claims, is_taken, hit) &&
-            weft_at(claims, bid, hit) != bid_of(auction, track->gain[i], track->hash))
-            continue;
-        track->hit[kept] = hit;
-        track->layer[kept] = track->layer[i];
-        kept++;
-    }
-    track->hit_count = kept;
-}
-
-/* Both lists have room for all winners. */
+/* Both lists have room for all candidates. */
 WEFT_KERNEL_WITH(list_loose_ends, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
-    WEFT_FOR(block, row, weft_scalar(arg.status, has_stopped) ? 0 : weft_rows(arg.winners)) {
-        WEFT_GLOBAL track_candidate *track = &weft_at(arg.winners, candidate, row);
+    WEFT_FOR(block, place, weft_scalar(arg.status, has_stopped) ? 0 : weft_rows(arg.unfinished)) {
+        const int32_t row = weft_at(arg.unfinished, candidate, place);
+        WEFT_GLOBAL track_candidate *track = &weft_at(arg.candidates, candidate, row);
         drop_lost_hits(track, arg.claims, arg.auction);
         int32_t stop = NO_STOP;
         if (track->ends_inside[OUTER_END]) {
             stop = (int32_t)weft_append(arg.stops);
-            weft_at(arg.stops, winner, stop) = (int32_t)row;
+            weft_at(arg.stops, winner, stop) = row;
             weft_at(arg.stops, x, stop) = track->end[OUTER_END].at.x;
             weft_at(arg.stops, y, stop) = track->end[OUTER_END].at.y;
             weft_at(arg.stops, z, stop) = track->end[OUTER_END].at.z;
@@ -44,7 +29,7 @@ WEFT_KERNEL_WITH(list_loose_ends, block, arg, FOLLOW_LANES, weft_no_shared, unus
         }
         if (track->ends_inside[INNER_END]) {
             const weft_index start = weft_append(arg.starts);
-            weft_at(arg.starts, winner, start) = (int32_t)row;
+            weft_at(arg.starts, winner, start) = row;
             weft_at(arg.starts, own_stop, start) = stop;
         }
     }
@@ -104,7 +89,7 @@ WEFT_KERNEL_WITH(match_loose_ends, block, arg, FOLLOW_LANES, weft_no_shared, unu
     const int32_t stop_count = (int32_t)weft_rows(arg.stops);
     WEFT_FOR(block, start, weft_rows(arg.starts)) {
         WEFT_GLOBAL const track_candidate *second =
-            &weft_at(arg.winners, candidate, weft_at(arg.starts, winner, start));
+            &weft_at(arg.candidates, candidate, weft_at(arg.starts, winner, start));
         const track_trajectory at = second->end[INNER_END].at;
         int32_t best = NO_STOP;
         uint64_t best_rank = 0;
@@ -119,7 +104,7 @@ WEFT_KERNEL_WITH(match_loose_ends, block, arg, FOLLOW_LANES, weft_no_shared, unu
             for (; near; near &= near - 1) {
                 const int32_t stop = batch + (int32_t)weft_trailing_zeros(near);
                 WEFT_GLOBAL const track_candidate *first =
-                    &weft_at(arg.winners, candidate, weft_at(arg.stops, winner, stop));
+                    &weft_at(arg.candidates, candidate, weft_at(arg.stops, winner, stop));
                 if (first == second || first->hit_count + second->hit_count > TRACK_MAX_HITS)
                     continue;
                 const track_state first_end = first->end[OUTER_END];
@@ -151,16 +136,19 @@ WEFT_KERNEL_WITH(join_halves, block, arg, FOLLOW_LANES, weft_no_shared, unused) 
             (own_stop != NO_STOP && weft_at(arg.stops, bid, own_stop) != 0))
             continue;
         WEFT_GLOBAL track_candidate *first =
-            &weft_at(arg.winners, candidate, weft_at(arg.stops, winner, stop));
+            &weft_at(arg.candidates, candidate, weft_at(arg.stops, winner, stop));
         WEFT_GLOBAL track_candidate *second =
-            &weft_at(arg.winners, candidate, weft_at(arg.starts, winner, start));
+            &weft_at(arg.candidates, candidate, weft_at(arg.starts, winner, start));
         for (int32_t i = 0; i < first->hit_count; i++) {
             second->hit[second->hit_count + i] = first->hit[i];
             second->layer[second->hit_count + i] = first->layer[i];
         }
         second->hit_count += first->hit_count;
+        second->won_count = (uint8_t)second->hit_count;
         second->log_odds += first->log_odds;
         second->end[INNER_END] = first->end[INNER_END];
         first->hit_count = 0;
+        first->won_count = 0;
+        weft_atomic_add(&weft_scalar(arg.status, join_count), 1, WEFT_GRID, WEFT_RELAXED);
     }
 }

@@ -13,9 +13,9 @@
     VIEW(layer_grids, grids)                      \
     VIEW(candidates, candidates)                  \
     VIEW(winners, winners)                        \
+    VIEW(unfinished, unfinished)                  \
     VIEW(loose_stops, stops)                      \
-    VIEW(loose_starts, starts)                    \
-    VIEW(winner_order, order)
+    VIEW(loose_starts, starts)
 WEFT_DECLARE_KERNEL(begin_finding, TRACK_BEGIN_FINDING);
 
 #define TRACK_COUNT_LAYER_HITS(VALUE, POINTER, VIEW) \
@@ -38,7 +38,7 @@ WEFT_DECLARE_KERNEL(count_layer_hits, TRACK_COUNT_LAYER_HITS);
     VIEW(hit_claims, claims)
 WEFT_DECLARE_KERNEL(make_measurements, TRACK_MAKE_MEASUREMENTS);
 
-/* ---- For each pass: grids and seeds, and then twice choosing, growing and claiming. */
+/* ---- For each round: grids and seeds, and then for each wave choosing, growing and claiming. */
 
 #define TRACK_SORT_FREE_HITS(VALUE, POINTER, VIEW) \
     POINTER(const track_apparatus, apparatus)      \
@@ -58,57 +58,62 @@ WEFT_DECLARE_KERNEL(sort_free_hits, TRACK_SORT_FREE_HITS);
     VIEW(grid_cells_const, cells)              \
     VIEW(grid_entries_const, entries)
 
-/* The grid's second axis runs over the pass's pairings. */
-#define TRACK_FIND_SEEDS(VALUE, POINTER, VIEW) \
-    TRACK_EVENT_HITS(VALUE, POINTER, VIEW)     \
-    VIEW(pairings_const, pairings)             \
-    VIEW(pass_seeds, seeds)                    \
-    VIEW(hit_claims, claims)                   \
-    VIEW(finding_status, status)               \
-    VALUE(pass_cuts, pass)                     \
-    VALUE(float, tail_freedom)                 \
-    VALUE(int32_t, first_pairing)              \
+#define TRACK_FIND_SEEDS(VALUE, POINTER, VIEW)                                \
+    TRACK_EVENT_HITS(VALUE, POINTER, VIEW) VIEW(planned_passes_const, passes) \
+    VIEW(pairings_const, pairings)                                            \
+    VIEW(pass_seeds, seeds)                                                   \
+    VIEW(hit_claims, claims)                                                  \
+    VIEW(finding_status, status)                                              \
+    VALUE(float, tail_freedom)                                                \
+    VALUE(int32_t, first_pairing)                                             \
+    VALUE(int32_t, pairing_count)                                             \
     VALUE(int32_t, auction)
 WEFT_DECLARE_KERNEL(find_seeds, TRACK_FIND_SEEDS);
 
-/* With an `auction`, it chooses the seeds that won all their hits in it. With 0, all others that are still
+/* With an `auction`, it chooses the seeds that won all their hits in it. With 0, the others that are still
  * free. */
 #define TRACK_CHOOSE_SEEDS(VALUE, POINTER, VIEW) \
     POINTER(const track_apparatus, apparatus)    \
     VIEW(measurements_const, measurements)       \
+    VIEW(planned_passes_const, passes)           \
     VIEW(hit_claims_const, claims)               \
     VIEW(pass_seeds, seeds)                      \
     VIEW(candidates, candidates)                 \
     VIEW(finding_status, status)                 \
-    VALUE(float, min_odds)                       \
     VALUE(int32_t, auction)
 WEFT_DECLARE_KERNEL(choose_seeds, TRACK_CHOOSE_SEEDS);
 
-/* It grows candidates from their seeds, or at the end extends the winners, and then it bids for their hits.
- */
-#define TRACK_FOLLOW_CANDIDATES(VALUE, POINTER, VIEW) \
-    TRACK_EVENT_HITS(VALUE, POINTER, VIEW)            \
-    VIEW(candidates, candidates)                      \
-    VIEW(hit_claims, claims)                          \
-    VIEW(finding_status, status)                      \
-    VALUE(follow_cuts, cuts)                          \
+/* It grows the candidates of a wave, or at the end extends the unfinished tracks, and bids for their hits. */
+#define TRACK_FOLLOW_CANDIDATES(VALUE, POINTER, VIEW)                         \
+    TRACK_EVENT_HITS(VALUE, POINTER, VIEW) VIEW(planned_passes_const, passes) \
+    VIEW(routes_const, routes)                                                \
+    VIEW(candidates, candidates)                                              \
+    VIEW(unfinished_const, unfinished)                                        \
+    VIEW(hit_claims, claims)                                                  \
+    VIEW(finding_status, status)                                              \
+    VALUE(follow_cuts, cuts)                                                  \
+    VALUE(int32_t, wave)                                                      \
     VALUE(int32_t, auction)
 WEFT_DECLARE_KERNEL(follow_candidates, TRACK_FOLLOW_CANDIDATES);
 
 #define TRACK_CLAIM_HITS(VALUE, POINTER, VIEW) \
-    VIEW(candidates, candidates)               \
+    VALUE(int32_t, all_are_unfinished)         \
+    VIEW(candidates_const, candidates)         \
     VIEW(winners, winners)                     \
+    VIEW(unfinished, unfinished)               \
     VIEW(hit_claims, claims)                   \
     VIEW(finding_status, status)               \
+    VALUE(int32_t, wave)                       \
     VALUE(int32_t, auction)
 WEFT_DECLARE_KERNEL(claim_hits, TRACK_CLAIM_HITS);
 
 /* ---- At the end: broken tracks are joined, and the hits and the tracks are put in order. */
 
-/* It also settles the last extension's `auction`. */
+/* It also settles the extension's `auction`. */
 #define TRACK_LIST_LOOSE_ENDS(VALUE, POINTER, VIEW) \
     VIEW(hit_claims_const, claims)                  \
-    VIEW(winners, winners)                          \
+    VIEW(candidates, candidates)                    \
+    VIEW(unfinished_const, unfinished)              \
     VIEW(loose_stops, stops)                        \
     VIEW(loose_starts, starts)                      \
     VIEW(finding_status_const, status)              \
@@ -117,25 +122,31 @@ WEFT_DECLARE_KERNEL(list_loose_ends, TRACK_LIST_LOOSE_ENDS);
 
 #define TRACK_JOINING(VALUE, POINTER, VIEW)   \
     POINTER(const track_apparatus, apparatus) \
-    VIEW(winners, winners)                    \
+    VIEW(candidates, candidates)              \
     VIEW(loose_stops, stops)                  \
     VIEW(loose_starts, starts)                \
+    VIEW(finding_status, status)              \
     VALUE(float, max_kink)
 WEFT_DECLARE_KERNEL(match_loose_ends, TRACK_JOINING);
 WEFT_DECLARE_KERNEL(join_halves, TRACK_JOINING);
 
+/* It settles the extension's `auction`, if the joining has not. */
 #define TRACK_SETTLE_TRACKS(VALUE, POINTER, VIEW) \
+    VIEW(hit_claims_const, claims)                \
+    VALUE(int32_t, auction)                       \
     VIEW(measurements_const, measurements)        \
-    VIEW(winners, winners)                        \
+    VIEW(candidates, candidates)                  \
+    VIEW(winners_const, winners)                  \
     VIEW(winner_order, order)                     \
     VIEW(finding_status, status)
 WEFT_DECLARE_KERNEL(settle_tracks, TRACK_SETTLE_TRACKS);
 
 #define TRACK_LIST_TRACKS(VALUE, POINTER, VIEW) \
-    VIEW(winners_const, winners)                \
+    VIEW(candidates_const, candidates)          \
     VIEW(measurements_const, measurements)      \
     VIEW(point_tracks, point_tracks)            \
     VIEW(winner_order_const, order)             \
+    VIEW(finding_status_const, status)          \
     VIEW(found_tracks, found)
 WEFT_DECLARE_KERNEL(list_tracks, TRACK_LIST_TRACKS);
 

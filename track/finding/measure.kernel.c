@@ -9,12 +9,15 @@ WEFT_KERNEL(begin_finding, block, arg) {
     WEFT_FOR(block, once, 1) {
         weft_set_rows(arg.candidates, 0);
         weft_set_rows(arg.winners, 0);
+        weft_set_rows(arg.unfinished, 0);
         weft_set_rows(arg.stops, 0);
         weft_set_rows(arg.starts, 0);
-        weft_set_rows(arg.order, 0);
         weft_scalar(arg.status, combinations) = 0;
         weft_scalar(arg.status, seed_demand) = 0;
         weft_scalar(arg.status, candidate_demand) = 0;
+        weft_scalar(arg.status, wave_first)[0] = 0;
+        weft_scalar(arg.status, join_count) = 0;
+        weft_scalar(arg.status, has_clump) = false;
         weft_scalar(arg.status, has_stopped) = false;
     }
 }
@@ -128,6 +131,7 @@ WEFT_FUNCTION void begin_grid(make_measurements_arguments arg, int32_t index, in
     grid.first_cell = CELLS_PER_HIT * first_hit + SPARE_CELLS_PER_LAYER * index;
     grid.first_entry = ENTRIES_PER_HIT * first_hit;
     grid.entry_count = hit_count;
+    weft_at(arg.grids, first_hit, index) = first_hit;
     weft_at(arg.grids, grid, index) = grid;
     weft_at(arg.grids, spare_entry, index) = grid.first_entry + ENTRIES_PER_HIT / 2 * hit_count;
 }

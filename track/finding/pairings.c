@@ -50,7 +50,7 @@ int track_central_depth(const track_apparatus *apparatus) {
 
 /* Widens the pairing of the ray's two layers to take in the ray, or adds one. The pass's rows begin at
  * `first`. */
-static weft_status add_ray(weft_table *table, uint64_t first, const track_pass *pass,
+static weft_status add_ray(weft_table *table, uint64_t first, const track_pass *pass, int32_t number,
                            const crossed_layers *crossed, double slope) {
     const int32_t inner = crossed->layer[pass->inner - 1], outer = crossed->layer[pass->outer - 1];
     const float low = (float)(slope - 2 * slope_step(slope)), high = (float)(slope + 2 * slope_step(slope));
@@ -64,11 +64,35 @@ static weft_status add_ray(weft_table *table, uint64_t first, const track_pass *
             return WEFT_OK;
         }
     }
-    return pairings_append(
-        table, &(pairings_row){{inner, outer, low, high, track_layer_bit(crossed->layer[pass->third - 1])}});
+    const layer_pairing pairing = {.pass = number,
+                                   .inner = inner,
+                                   .outer = outer,
+                                   .min_slope = low,
+                                   .max_slope = high,
+                                   .thirds = track_layer_bit(crossed->layer[pass->third - 1])};
+    return pairings_append(table, &(pairings_row){pairing});
 }
 
-weft_status track_add_pairings(weft_table *table, const track_apparatus *apparatus, const track_pass *pass) {
+/* Where lines of the pairing's slopes, from anywhere in the pass's range of z0, meet its outer layer. */
+static void limit_outer_stretch(layer_pairing *pairing, const track_layer *outer, float beam_z,
+                                float max_z0) {
+    pairing->outer_low = outer->low;
+    pairing->outer_high = outer->high;
+    if (!outer->is_disc) {
+        const float steepest = fmaxf(fabsf(pairing->min_slope), fabsf(pairing->max_slope));
+        const float reach = max_z0 + steepest * outer->half_depth;
+        pairing->outer_low = beam_z + pairing->min_slope * outer->position - reach;
+        pairing->outer_high = beam_z + pairing->max_slope * outer->position + reach;
+    } else if (pairing->min_slope * pairing->max_slope > 0) {
+        const float distance = fabsf(outer->position - beam_z), reach = max_z0 + outer->half_depth;
+        const float first = fabsf(pairing->min_slope), second = fabsf(pairing->max_slope);
+        pairing->outer_low = (distance - reach) / fmaxf(first, second);
+        pairing->outer_high = (distance + reach) / fminf(first, second);
+    }
+}
+
+weft_status track_add_pairings(weft_table *table, const track_apparatus *apparatus, const track_pass *pass,
+                               int32_t number) {
     const uint64_t first = track_table_rows(table);
     /* Few tracks start near the ends of the pass's range in z0, and those would only widen every search. */
     for (int start = -2; start <= 2; start++) {
@@ -76,9 +100,15 @@ weft_status track_add_pairings(weft_table *table, const track_apparatus *apparat
             const crossed_layers crossed =
                 trace_ray(&apparatus->layers, apparatus->beam.z + 0.3 * start * pass->max_z0, slope);
             if (crossed.count >= pass->outer && crossed.count >= pass->third)
-                WEFT_TRY(add_ray(table, first, pass, &crossed, slope));
+                WEFT_TRY(add_ray(table, first, pass, number, &crossed, slope));
             slope += slope_step(slope);
         }
+    }
+    const pairings_view rows = pairings_view_of(table);
+    for (uint64_t row = first; row < weft_rows(rows); row++) {
+        layer_pairing *pairing = &weft_at(rows, pairing, row);
+        limit_outer_stretch(pairing, &apparatus->layers.layer[pairing->outer], apparatus->beam.z,
+                            (float)pass->max_z0);
     }
     return WEFT_OK;
 }

@@ -11,6 +11,7 @@ int track_central_depth(const track_apparatus *apparatus);
 
 /** Appends a pass's pairings to a `pairings` table in host memory. It has none if no track crosses enough
  * layers. */
-weft_status track_add_pairings(weft_table *table, const track_apparatus *apparatus, const track_pass *pass);
+weft_status track_add_pairings(weft_table *table, const track_apparatus *apparatus, const track_pass *pass,
+                               int32_t number);
 
 #endif

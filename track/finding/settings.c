@@ -12,51 +12,62 @@
 static const double PRESET_BEAM_LENGTH = 55;
 /* What a true track's log-odds gain in a layer, at the least. */
 static const double ODDS_PER_LAYER = 2.5;
+/* In radians. */
+static const double THOROUGH_MAX_KINK = 0.1;
 
 /*
  * A list ends with a row of zeros. Easy tracks come first, so that the costly passes meet few free hits. The
  * passes differ in their layers, or else one gap between modules would lose a track in all of them.
  *
- *    layers    min_pt  max_z0  max_d0  min_seed_odds  min_track_odds
+ *    layers    min_pt  max_z0  max_d0  seed  retry  track
  */
+#define NONE INFINITY
+enum { NEW_ROUND, SAME_ROUND };
 /* clang-format off */
 static const track_pass presets[][TRACK_MAX_PASSES] = {
     [TRACK_FAST] = {
-    {2, 3, 4,   0.5,    130,    0,       0,            15},
-    {2, 3, 4,   0.14,   200,    0,      -1,            12},
-    {1, 2, 3,   0.12,   220,    0,      -2,             4},
-    {4, 5, 6,   0.25,   250,   15,      -1,            10}},
+    {2, 3, 4,   0.5,    130,    0,      0,  NONE,  15,  NEW_ROUND},
+    {2, 3, 4,   0.14,   200,    0,     -1,  NONE,  12,  NEW_ROUND},
+    {1, 2, 3,   0.12,   220,    0,     -2,  NONE,   4,  NEW_ROUND},
+    {4, 5, 6,   0.25,   250,   15,     -1,  NONE,  10,  SAME_ROUND}},
     [TRACK_DEFAULT] = {
-    {2, 3, 4,   0.5,    130,    0,       0,            15},
-    {2, 3, 4,   0.14,   200,    0,      -1,            12},
-    {1, 2, 3,   0.12,   220,    0,      -2,             4},
-    {4, 5, 6,   0.17,   400,   40,      -2,             8},
-    {2, 3, 4,   0.14,   300,   15,      -2,             5},
-    {6, 7, 8,   0.5,    700,  150,      -2,             6},
-    {1, 2, 4,   0.3,    200,    0,      -1,             6}},
+    {2, 3, 4,   0.5,    130,    0,      0,  NONE,  15,  NEW_ROUND},
+    {2, 3, 4,   0.14,   200,    0,     -1,     0,  12,  NEW_ROUND},
+    {1, 2, 3,   0.12,   220,    0,     -2,    -1,   4,  NEW_ROUND},
+    {1, 2, 4,   0.3,    200,    0,     -1,  NONE,   6,  SAME_ROUND},
+    {4, 5, 6,   0.17,   400,   40,     -2,    -1,   8,  NEW_ROUND},
+    {2, 3, 4,   0.14,   300,   15,     -2,    -1,   5,  SAME_ROUND},
+    {6, 7, 8,   0.5,    700,  150,     -2,    -1,   6,  SAME_ROUND}},
     [TRACK_THOROUGH] = {
-    {2, 3, 4,   0.5,    130,    0,       0,            15},
-    {2, 3, 4,   0.14,   200,    0,      -1,            12},
-    {4, 5, 6,   0.15,   200,    0,      -1,            12},
-    {1, 2, 3,   0.12,   220,    0,      -2,             4},
-    {1, 2, 4,   0.14,   200,    0,      -1,             6},
-    {4, 5, 6,   0.15,   500,   80,      -4,             8},
-    {2, 3, 4,   0.13,   400,   30,      -4,             4},
-    {3, 4, 5,   0.13,   400,   60,      -4,             5},
-    {5, 6, 7,   0.2,    700,  150,      -4,             8},
-    {6, 7, 8,   0.2,    900,  200,      -4,             6},
-    {7, 8, 9,   0.3,    900,  250,      -4,             6},
-    {1, 2, 3,   0.15,   250,    8,      -3,             3}},
+    {2, 3, 4,   0.5,    130,    0,      0,  NONE,  15,  NEW_ROUND},
+    {2, 3, 4,   0.14,   200,    0,     -1,     0,  12,  NEW_ROUND},
+    {4, 5, 6,   0.15,   200,    0,     -1,     0,  12,  NEW_ROUND},
+    {1, 2, 3,   0.12,   220,    0,     -2,    -1,   4,  NEW_ROUND},
+    {1, 2, 4,   0.14,   200,    0,     -1,     0,   6,  NEW_ROUND},
+    {4, 5, 6,   0.15,   500,   80,     -4,    -3,   8,  NEW_ROUND},
+    {2, 3, 4,   0.13,   400,   30,     -4,    -3,   4,  NEW_ROUND},
+    {3, 4, 5,   0.13,   400,   60,     -4,    -3,   5,  NEW_ROUND},
+    {5, 6, 7,   0.2,    700,  150,     -4,    -3,   8,  NEW_ROUND},
+    {6, 7, 8,   0.2,    900,  200,     -4,    -3,   6,  NEW_ROUND},
+    {7, 8, 9,   0.3,    900,  250,     -4,    -3,   6,  NEW_ROUND},
+    {1, 2, 3,   0.15,   250,    8,     -3,    -2,   3,  NEW_ROUND}},
 };
 /* clang-format on */
 
 /* What a user's pass has unless it says otherwise. */
-static const track_pass usual_pass = {
-    2, 3, 4, .min_pt = 0.14, .max_z0 = 200, .min_seed_odds = -1, .min_track_odds = 8};
+static const track_pass usual_pass = {2,
+                                      3,
+                                      4,
+                                      .min_pt = 0.14,
+                                      .max_z0 = 200,
+                                      .min_seed_odds = -1,
+                                      .min_retry_odds = INFINITY,
+                                      .min_track_odds = 8};
 
 #define CUT(member, least, most) TRACK_REAL(track_pass, member, 0, least, most, NULL)
-static const track_setting pass_cuts[] = {CUT(min_pt, 0.05, 1e4), CUT(max_z0, 1e-3, 1e5), CUT(max_d0, 0, 1e4),
-                                          CUT(min_seed_odds, -20, 1e3), CUT(min_track_odds, -20, 1e3)};
+static const track_setting pass_cuts[] = {CUT(min_pt, 0.05, 1e4),        CUT(max_z0, 1e-3, 1e5),
+                                          CUT(max_d0, 0, 1e4),           CUT(min_seed_odds, -20, 1e3),
+                                          CUT(min_retry_odds, -20, 1e3), CUT(min_track_odds, -20, 1e3)};
 
 static bool span_equals(track_span span, const char *text) {
     return track_span_length(span) == strlen(text) && memcmp(span.begin, text, strlen(text)) == 0;
@@ -94,24 +105,33 @@ static weft_status read_cut(track_pass *pass, track_span item) {
                 return track_read_real(cut->name, value, cut->least, cut->most,
                                        (double *)((char *)pass + cut->offset));
     }
-    return track_refuse(
-        "passes: expected NAME:VALUE with the name layers, min_pt, max_z0, max_d0, min_seed_odds or "
-        "min_track_odds, not '%.*s'",
-        (int)track_span_length(item), item.begin);
+    return track_refuse("passes: expected NAME:VALUE with the name layers, min_pt, max_z0, max_d0, "
+                        "min_seed_odds, min_retry_odds or "
+                        "min_track_odds, not '%.*s'",
+                        (int)track_span_length(item), item.begin);
 }
 
-weft_status track_passes_read(track_passes *passes, const char *text) {
-    passes->count = 0;
-    track_fields list = track_fields_of(track_span_of(text), '/');
+static weft_status read_round(track_passes *passes, track_span text) {
+    const int first = passes->count;
+    track_fields list = track_fields_of(text, '+');
     for (track_span pass_text; track_fields_next(&list, &pass_text);) {
         if (passes->count == TRACK_MAX_PASSES)
             return track_fail(WEFT_ERROR_RANGE, "passes takes at most %d passes", TRACK_MAX_PASSES);
-        track_pass *pass = &passes->pass[passes->count++];
+        track_pass *pass = &passes->pass[passes->count];
         *pass = usual_pass;
+        pass->shares_round = passes->count++ > first;
         track_fields items = track_fields_of(pass_text, ',');
         for (track_span item; track_fields_next(&items, &item);)
             WEFT_TRY(read_cut(pass, item));
     }
+    return WEFT_OK;
+}
+
+weft_status track_passes_read(track_passes *passes, const char *text) {
+    passes->count = 0;
+    track_fields rounds = track_fields_of(track_span_of(text), '/');
+    for (track_span round; track_fields_next(&rounds, &round);)
+        WEFT_TRY(read_round(passes, round));
     return WEFT_OK;
 }
 
@@ -129,12 +149,24 @@ weft_status track_passes_for(track_passes *passes, const track_finding_settings 
     return WEFT_OK;
 }
 
+bool track_fills_holes(const track_finding_settings *settings) {
+    return settings->fill_holes == TRACK_BY_PRESET ? settings->preset == TRACK_THOROUGH
+                                                   : settings->fill_holes == TRACK_ON;
+}
+
+double track_max_kink(const track_finding_settings *settings) {
+    if (!isnan(settings->max_kink))
+        return settings->max_kink;
+    return settings->preset == TRACK_THOROUGH ? THOROUGH_MAX_KINK : 0;
+}
+
 static weft_status check_passes(const char *text) {
     track_passes passes;
     return track_passes_read(&passes, text);
 }
 
 static const char *const preset_names[] = {"fast", "default", "thorough", NULL};
+static const char *const switch_names[] = {"auto", "no", "yes", NULL};
 
 #define REAL(...) TRACK_REAL(track_finding_settings, __VA_ARGS__)
 
@@ -159,6 +191,12 @@ const track_setting track_finding_list[] = {
     TRACK_COUNT(track_finding_settings, max_holes, 3, 1, 64,
                 "following ends after this many holes in a row,"),
     REAL(max_odds_drop, 8, 0, 1e3, "or when the log-odds have fallen this far"),
-    REAL(max_kink, 0.1, 0, 1, "at which the halves of a broken track are joined, rad; 0 joins none"),
+    {.name = "fill_holes",
+     .offset = offsetof(track_finding_settings, fill_holes),
+     .kind = TRACK_CHOICE_SETTING,
+     .standard = TRACK_BY_PRESET,
+     .meaning = "whether the extension also looks for hits inside tracks: auto, no or yes",
+     .choices = switch_names},
+    REAL(max_kink, NAN, 0, 1, "at which the halves of a broken track are joined, rad; 0 joins none"),
     {0},
 };

@@ -1,75 +1,74 @@
 /* Puts each track's hits in order, and then the tracks. */
+#include "../propagation/navigation.h"
+#include "bids.h"
 #include "kernels.h"
 
 #include <weft/kernel.h>
 
-/* An insertion sort, in which a hit passes the hits of another layer all together or not at all. */
-WEFT_FUNCTION void sort_by_flight(WEFT_GLOBAL track_candidate *track, measurements_const_view measurements) {
-    /* This distance grows along a track, for as long as it moves away from the beam. */
-    float distances[TRACK_MAX_HITS];
-    for (int32_t i = 0; i < track->hit_count; i++) {
-        WEFT_GLOBAL const track_measurement *hit = &weft_at(measurements, hit, track->hit[i]);
-        distances[i] = hit->radius + track->end[INNER_END].at.slope * hit->z;
-    }
+/*
+ * Puts the hits in the order of the particle's flight, and returns the least of their ids. A layer's hits
+ * stay together: it is placed by the first of them that the track took.
+ */
+WEFT_FUNCTION uint32_t sort_by_flight(WEFT_GLOBAL track_candidate *track,
+                                      measurements_const_view measurements) {
+    const int32_t count = track->hit_count;
+    const track_trajectory start = track->end[INNER_END].at;
+    const float slope = start.slope, z0 = start.z - slope * track_radius(&start);
+    uint32_t least_id = UINT32_MAX;
     int32_t hits[TRACK_MAX_HITS];
-    uint8_t layers[TRACK_MAX_HITS];
-    track_layer_set placed = 0;
-    for (int32_t next = 0; next < track->hit_count; next++) {
-        const int32_t hit = track->hit[next];
-        const uint8_t layer = track->layer[next];
-        const float distance = distances[next];
-        const bool has_neighbour = (placed & track_layer_bit(layer)) != 0;
-        int32_t place = next;
-        for (; place > 0; place--) {
-            const bool is_before = distance < distances[place - 1];
-            const bool is_at_own_layer = layers[place - 1] == layer;
-            const bool is_between_layers = place == next || layers[place + 1] != layers[place - 1];
-            const bool has_passed_own_layer = place < next && layers[place + 1] == layer;
-            if (is_at_own_layer ? !is_before
-                : has_neighbour ? has_passed_own_layer
-                                : is_between_layers && !is_before)
-                break;
-            distances[place] = distances[place - 1];
-            hits[place] = hits[place - 1];
-            layers[place] = layers[place - 1];
-        }
-        distances[place] = distance;
-        hits[place] = hit;
-        layers[place] = layer;
-        placed |= track_layer_bit(layer);
+    float distances[TRACK_MAX_HITS], layer_distances[TRACK_MAX_LAYERS];
+    for (int32_t i = count - 1; i >= 0; i--) {
+        WEFT_GLOBAL const track_measurement *hit = &weft_at(measurements, hit, track->hit[i]);
+        hits[i] = track->hit[i];
+        /* This distance grows along a track, for as long as it moves away from the beam. */
+        distances[i] = larger(hit->radius + slope * (hit->z - z0), 1);
+        layer_distances[track->layer[i]] = distances[i];
+        least_id = weft_min(least_id, hit->id);
     }
-    for (int32_t i = 0; i < track->hit_count; i++)
-        track->hit[i] = hits[i];
+    /* Positive floats are ordered as their bits are. The layer and the place break ties. */
+    uint64_t keys[TRACK_MAX_HITS];
+    for (int32_t i = 0; i < count; i++) {
+        const uint64_t layer_key =
+            weft_float_bits(layer_distances[track->layer[i]]) >> 5 << 6 | track->layer[i];
+        keys[i] = layer_key << 31 | (weft_float_bits(distances[i]) >> 5 << 5 | (uint32_t)i);
+    }
+    /* Counting the lower keys has no branch to mispredict, which suits so short a list. */
+    for (int32_t i = 0; i < count; i++) {
+        int32_t place = 0;
+        for (int32_t other = 0; other < count; other++)
+            place += keys[other] < keys[i];
+        track->hit[place] = hits[i];
+    }
+    return least_id;
 }
 
 WEFT_KERNEL_WITH(settle_tracks, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
-    const bool is_whole = !weft_scalar(arg.status, has_stopped) && !weft_overflowed(arg.winners);
+    const bool is_whole =
+        !weft_scalar(arg.status, has_stopped) && weft_rows(arg.winners) <= weft_capacity(arg.order);
     const weft_index count = is_whole ? weft_rows(arg.winners) : 0;
     WEFT_FOR(block, once, 1) {
         weft_scalar(arg.status, track_demand) = weft_demand(arg.winners);
+        weft_set_rows(arg.order, count);
     }
-    WEFT_FOR(block, row, count) {
-        WEFT_GLOBAL track_candidate *track = &weft_at(arg.winners, candidate, row);
-        if (track->hit_count == 0)
-            continue;
-        sort_by_flight(track, arg.measurements);
-        uint32_t least_id = UINT32_MAX;
-        for (int32_t i = 0; i < track->hit_count; i++)
-            least_id = weft_min(least_id, weft_at(arg.measurements, hit, track->hit[i]).id);
-        const weft_index place = weft_append(arg.order);
-        weft_at(arg.order, least_id, place) = least_id;
-        weft_at(arg.order, winner, place) = (int32_t)row;
+    WEFT_FOR(block, winner, count) {
+        const int32_t row = weft_at(arg.winners, candidate, winner);
+        WEFT_GLOBAL track_candidate *track = &weft_at(arg.candidates, candidate, row);
+        drop_lost_hits(track, arg.claims, arg.auction);
+        weft_at(arg.order, least_id, winner) = sort_by_flight(track, arg.measurements);
+        weft_at(arg.order, winner, winner) = row;
     }
 }
 
 /* `found` has room for as many hits as there are points, so their reservation cannot fail. */
 WEFT_KERNEL_WITH(list_tracks, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
+    const weft_index count =
+        weft_rows(arg.order) > 0 ? weft_rows(arg.order) - weft_scalar(arg.status, join_count) : 0;
     WEFT_FOR(block, once, 1) {
-        weft_set_rows(arg.found, weft_rows(arg.order));
+        weft_set_rows(arg.found, count);
     }
-    WEFT_FOR(block, row, weft_rows(arg.order)) {
+    WEFT_FOR(block, row, count) {
         WEFT_GLOBAL const track_candidate *track =
-            &weft_at(arg.winners, candidate, weft_at(arg.order, winner, row));
+            &weft_at(arg.candidates, candidate, weft_at(arg.order, winner, row));
         weft_at(arg.found, start, row) = track->end[INNER_END].at;
         weft_at(arg.found, log_odds, row) = track->log_odds;
         if (!weft_reserve_values(arg.found, hits, row, track->hit_count))

@@ -7,17 +7,24 @@
 #include "found.h"
 #include "plan.h"
 
+/* A round grows its seeds in one wave or two. */
+enum { MAX_WAVES = 32 };
+typedef int32_t wave_rows[MAX_WAVES + 1];
+
 /*
  * How the event is going. Once a table has overflowed or a limit is passed, `has_stopped` is set and later
- * kernels do nothing, so that the demands and the limits are only ever judged on complete passes.
+ * kernels do nothing, so that the demands and the limits are only ever judged on complete rounds. The
+ * candidates of a wave are the rows from its `wave_first` up to the next wave's.
  */
 #define TRACK_FINDING_STATUS(SCALAR, COLUMN, JAGGED) \
     SCALAR(uint64_t, combinations)                   \
     SCALAR(uint64_t, seed_demand)                    \
     SCALAR(uint64_t, candidate_demand)               \
     SCALAR(uint64_t, track_demand)                   \
-    SCALAR(uint64_t, grown_count)                    \
-    SCALAR(int32_t, has_stopped)
+    SCALAR(int32_t, join_count)                      \
+    SCALAR(int32_t, has_clump)                       \
+    SCALAR(int32_t, has_stopped)                     \
+    SCALAR(wave_rows, wave_first)
 WEFT_TABLE(finding_status, TRACK_FINDING_STATUS, WEFT_SOA);
 
 /* For each point, its place among those of its layer. */
@@ -47,6 +54,7 @@ typedef float row_values[MAX_GRID_ROWS];
  * `log_density` is that of the free hits in each row of its grid, per mm^2. */
 #define TRACK_LAYER_GRIDS(SCALAR, COLUMN, JAGGED) \
     COLUMN(int32_t, hit_count)                    \
+    COLUMN(int32_t, first_hit)                    \
     COLUMN(int32_t, spare_entry)                  \
     COLUMN(layer_grid, grid)                      \
     COLUMN(row_values, log_density)
@@ -87,31 +95,37 @@ typedef struct WEFT_ALIGNED(16) hit_triplet {
     uint64_t hash; /* of the hits' ids, to break ties alike in every run */
 } hit_triplet;
 
-/* The seeds of the pass at hand. */
+/* The seeds of the round at hand. */
 #define TRACK_PASS_SEEDS(SCALAR, COLUMN, JAGGED) \
     COLUMN(hit_triplet, seed)                    \
+    COLUMN(uint8_t, pass)                        \
     COLUMN(uint8_t, was_chosen)
 WEFT_TABLE(pass_seeds, TRACK_PASS_SEEDS, WEFT_SOA);
-
-enum { OUTER_END, INNER_END, ENDS };
 
 /** A track while it is being found. Its hits are in the order in which they were taken. */
 typedef struct WEFT_ALIGNED(16) track_candidate {
     track_state end[ENDS];
-    int32_t end_layer[ENDS];
-    int32_t ends_inside[ENDS]; /* whether there are layers past that end, on which it has no hits */
-    int32_t hit[TRACK_MAX_HITS];
-    float gain[TRACK_MAX_HITS]; /* each hit's share of the log-odds */
-    uint8_t layer[TRACK_MAX_HITS];
     int32_t hit_count; /* 0 if it was given up */
     float log_odds;
     uint64_t hash; /* its seed's */
+    uint8_t end_layer[ENDS];
+    uint8_t ends_inside[ENDS]; /* whether there are layers past that end, on which it has no hits */
+    uint8_t pass;
+    uint8_t won_count; /* of a winner: its hits after so many are the extension's, and may yet be lost */
+    uint8_t layer[TRACK_MAX_HITS];
+    int32_t hit[TRACK_MAX_HITS];
+    float gain[TRACK_MAX_HITS]; /* each hit's share of the log-odds */
 } track_candidate;
 
-/* A candidate for each chosen seed, and those of all passes that have won their hits. */
+/* A candidate for each seed that was chosen, in any wave so far. */
 #define TRACK_CANDIDATES(SCALAR, COLUMN, JAGGED) COLUMN(track_candidate, candidate)
 WEFT_TABLE(candidates, TRACK_CANDIDATES, WEFT_SOA);
-WEFT_TABLE(winners, TRACK_CANDIDATES, WEFT_SOA);
+
+/* The rows of the candidates that have won their hits, and of those among them that the extension
+ * takes up. Each list has room for all candidates. */
+#define TRACK_CANDIDATE_LIST(SCALAR, COLUMN, JAGGED) COLUMN(int32_t, candidate)
+WEFT_TABLE(winners, TRACK_CANDIDATE_LIST, WEFT_SOA);
+WEFT_TABLE(unfinished, TRACK_CANDIDATE_LIST, WEFT_SOA);
 
 enum { NO_STOP = -1 };
 
@@ -133,7 +147,8 @@ WEFT_TABLE(loose_stops, TRACK_LOOSE_STOPS, WEFT_SOA);
     COLUMN(uint64_t, bid)
 WEFT_TABLE(loose_starts, TRACK_LOOSE_STARTS, WEFT_SOA);
 
-/* The rows of the winners, to be sorted by the least id among their hits. */
+/* The rows of the winners, to be sorted by the least id among their hits. One whose hits have gone to
+ * its other half has none, and comes last. */
 #define TRACK_WINNER_ORDER(SCALAR, COLUMN, JAGGED) \
     COLUMN(uint32_t, least_id)                     \
     COLUMN(int32_t, winner)

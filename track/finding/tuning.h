@@ -4,9 +4,12 @@
 
 #include <weft/launch.h>
 
-/* An event that passes one of these in a pass is refused, since the work grows with the cube of its density.
- * A TrackML event, with 200 collisions, tries a million combinations of hits and makes 30,000 seeds. */
-enum { MAX_COMBINATIONS = 1 << 30, MAX_SEEDS = 1 << 23 };
+/*
+ * An event that passes one of these is refused, since the work grows with the cube of its density. A TrackML
+ * event, with 200 collisions, tries two million combinations of hits, makes 30,000 seeds in a round, grows
+ * 15,000 candidates, and has no more than a dozen hits in a cell of a grid.
+ */
+enum { MAX_COMBINATIONS = 1 << 30, MAX_SEEDS = 1 << 23, MAX_CANDIDATES = 1 << 21, MAX_HITS_IN_CELL = 2048 };
 
 enum {
     MEASURE_CHUNK = 1024, /* points for which a block reserves rows at once */
@@ -14,16 +17,23 @@ enum {
     /* A block of the seeding takes SEED_CHUNK outer hits at a time. LANES_PER_WINDOW lanes share the rows of
      * each one's window, which shortens the chain of loads that a GPU's lane waits for. */
     SEED_LANES = WEFT_TUNE(32, 128),
-    SEED_CHUNK = WEFT_TUNE(64, 32),
     LANES_PER_WINDOW = WEFT_TUNE(1, 4),
-    POINTS_PER_SEED_BLOCK = 1024, /* of the event, for each block of a pairing */
+    SEED_CHUNK = SEED_LANES / LANES_PER_WINDOW,
+    POINTS_PER_SEED_BLOCK = 128, /* of the event, for each block of the grid */
+    MAX_ROUND_PAIRINGS = 256,    /* for one launch */
     MAX_LISTED_PAIRS = 1024,
+    /* A block keeps its seeds until it has this many, or has tried this many combinations, and then adds them
+     * to the event's all at once, so that the cores of a CPU seldom meet at the counters. */
+    SEEDS_KEPT = WEFT_TUNE(192, 32),
+    COMBINATIONS_KEPT = 1 << 16,
     FOLLOW_LANES = WEFT_TUNE(32, 64),
+    CLAIM_LANES = WEFT_TUNE(32, 128),
+    CLAIM_CHUNK = 128, /* seeds or candidates that a block judges at a time */
 };
 
 /* The widths of the rows of a grid. They are also the scale on which the density of hits is measured. */
-#define PIXEL_BARREL_ROW_MM 12.0F
+#define PIXEL_BARREL_ROW_MM 16.0F
 #define PIXEL_DISC_ROW_MM 4.0F
-#define STRIP_ROW_MM 30.0F
+#define STRIP_ROW_MM 60.0F
 
 #endif

@@ -15,7 +15,7 @@ typedef struct layer_visit {
     uint32_t module[MAX_HITS_PER_LAYER];
     int32_t new_hit[MAX_HITS_PER_LAYER];
     float new_gain[MAX_HITS_PER_LAYER];
-    float own_chi2; /* of the last hit that it had before */
+    float gain; /* of all new hits */
 } layer_visit;
 
 /** The path through a layer over its thickness, for a track that is on it. */
@@ -38,7 +38,6 @@ WEFT_FUNCTION void add_own_hit(track_state *state, layer_visit *visit, const tra
     const track_residual residual = track_residual_of(state, hit, visit->material.phi_variance);
     track_update(state, &residual);
     note_module(visit, hit->module);
-    visit->own_chi2 = residual.chi2;
 }
 
 /** A particle leaves one hit on a module. */
@@ -71,6 +70,7 @@ WEFT_FUNCTION void try_free_hit(track_state *state, layer_visit *visit, const tr
     }
     visit->new_hit[0] = row;
     visit->new_gain[0] = is_first ? gain : OVERLAP_WEIGHT * gain;
+    visit->gain += visit->new_gain[0];
     visit->new_count++;
 }
 
