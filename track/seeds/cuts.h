@@ -1,4 +1,4 @@
-/** The settings of the search for seeds. docs/tracking.md has the selection. */
+/** The settings of the search for seeds. docs/tracking-seeds.md has the selection. */
 #ifndef TRACK_CUTS_H
 #define TRACK_CUTS_H
 
