@@ -57,7 +57,7 @@ TEST(a_beam_elsewhere_and_too_little_material_are_warned_of) {
     const char *output = run_track(0, RUN, "--beam-x", "0.4", "--beam-y", "-0.3");
     assert_close(number_after(output, "the tracks come from x = "), 0, 0.03);
     assert_close(number_after(strstr(output, "come from"), "y = "), 0, 0.03);
-    assert_contains(run_track(0, RUN, "--layer-material", "0.02"), "chi2 / ndf above");
+    assert_contains(run_track(0, RUN, "--layer-material", "0.015"), "chi2 / ndf above");
     assert_contains(run_track(0, RUN, "--beam-z", "260"), "set beam_z");
 }
 

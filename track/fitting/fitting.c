@@ -65,7 +65,7 @@ static weft_status append_tracks(weft_table *table, uint64_t track_count, const 
 /* With the right conditions, about one track in ten is that bad. */
 static void warn_of_bad_fits(const track_context *context) {
     const uint64_t least_tracks = 50;
-    const float bad_chi2 = 2.5F; /* for each degree of freedom */
+    const float bad_chi2 = 2; /* for each degree of freedom */
     const tracks_view tracks = TRACK_HOST_VIEW(context, tracks);
     uint64_t bad = 0;
     for (uint64_t row = 0; row < weft_rows(tracks); row++)
