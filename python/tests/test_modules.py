@@ -4,6 +4,7 @@ import inspect
 import json
 import os
 import pydoc
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -133,3 +134,25 @@ def test_importing_needs_only_numpy():
     program = "import sys, numpy; known = set(sys.modules); import pyweft.track; print(*set(sys.modules) - known)"
     loaded = subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, text=True).stdout.split()
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"pyweft"}
+
+
+def test_zig_serves_where_the_system_has_no_compiler(need):
+    """With WEFT_ISA=avx2, the text refuses to compile if zig has been allowed more than that."""
+    need("ziglang")
+    program = """if True:
+        import sys, numpy, pyweft
+        module, total = pyweft.compile(sys.argv[1], name="mine.c"), numpy.zeros(1, "i")
+        module.count_badly(total, 5, over=5, device="serial")
+        print(total[0])
+        module.precompile("opencl")
+        module.count_badly(total, 1000, over=1000, device="check")
+    """
+    text = MISTAKES + "#if defined(WEFT_TARGET_SERIAL) && defined(__AVX512F__)\n#error too new\n#endif\n"
+    bare = os.environ | {"PATH": "/nowhere", "CC": "", "WEFT_ISA": "avx2" if has_avx2() else ""}
+    done = subprocess.run([sys.executable, "-c", program, text], env=bare, capture_output=True, text=True, check=False)
+    assert int(done.stdout or 0) > 0, done.stderr
+    assert re.search(r"(?s)DeviceError.*race.*mine\.c:4", done.stderr)
+
+
+def has_avx2():
+    return "avx2" in Path("/proc/cpuinfo").read_text().split()

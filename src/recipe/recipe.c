@@ -21,6 +21,7 @@ static weft_recipe start_recipe(const char *target_macro, bool fast_math) {
 weft_compiler_traits weft_recipe_read_traits(const char *macros) {
     return (weft_compiler_traits){
         .is_clang = strstr(macros, "#define __clang__ ") != NULL,
+        .is_zig = strstr(macros, "#define __GLIBC_MINOR__ ") != NULL, /* others leave it to the headers */
         .targets_x86_64 = strstr(macros, "#define __x86_64__ ") != NULL,
         .targets_aarch64 = strstr(macros, "#define __aarch64__ ") != NULL,
         .has_unsigned_char = strstr(macros, "#define __CHAR_UNSIGNED__ ") != NULL,
@@ -45,6 +46,15 @@ static void add_x86_instructions(weft_recipe *recipe, uint32_t isa) {
         ADD(recipe, "-march=x86-64-v3", "-mtune=sapphirerapids");
     else
         ADD(recipe, "-march=x86-64");
+}
+
+/* zig has its own names for these, and would take a processor that -mtune names for the one to compile for.
+ */
+static void add_x86_instructions_for_zig(weft_recipe *recipe, uint32_t isa) {
+    if (isa == WEFT_ISA_AVX512)
+        ADD(recipe, "-mcpu=x86_64_v4", "-mprefer-vector-width=512");
+    else
+        ADD(recipe, isa == WEFT_ISA_AVX2 ? "-mcpu=x86_64_v3" : "-mcpu=x86_64");
 }
 
 /*
@@ -75,7 +85,7 @@ weft_recipe weft_recipe_for_cpu(weft_compiler_traits compiler, uint32_t target, 
     if (is_checked && target != WEFT_IMAGE_CHECK)
         add_hooks(&recipe, compiler, target);
     if (compiler.targets_x86_64)
-        add_x86_instructions(&recipe, isa);
+        (compiler.is_zig ? add_x86_instructions_for_zig : add_x86_instructions)(&recipe, isa);
     if (compiler.is_clang) /* by default it gives up on a loop over more than eight columns */
         ADD(&recipe, "-mllvm", "-runtime-memory-check-threshold=128");
     else /* gcc marks the end of a local array's life, and such a mark under a condition keeps a loop scalar

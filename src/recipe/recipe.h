@@ -22,6 +22,7 @@ typedef struct weft_recipe {
 typedef struct weft_compiler_traits {
     bool is_clang, targets_x86_64, targets_aarch64;
     bool has_unsigned_char; /* as on Arm */
+    bool is_zig;            /* `zig cc`, which is a clang too */
 } weft_compiler_traits;
 
 /* `macros` is the output of `cc -dM -E -x c /dev/null`. */
