@@ -125,8 +125,7 @@ static void add_cpu_flags(compilation *job, weft_compiler_traits traits) {
 static void make_command(compilation *job, weft_compiler_traits traits) {
     weft_buffer *command = &job->command;
     start_command(job);
-    WEFT_ADD_WORDS(command, job->text_path, "-o", job->product_path, "-MD", "-MT", "product", "-MF",
-                   job->rule_path);
+    WEFT_ADD_WORDS(command, job->text_path, "-o", job->product_path);
     weft_buffer_add(command, job->source->flags.bytes, job->source->flags.length);
     /* Messages point at the user's line and not into Weft's macros, and __FILE__ is the same each time. */
     WEFT_ADD_WORDS(command, traits.is_clang ? "-fmacro-backtrace-limit=1" : "-ftrack-macro-expansion=0",
@@ -138,6 +137,10 @@ static void make_command(compilation *job, weft_compiler_traits traits) {
         add_opencl_flags(job);
     else
         add_cpu_flags(job, traits);
+}
+
+static void ask_for_rule(compilation *job) {
+    WEFT_ADD_WORDS(&job->command, "-MD", "-MT", "product", "-MF", job->rule_path);
 }
 
 /* Takes the folder's name out of messages and line markers. */
@@ -208,6 +211,10 @@ static weft_status compile_for_cuda(compilation *job, weft_buffer *product) {
 
 /* The compiler has stopped at assembly, which is rewritten and then linked. */
 static weft_status compile_watched(compilation *job, weft_compiler_traits traits, weft_buffer *product) {
+    if (traits.is_zig) { /* which writes no assembly when it is asked for the rule, and so must run twice */
+        (void)weft_compiler_run(&job->command, &job->log);
+        make_command(job, traits);
+    }
     WEFT_TRY(run_compiler(job, &job->intermediate));
     char path[PATH_MAX], stranger[WEFT_WATCHED_SYMBOL_BYTES];
     (void)snprintf(path, sizeof path, "%s/watched.s", job->folder);
@@ -229,6 +236,7 @@ static weft_status compile(compilation *job, const char *appendix, weft_build *b
     WEFT_TRY(make_folder(job));
     WEFT_TRY(write_text(job, appendix));
     make_command(job, traits);
+    ask_for_rule(job);
     struct timespec started;
     clock_gettime(CLOCK_REALTIME, &started);
     WEFT_TRY(is_cuda           ? compile_for_cuda(job, &build->product)
