@@ -274,16 +274,26 @@ static weft_status transfer_columns(weft_queue *queue, weft_table *target, const
     return WEFT_OK;
 }
 
-static weft_status copy_in_bulk(weft_queue *queue, weft_table *target, const weft_table *source) {
-    if (weft_table_same_shape(target, source))
-        return transfer_whole(queue, target, source);
-    WEFT_TRY(use_both(queue, target, source));
-    WEFT_TRY(transfer_columns(queue, target, source));
+static weft_status copy_all_but_columns(weft_queue *queue, weft_table *target, const weft_table *source) {
     weft_copy_table_arguments rest = {.target = target->base, .source = source->base};
     make_plan(target, source, &rest.plan);
     rest.plan.outline.skips_columns = true;
     const uint64_t blocks = source->jagged_count ? block_count(queue->device, target, source) : 1;
     return weft_launch(queue, &weft_copy_table_kernel, weft_blocks(blocks), &rest, sizeof rest);
+}
+
+static weft_status copy_in_bulk(weft_queue *queue, weft_table *target, const weft_table *source) {
+    if (weft_table_same_shape(target, source))
+        return transfer_whole(queue, target, source);
+    WEFT_TRY(use_both(queue, target, source));
+    if (target->memory == WEFT_MEMORY_DEVICE) {
+        WEFT_TRY(transfer_columns(queue, target, source));
+        return copy_all_but_columns(queue, target, source);
+    }
+    /* A kernel that waits for a download holds up the other streams on its hardware channel. On an H100 that
+     * left 8 of 16 graphs running at once. */
+    WEFT_TRY(copy_all_but_columns(queue, target, source));
+    return transfer_columns(queue, target, source);
 }
 
 weft_status weft_table_copy_bulk(weft_queue *queue, weft_table *target, const weft_table *source) {
