@@ -64,7 +64,6 @@ const weft_backend weft_cuda_backend = {
     .fill = weft_cuda_fill,
     .call_host = weft_cuda_call_host,
     .reserve_host_calls = weft_cuda_reserve_host_calls,
-    .signal_create = weft_cuda_signal_create,
     .signal_destroy = weft_cuda_signal_destroy,
     .signal_record = weft_cuda_signal_record,
     .signal_query = weft_cuda_signal_query,

@@ -190,12 +190,15 @@ static CUresult add_node(weft_device *device, cuda_graph *graph, cuda_node *node
         const CUDA_MEMSET_NODE_PARAMS fill = describe_fill(&command->fill);
         return weft_cuda.cuGraphAddMemsetNode(handle, definition, after, count, &fill, context);
     }
-    case WEFT_COMMAND_RECORD:
-        return weft_cuda.cuGraphAddEventRecordNode(handle, definition, after, count,
-                                                   command->event.signal->state);
-    default:
-        return weft_cuda.cuGraphAddEventWaitNode(handle, definition, after, count,
-                                                 command->event.signal->state);
+    default: {
+        CUevent event = NULL;
+        const CUresult result = weft_cuda_find_event(command->event.signal, &event);
+        if (result != CUDA_SUCCESS)
+            return result;
+        return command->kind == WEFT_COMMAND_RECORD
+                   ? weft_cuda.cuGraphAddEventRecordNode(handle, definition, after, count, event)
+                   : weft_cuda.cuGraphAddEventWaitNode(handle, definition, after, count, event);
+    }
     }
 }
 
@@ -271,10 +274,15 @@ static CUresult set_parameters(weft_device *device, CUgraphExec executable, cuda
         const CUDA_MEMSET_NODE_PARAMS fill = describe_fill(&command->fill);
         return weft_cuda.cuGraphExecMemsetNodeSetParams(executable, handle, &fill, context);
     }
-    case WEFT_COMMAND_RECORD:
-        return weft_cuda.cuGraphExecEventRecordNodeSetEvent(executable, handle, command->event.signal->state);
-    default:
-        return weft_cuda.cuGraphExecEventWaitNodeSetEvent(executable, handle, command->event.signal->state);
+    default: {
+        CUevent event = NULL;
+        const CUresult result = weft_cuda_find_event(command->event.signal, &event);
+        if (result != CUDA_SUCCESS)
+            return result;
+        return command->kind == WEFT_COMMAND_RECORD
+                   ? weft_cuda.cuGraphExecEventRecordNodeSetEvent(executable, handle, event)
+                   : weft_cuda.cuGraphExecEventWaitNodeSetEvent(executable, handle, event);
+    }
     }
 }
 

@@ -1,17 +1,29 @@
-/* A signal is a CUDA event. */
+/*
+ * A signal is a CUDA event. That is made when it is first needed: each of Weft's events has two signals, and
+ * one that is recorded only once never uses the other.
+ */
 #include "backends/cuda/state.h"
 
-weft_status weft_cuda_signal_create(weft_signal *signal) {
+CUresult weft_cuda_find_event(weft_signal *signal, CUevent *event) {
+    void *known = __atomic_load_n(&signal->state, __ATOMIC_ACQUIRE);
+    *event = known;
+    if (known)
+        return CUDA_SUCCESS;
     const unsigned flags = (signal->is_timed ? 0U : CU_EVENT_DISABLE_TIMING) |
                            (signal->wait_mode == WEFT_WAIT_SLEEP ? CU_EVENT_BLOCKING_SYNC : 0U);
-    CUevent event = NULL;
-    const weft_cuda_scope scope = weft_cuda_enter(signal->device);
-    WEFT_TRY(weft_cuda_finish(scope, weft_cuda.cuEventCreate(&event, flags), "making an event"));
-    signal->state = event;
-    return WEFT_OK;
+    const CUresult result = weft_cuda.cuEventCreate(event, flags);
+    /* The graphs of two threads may both wait for a signal that was never recorded. */
+    if (result == CUDA_SUCCESS && !__atomic_compare_exchange_n(&signal->state, &known, *event, false,
+                                                               __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
+        weft_cuda.cuEventDestroy(*event);
+        *event = known;
+    }
+    return result;
 }
 
 void weft_cuda_signal_destroy(weft_signal *signal) {
+    if (!signal->state)
+        return;
     const weft_cuda_scope scope = weft_cuda_enter(signal->device);
     weft_cuda.cuEventDestroy(signal->state);
     weft_cuda_leave(scope);
@@ -20,8 +32,11 @@ void weft_cuda_signal_destroy(weft_signal *signal) {
 weft_status weft_cuda_signal_record(weft_queue *queue, weft_signal *signal) {
     WEFT_TRY(weft_cuda_admit_command(queue));
     const weft_cuda_scope scope = weft_cuda_enter(queue->device);
-    return weft_cuda_finish(scope, weft_cuda.cuEventRecord(signal->state, weft_cuda_stream_of(queue)),
-                            "recording an event");
+    CUevent event = NULL;
+    CUresult result = weft_cuda_find_event(signal, &event);
+    if (result == CUDA_SUCCESS)
+        result = weft_cuda.cuEventRecord(event, weft_cuda_stream_of(queue));
+    return weft_cuda_finish(scope, result, "recording an event");
 }
 
 weft_status weft_cuda_signal_query(weft_signal *signal, bool *is_complete) {

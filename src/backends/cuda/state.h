@@ -138,7 +138,8 @@ void weft_cuda_spare_mailbox(weft_device *device, weft_cuda_mailbox *mailbox);
 void weft_cuda_free_mailboxes(weft_device *device);
 
 /* signal.c */
-weft_status weft_cuda_signal_create(weft_signal *signal);
+/* In the device's context. Gives the signal's CUDA event, which it makes if there is none yet. */
+CUresult weft_cuda_find_event(weft_signal *signal, CUevent *event);
 void weft_cuda_signal_destroy(weft_signal *signal);
 weft_status weft_cuda_signal_record(weft_queue *queue, weft_signal *signal);
 weft_status weft_cuda_signal_query(weft_signal *signal, bool *is_complete);
