@@ -51,7 +51,7 @@ TEST(a_reversed_field_gives_the_right_charges) {
     assert_pulls_are_near_1();
 }
 
-TEST(a_beam_elsewhere_and_too_little_material_are_warned_of) {
+TEST(settings_that_do_not_suit_the_tracks_are_warned_of) {
     run_track(0, "simulate", "--out", "in", "--strips", "--pileup", "15");
     assert_int_equal(count_occurrences(run_track(0, RUN), "warning"), 0);
     const char *output = run_track(0, RUN, "--beam-x", "0.4", "--beam-y", "-0.3");
@@ -59,6 +59,7 @@ TEST(a_beam_elsewhere_and_too_little_material_are_warned_of) {
     assert_close(number_after(strstr(output, "come from"), "y = "), 0, 0.03);
     assert_contains(run_track(0, RUN, "--layer-material", "0.015"), "chi2 / ndf above");
     assert_contains(run_track(0, RUN, "--beam-z", "260"), "set beam_z");
+    assert_contains(run_track(0, RUN, "--vertex-max-z-error", "0.01"), "raise vertex_max_z_error");
 }
 
 TEST(options_that_the_simulation_cannot_follow_are_refused) {
@@ -69,5 +70,5 @@ TEST(options_that_the_simulation_cannot_follow_are_refused) {
 TEST_MAIN_NO_DEVICE(scratch_test(fits_and_vertices_are_right_with_strips_a_solenoid_and_energy_loss),
                     scratch_test(a_quite_different_detector_needs_only_its_field),
                     scratch_test(a_reversed_field_gives_the_right_charges),
-                    scratch_test(a_beam_elsewhere_and_too_little_material_are_warned_of),
+                    scratch_test(settings_that_do_not_suit_the_tracks_are_warned_of),
                     scratch_test(options_that_the_simulation_cannot_follow_are_refused))

@@ -8,8 +8,8 @@
 static const vertex_cuts usual_cuts = {.beam_width = 0.015F,
                                        .first_z = -256,
                                        .bin_width = 512.0F / VERTEX_BINS,
-                                       .max_z_error = 1,
-                                       .min_significance = 4};
+                                       .max_z_error = 0.5F,
+                                       .min_significance = 2};
 
 typedef struct made_event {
     vertex_cuts cuts;

@@ -66,7 +66,19 @@ static void check_along(track_warner warner, tracks_const_view tracks, vertex_cu
             100.0 * (double)outside / (double)weft_rows(tracks), low, high);
 }
 
+static void check_precision(track_warner warner, tracks_const_view tracks, vertex_cuts cuts) {
+    uint64_t precise = 0;
+    for (uint64_t row = 0; row < weft_rows(tracks); row++)
+        precise += weft_at(tracks, var_z0, row) < cuts.max_z_error * cuts.max_z_error;
+    if (weft_rows(tracks) >= LEAST_TRACKS && 10 * precise < weft_rows(tracks))
+        track_give_warning(warner,
+                           "only %.0f%% of the tracks are precise enough to find vertices with; raise "
+                           "vertex_max_z_error from %g mm",
+                           100.0 * (double)precise / (double)weft_rows(tracks), (double)cuts.max_z_error);
+}
+
 void track_check_beam(track_warner warner, tracks_const_view tracks, vertex_cuts cuts) {
     check_across(warner, tracks, cuts);
     check_along(warner, tracks, cuts);
+    check_precision(warner, tracks, cuts);
 }

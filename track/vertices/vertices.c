@@ -14,9 +14,9 @@ static const double BEAM_LENGTHS = 5, LEAST_REACH = 275;
 const track_setting track_vertex_setting_list[] = {
     TRACK_REAL(track_vertex_settings, beam_width, 0.015, 1e-4, 10,
                "the spread of the collisions in x and in y, mm"),
-    TRACK_REAL(track_vertex_settings, vertex_max_z_error, 1, 1e-3, 20,
+    TRACK_REAL(track_vertex_settings, vertex_max_z_error, 0.5, 1e-3, 20,
                "vertices are fitted to the tracks with a smaller error in z, mm"),
-    TRACK_REAL(track_vertex_settings, vertex_min_significance, 4, 0, 1e4,
+    TRACK_REAL(track_vertex_settings, vertex_min_significance, 2, 0, 1e4,
                "the log-likelihood that a vertex must add to that of its neighbours"),
     {0},
 };
