@@ -20,6 +20,9 @@
  *   WEFT_UNROLL_BY(steps) for (...)     unrolls any loop so many steps at a time
  *   WEFT_ALIGNED(bytes)                 aligns a struct: typedef struct WEFT_ALIGNED(16) hit { ... } hit;
  *   WEFT_TUNE(cpu, gpu)                 a constant: `gpu` on cuda and opencl, and `cpu` elsewhere
+ *
+ * A file that defines WEFT_NO_GATHER before it includes any of Weft's headers is vectorised on x86 with plain
+ * loads in the place of gather instructions. docs/fast-kernels.md says when that pays.
  */
 #ifndef WEFT_KERNEL_H
 #define WEFT_KERNEL_H

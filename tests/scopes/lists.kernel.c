@@ -3,28 +3,44 @@
 #include <weft/kernel.h>
 
 typedef struct staged_list {
-    int32_t kept[LIST_ROOM];
+    int32_t kept[LIST_ROOM], owners[LIST_ROOM], items[LIST_ROOM];
 } staged_list;
 
-WEFT_FUNCTION void make_lists(weft_block block, WEFT_GLOBAL listing *own, WEFT_SHARED staged_list *staged) {
-    int32_t kept_size = own->kept_size, flat_size = own->flat_size;
-    WEFT_LANES(block, i, LIST_ROOM)
-        staged->kept[i] = own->kept[i];
-    WEFT_COMPACT(block, i, own->first, own->end, own->lengths[i] > 0, staged->kept, own->capacity, kept_size);
-    WEFT_LANES(block, i, LIST_ROOM)
-        own->kept[i] = staged->kept[i];
-    WEFT_EXPAND(block, i, own->first, own->end, own->starts[i], own->lengths[i], own->owners, own->items,
-                own->capacity, flat_size);
-    WEFT_ONCE(block) {
-        own->kept_size = kept_size;
-        own->flat_size = flat_size;
+/* A CPU writes to block-shared lists in another way than to global ones, so both are tried. */
+#define MAKE_LISTS(lists)                                                                           \
+    WEFT_COMPACT(block, i, own->first, own->end, own->lengths[i] > 0, (lists)->kept, own->capacity, \
+                 kept_size);                                                                        \
+    WEFT_EXPAND(block, i, own->first, own->end, own->starts[i], own->lengths[i], (lists)->owners,   \
+                (lists)->items, own->capacity, flat_size);                                          \
+    WEFT_ONCE(block) {                                                                              \
+        own->kept_size = kept_size;                                                                 \
+        own->flat_size = flat_size;                                                                 \
     }
+
+#define COPY_LISTS(target, source)                 \
+    WEFT_LANES(block, i, LIST_ROOM) {              \
+        (target)->kept[i] = (source)->kept[i];     \
+        (target)->owners[i] = (source)->owners[i]; \
+        (target)->items[i] = (source)->items[i];   \
+    }
+
+WEFT_FUNCTION void make_lists_in_place(weft_block block, WEFT_GLOBAL listing *own) {
+    int32_t kept_size = own->kept_size, flat_size = own->flat_size;
+    MAKE_LISTS(own);
+}
+
+WEFT_FUNCTION void make_staged_lists(weft_block block, WEFT_GLOBAL listing *own,
+                                     WEFT_SHARED staged_list *staged) {
+    int32_t kept_size = own->kept_size, flat_size = own->flat_size;
+    COPY_LISTS(staged, own);
+    MAKE_LISTS(staged);
+    COPY_LISTS(own, staged);
 }
 
 WEFT_KERNEL_WITH(list_on_one_warp, block, arg, 32, staged_list, staged) {
-    make_lists(block, &arg.listings[weft_block_index(block)], staged);
+    make_staged_lists(block, &arg.listings[weft_block_index(block)], staged);
 }
 
-WEFT_KERNEL_WITH(list_on_three_warps, block, arg, 96, staged_list, staged) {
-    make_lists(block, &arg.listings[weft_block_index(block)], staged);
+WEFT_KERNEL_WITH(list_on_three_warps, block, arg, 96, weft_no_shared, staged) {
+    make_lists_in_place(block, &arg.listings[weft_block_index(block)]);
 }

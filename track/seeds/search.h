@@ -29,6 +29,39 @@ WEFT_FUNCTION doublet top_of(const search *state, int32_t candidate) {
     return partner;
 }
 
+/* The padding has none. A mask, unlike `?:`, leaves no load under a condition, which would need a gather. */
+WEFT_FUNCTION int32_t matching_tops_count(const search *state, int32_t first, int32_t bottom, int32_t end) {
+    const int32_t count = matching_tops_edge(state, bottom, 1) - matching_tops_edge(state, bottom, -1);
+    return count & -(int32_t)is_unpadded(first, bottom, end);
+}
+
+/* Lists the pairs of the bottoms from `first` up to `end` with their matching tops, and counts them. */
+WEFT_FUNCTION int32_t list_candidates(const search *state, int32_t first, int32_t end) {
+    const search_lists lists = state->lists;
+    int32_t count = 0;
+    WEFT_EXPAND(state->block, bottom, first & -SEARCH_PADDING, padded(end),
+                matching_tops_edge(state, bottom, -1), matching_tops_count(state, first, bottom, end),
+                lists.candidate_bottom, lists.candidate_top, lists.candidate_capacity, count);
+    return count;
+}
+
+WEFT_FUNCTION bool candidate_is_triplet(const search *state, int32_t candidate, int32_t count) {
+    const bool passes =
+        is_triplet(state->selection, state->middle, bottom_of(state, candidate), top_of(state, candidate));
+    return passes & is_unpadded(0, candidate, count);
+}
+
+/* Lists the candidates that are triplets in `passed`, and counts them. */
+WEFT_FUNCTION int32_t test_candidates(const search *state, int32_t count) {
+    const search_lists lists = state->lists;
+    PAD_LIST(state->block, lists.candidate_bottom, count);
+    PAD_LIST(state->block, lists.candidate_top, count);
+    int32_t passed = 0;
+    WEFT_COMPACT(state->block, candidate, 0, padded(count), candidate_is_triplet(state, candidate, count),
+                 lists.passed, lists.triplet_capacity, passed);
+    return passed;
+}
+
 WEFT_FUNCTION void add_triplets(search *state, int32_t count) {
     const search_lists lists = state->lists;
     WEFT_LANES(state->block, k, count) {
@@ -54,15 +87,9 @@ WEFT_FUNCTION bool match_bottoms(search *state, int32_t bottom_count) {
     const search_lists lists = state->lists;
     for (int32_t first = 0, step = bottom_count; first < bottom_count;) {
         const int32_t end = weft_min(first + step, bottom_count);
-        int32_t candidates = 0, passed = 0;
-        WEFT_EXPAND(state->block, bottom, first, end, matching_tops_edge(state, bottom, -1),
-                    matching_tops_edge(state, bottom, 1) - matching_tops_edge(state, bottom, -1),
-                    lists.candidate_bottom, lists.candidate_top, lists.candidate_capacity, candidates);
-        if (candidates <= lists.candidate_capacity) {
-            WEFT_COMPACT(state->block, candidate, 0, candidates,
-                         is_triplet(state->selection, state->middle, bottom_of(state, candidate),
-                                    top_of(state, candidate)),
-                         lists.passed, lists.triplet_capacity, passed);
+        const int32_t candidates = list_candidates(state, first, end);
+        if (candidates + PADDING_WRITTEN <= lists.candidate_capacity) {
+            const int32_t passed = test_candidates(state, candidates);
             if (state->triplet_count + passed > lists.triplet_capacity)
                 thin_triplets(state);
             if (state->triplet_count + passed <= lists.triplet_capacity) {

@@ -17,7 +17,7 @@ WEFT_FUNCTION search_lists lists_in(WEFT_GLOBAL int32_t *words, int32_t room) {
                                 floats + 9 * array,
                                 floats + 10 * array,
                                 floats + 11 * array,
-                                room,
+                                room - PADDING_WRITTEN,
                                 room,
                                 room};
     return lists;

@@ -62,7 +62,8 @@ WEFT_FUNCTION int32_t bucket_of(const search *state, float cot_theta) {
 WEFT_FUNCTION void choose_buckets(search *state) {
     const float least = smaller(state->least_slope, 0.95F * state->least_slope);
     const float most = larger(state->most_slope, 0.95F * state->most_slope);
-    state->bucket_count = weft_min((4 * state->top_count + 32) & -32, (int32_t)SEARCH_BUCKETS) - 1;
+    state->bucket_count =
+        weft_min((4 * state->top_count + BUCKET_STEP) & -BUCKET_STEP, (int32_t)SEARCH_BUCKETS) - 1;
     state->bucket_origin = least;
     state->buckets_per_cot = (float)state->bucket_count / larger(most - least, 1e-6F);
 }
@@ -77,7 +78,7 @@ WEFT_FUNCTION void sort_tops(search *state) {
         first[bucket] = 0;
     }
     WEFT_LANES(state->block, top, padded(count)) {
-        const int32_t row = top < count ? lists.top_row[top] : 0;
+        const int32_t row = lists.top_row[top];
         lists.candidate_top[top] = row;
         lists.candidate_bottom[top] = bucket_of(state, doublet_of_row(state, OUTWARDS, row).cot_theta);
     }
@@ -106,13 +107,14 @@ WEFT_FUNCTION void put_tops_in_one_bucket(search *state) {
 WEFT_FUNCTION void prepare_tops(search *state, int32_t bottom_count) {
     const search_lists lists = state->lists;
     const int32_t count = state->top_count;
+    PAD_LIST(state->block, lists.top_row, count);
     if (count <= SEARCH_FEW_PAIRS && count * bottom_count <= SEARCH_FEW_PAIRS)
         put_tops_in_one_bucket(state);
     else
         sort_tops(state);
     weft_barrier(state->block);
     WEFT_LANES(state->block, top, padded(count)) {
-        const doublet partner = doublet_of_row(state, OUTWARDS, top < count ? lists.top_row[top] : 0);
+        const doublet partner = doublet_of_row(state, OUTWARDS, lists.top_row[top]);
         lists.top_along[top] = partner.along;
         lists.top_across[top] = partner.across;
         lists.top_cot[top] = partner.cot_theta;
@@ -142,9 +144,9 @@ WEFT_FUNCTION int32_t collect_bottoms(const search *state, bottom_cursor *cursor
                      shared->bottom_row, SEARCH_BOTTOMS, count);
         cursor->row = end;
     }
+    PAD_LIST(state->block, shared->bottom_row, count);
     WEFT_LANES(state->block, bottom, padded(count)) {
-        const doublet partner =
-            doublet_of_row(state, INWARDS, bottom < count ? shared->bottom_row[bottom] : 0);
+        const doublet partner = doublet_of_row(state, INWARDS, shared->bottom_row[bottom]);
         shared->bottom_along[bottom] = partner.along;
         shared->bottom_across[bottom] = partner.across;
         shared->bottom_cot[bottom] = partner.cot_theta;

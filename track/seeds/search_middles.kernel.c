@@ -1,10 +1,13 @@
 /* The search with its lists in block-shared memory. It sets aside the middles for which they are too short.
  */
+#ifndef __AVX512F__
+#define WEFT_NO_GATHER /* On most processors that have only AVX2, plain loads are much faster. */
+#endif
 #define SEARCH_SPACE WEFT_SHARED
 #include "search.h"
 
 typedef struct middles_shared {
-    int32_t top_row[SEARCH_TOPS];
+    int32_t top_row[SEARCH_TOPS + PADDING_WRITTEN];
     float top_along[SEARCH_TOPS], top_across[SEARCH_TOPS], top_cot[SEARCH_TOPS];
     int32_t candidate_bottom[SEARCH_CANDIDATES], candidate_top[SEARCH_CANDIDATES];
     int32_t passed[SEARCH_TRIPLETS], triplet_bottom[SEARCH_TRIPLETS], triplet_top[SEARCH_TRIPLETS];
@@ -34,7 +37,7 @@ WEFT_KERNEL_WITH(search_middles, block, arg, SEARCH_LANES, middles_shared, share
         if (search_middle(&state, (int32_t)middle))
             continue;
         WEFT_ONCE(block) {
-            /* One bottom has at most a triplet with every top, beside the best so far. */
+            /* One bottom has at most a triplet with every top, beside the best so far or the padding. */
             const int32_t room = state.top_count + MOST_SEEDS_PER_MIDDLE;
             weft_atomic_max(&weft_scalar(arg.crowded, room), room, WEFT_GRID, WEFT_RELAXED);
             weft_at(arg.crowded, middle, weft_append(arg.crowded)) = (int32_t)middle;

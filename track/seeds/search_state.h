@@ -19,7 +19,7 @@ typedef struct search_shared {
     int32_t window_first[WINDOW_COUNT], window_end[WINDOW_COUNT];
     int32_t open_windows[WINDOW_COUNT];
     int32_t bucket_first[SEARCH_BUCKETS + 16];
-    int32_t bottom_row[SEARCH_BOTTOMS];
+    int32_t bottom_row[SEARCH_BOTTOMS + PADDING_WRITTEN];
     float bottom_along[SEARCH_BOTTOMS], bottom_across[SEARCH_BOTTOMS], bottom_cot[SEARCH_BOTTOMS];
     chosen_triplet best[MOST_SEEDS_PER_MIDDLE];
     /* Seeds leave in batches, because all blocks reserve their rows from one counter. */
@@ -28,7 +28,8 @@ typedef struct search_shared {
     weft_index mailbox;
 } search_shared;
 
-/* There is room for at least as many candidates as tops, and for more triplets than seeds of one middle. */
+/* There is room for the padding after the tops, for at least as many candidates as tops and padding together,
+ * and for more triplets than seeds of one middle. */
 typedef struct search_lists {
     SEARCH_SPACE int32_t *top_row;
     SEARCH_SPACE float *top_along, *top_across, *top_cot;
@@ -77,5 +78,21 @@ typedef struct search {
 WEFT_FUNCTION int32_t padded(int32_t count) {
     return (count + SEARCH_PADDING - 1) & -SEARCH_PADDING;
 }
+
+/* Whether an entry of a padded stretch is a real one. */
+WEFT_FUNCTION bool is_unpadded(int32_t first, int32_t entry, int32_t end) {
+    return SEARCH_PADDING == 1 || ((entry >= first) & (entry < end));
+}
+
+/* Follows the `count` indices in a list with zeros, which are safe to follow. A macro serves lists in any
+ * memory. */
+#define PAD_LIST(block, list, count)                     \
+    do {                                                 \
+        WEFT_LANES(block, k, (int32_t)PADDING_WRITTEN) { \
+            (list)[(count) + k] = 0;                     \
+        }                                                \
+        if (PADDING_WRITTEN > 0)                         \
+            weft_barrier(block);                         \
+    } while (0)
 
 #endif

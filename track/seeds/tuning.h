@@ -26,8 +26,15 @@ enum {
     SEARCH_OUTBOX = WEFT_TUNE(256, 16),
     SEARCH_FEW_ROWS = WEFT_TUNE(384, 192), /* not worth windows */
     SEARCH_FEW_PAIRS = WEFT_TUNE(48, 96),  /* not worth buckets */
-    /* Lists are padded to a multiple of this, so that a CPU's vector loops have no scalar tail. */
-    SEARCH_PADDING = WEFT_TUNE(16, 1),
+/* Lists are padded to a whole vector, so that a CPU's loops have no scalar tail and need no masks. */
+#ifdef __AVX512F__
+    SEARCH_PADDING = 16,
+#else
+    SEARCH_PADDING = WEFT_TUNE(8, 1),
+#endif
+    PADDING_WRITTEN = WEFT_TUNE(SEARCH_PADDING, 0), /* after the last entry of a list of indices */
+
+    BUCKET_STEP = WEFT_TUNE(SEARCH_PADDING, 32), /* the buckets fill whole vectors, or whole warps */
 
     RANK_GROUP = WEFT_TUNE(32, 4), /* weights compared between two looks at the count */
 

@@ -2,6 +2,11 @@
 #ifndef WEFT_DETAIL_CPU_BASE_H
 #define WEFT_DETAIL_CPU_BASE_H
 
+/* It is gcc's tuning for a particular processor that makes it gather. This must come before any function. */
+#if defined(WEFT_NO_GATHER) && defined(WEFT_VARIANT) && defined(__AVX2__) && !defined(__clang__)
+#pragma GCC target("tune=generic")
+#endif
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

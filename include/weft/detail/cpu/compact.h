@@ -1,5 +1,5 @@
 /*
- * WEFT_COMPACT and WEFT_EXPAND on a CPU. The expressions are evaluated 16 at a time in a loop of fixed
+ * WEFT_COMPACT and WEFT_EXPAND on a CPU. The expressions are evaluated a group at a time in a loop of fixed
  * length, which the compiler turns into masked vector code with no scalar tail.
  */
 #ifndef WEFT_DETAIL_CPU_COMPACT_H
@@ -7,36 +7,84 @@
 
 #include "groups.h"
 
+/*
+ * Whole groups may be stored if what lies past the last entry is put back afterwards. That is safe only where
+ * no other block can write it meanwhile: in an object whose size the compiler knows, which is the block's
+ * own.
+ */
+WEFT_FUNCTION bool weft_detail_may_spill(const int32_t *list, int32_t capacity, int32_t end) {
+    const size_t bytes = __builtin_object_size(list, 0);
+    return bytes != (size_t)-1 && (size_t)capacity <= bytes / sizeof *list &&
+           end <= capacity - WEFT_DETAIL_GROUP;
+}
+
 WEFT_FUNCTION int32_t weft_detail_append_marked(int32_t *list, int32_t capacity, int32_t size, int32_t start,
                                                 const int32_t *flags) {
     uint32_t mask = weft_detail_nonzero(flags);
+    const int32_t end = size + __builtin_popcount(mask);
+#ifdef WEFT_DETAIL_SPILLS
+    if (__builtin_expect(weft_detail_may_spill(list, capacity, end), 1)) {
+        const weft_detail_group after = *(weft_detail_group *)(list + end);
+        weft_detail_spill_marked(list + size, mask, start);
+        *(weft_detail_group *)(list + end) = after;
+        return end;
+    }
+#endif
     if (__builtin_expect(size + WEFT_DETAIL_GROUP <= capacity, 1)) {
         weft_detail_put_marked(list + size, mask, start);
-        return size + __builtin_popcount(mask);
+        return end;
     }
-    for (; mask; mask &= mask - 1, size++) {
-        if (size < capacity)
-            list[size] = start + __builtin_ctz(mask);
-    }
-    return size;
+    for (; mask && size < capacity; mask &= mask - 1)
+        list[size++] = start + __builtin_ctz(mask);
+    return end;
 }
 
+/* WEFT_EXPAND goes through the ranges of several groups in one loop, since the end of each loop is
+ * mispredicted. */
+enum { WEFT_DETAIL_BATCH = 64 };
+
+typedef struct weft_detail_ranges {
+    _Alignas(64) int32_t starts[WEFT_DETAIL_BATCH], lengths[WEFT_DETAIL_BATCH];
+} weft_detail_ranges;
+
+/* `marks` has a bit for each range that is not empty, and their lengths add up to `total`. */
 WEFT_FUNCTION int32_t weft_detail_append_ranges(int32_t *owners, int32_t *items, int32_t capacity,
-                                                int32_t size, int32_t first, const int32_t *starts,
-                                                const int32_t *lengths) {
-    for (uint32_t mask = weft_detail_nonzero(lengths); mask; mask &= mask - 1) {
-        const int k = __builtin_ctz(mask);
-        if (__builtin_expect(lengths[k] <= WEFT_DETAIL_GROUP && size + WEFT_DETAIL_GROUP <= capacity, 1)) {
-            weft_detail_put_range(owners + size, items + size, first + k, starts[k], lengths[k]);
+                                                int32_t size, int32_t first, const weft_detail_ranges *ranges,
+                                                uint64_t marks, int32_t total) {
+    const int32_t end = size + total;
+#ifdef WEFT_DETAIL_SPILLS
+    if (__builtin_expect(
+            weft_detail_may_spill(owners, capacity, end) && weft_detail_may_spill(items, capacity, end), 1)) {
+        const weft_detail_group after_owners = *(weft_detail_group *)(owners + end),
+                                after_items = *(weft_detail_group *)(items + end);
+        for (int64_t next = size; marks; marks &= marks - 1) {
+            const int64_t k = __builtin_ctzll(marks), length = ranges->lengths[k];
+            weft_detail_spill_range(owners + next, items + next, first + (int32_t)k, ranges->starts[k]);
+            for (int32_t done = WEFT_DETAIL_GROUP; __builtin_expect(done < length, 0);
+                 done += WEFT_DETAIL_GROUP)
+                weft_detail_spill_range(owners + next + done, items + next + done, first + (int32_t)k,
+                                        ranges->starts[k] + done);
+            next += length;
+        }
+        *(weft_detail_group *)(owners + end) = after_owners;
+        *(weft_detail_group *)(items + end) = after_items;
+        return end;
+    }
+#endif
+    for (; marks; marks &= marks - 1) {
+        const int k = __builtin_ctzll(marks);
+        const int32_t start = ranges->starts[k], length = ranges->lengths[k];
+        if (__builtin_expect(length <= WEFT_DETAIL_GROUP && size + WEFT_DETAIL_GROUP <= capacity, 1)) {
+            weft_detail_put_range(owners + size, items + size, first + k, start, length);
         } else {
-            for (int32_t step = 0; step < lengths[k] && size + step < capacity; step++) {
+            for (int32_t step = 0; step < length && size + step < capacity; step++) {
                 owners[size + step] = first + k;
-                items[size + step] = starts[k] + step;
+                items[size + step] = start + step;
             }
         }
-        size += lengths[k];
+        size += length;
     }
-    return size;
+    return end;
 }
 
 /* Unrolled, the group's loop would not be vectorised. */
@@ -44,35 +92,56 @@ WEFT_FUNCTION int32_t weft_detail_append_ranges(int32_t *owners, int32_t *items,
     WEFT_DETAIL_INDEPENDENT       \
     _Pragma("GCC unroll 1") for (int32_t weft_lane_ = 0; weft_lane_ < WEFT_DETAIL_GROUP; weft_lane_++)
 
-#define WEFT_DETAIL_EACH_GROUP(block, first, end)                                                  \
-    for (int32_t weft_base_ = ((void)(block), (first)), weft_end_ = (end); weft_base_ < weft_end_; \
-         weft_base_ += WEFT_DETAIL_GROUP)
+/* If the compiler can tell that the groups are all whole, no load needs a mask. */
+WEFT_FUNCTION bool weft_detail_is_whole(int32_t first, int32_t end) {
+    const int32_t spare = (first | end) & (WEFT_DETAIL_GROUP - 1);
+    return __builtin_constant_p(spare) && spare == 0;
+}
+
+#define WEFT_DETAIL_EACH_STRETCH(block, first, end, length)                    \
+    for (int32_t weft_base_ = ((void)(block), (first)), weft_end_ = (end),     \
+                 weft_is_whole_ = weft_detail_is_whole(weft_base_, weft_end_); \
+         weft_base_ < weft_end_; weft_base_ += (length))
+
+#define WEFT_DETAIL_IS_INSIDE(i) (weft_is_whole_ || (i) < weft_end_)
 
 #define WEFT_DETAIL_COMPACT(block, i, first, end, keep, list, capacity, size)                  \
     do {                                                                                       \
-        WEFT_DETAIL_EACH_GROUP(block, first, end) {                                            \
+        WEFT_DETAIL_EACH_STRETCH(block, first, end, WEFT_DETAIL_GROUP) {                       \
             _Alignas(64) int32_t weft_flags_[WEFT_DETAIL_GROUP];                               \
             WEFT_DETAIL_EACH_IN_GROUP {                                                        \
                 const int32_t i = weft_base_ + weft_lane_;                                     \
-                weft_flags_[weft_lane_] = i < weft_end_ && (keep);                             \
+                weft_flags_[weft_lane_] = WEFT_DETAIL_IS_INSIDE(i) && (keep);                  \
             }                                                                                  \
             (size) = weft_detail_append_marked(list, capacity, size, weft_base_, weft_flags_); \
         }                                                                                      \
     } while (0)
 
-#define WEFT_DETAIL_EXPAND(block, i, first, end, start, length, owners, items, capacity, size)          \
-    do {                                                                                                \
-        WEFT_DETAIL_EACH_GROUP(block, first, end) {                                                     \
-            _Alignas(64) int32_t weft_starts_[WEFT_DETAIL_GROUP];                                       \
-            _Alignas(64) int32_t weft_lengths_[WEFT_DETAIL_GROUP];                                      \
-            WEFT_DETAIL_EACH_IN_GROUP {                                                                 \
-                const int32_t i = weft_base_ + weft_lane_;                                              \
-                weft_starts_[weft_lane_] = i < weft_end_ ? (start) : 0;                                 \
-                weft_lengths_[weft_lane_] = i < weft_end_ ? weft_max((int32_t)(length), 0) : 0;         \
-            }                                                                                           \
-            (size) = weft_detail_append_ranges(owners, items, capacity, size, weft_base_, weft_starts_, \
-                                               weft_lengths_);                                          \
-        }                                                                                               \
+#define WEFT_DETAIL_EXPAND(block, i, first, end, start, length, owners, items, capacity, size)             \
+    do {                                                                                                   \
+        WEFT_DETAIL_EACH_STRETCH(block, first, end, WEFT_DETAIL_BATCH) {                                   \
+            weft_detail_ranges weft_ranges_;                                                               \
+            uint64_t weft_marks_ = 0;                                                                      \
+            int32_t weft_totals_[WEFT_DETAIL_GROUP] = {0}, weft_total_ = 0;                                \
+            const int32_t weft_count_ = weft_min(weft_end_ - weft_base_, (int32_t)WEFT_DETAIL_BATCH);      \
+            WEFT_UNROLL_BY(1)                                                                              \
+            for (int32_t weft_done_ = 0; weft_done_ < weft_count_; weft_done_ += WEFT_DETAIL_GROUP) {      \
+                int32_t *const weft_starts_ = weft_ranges_.starts + weft_done_, *const weft_lengths_ =     \
+                                                                                    weft_ranges_.lengths + \
+                                                                                    weft_done_;            \
+                WEFT_DETAIL_EACH_IN_GROUP {                                                                \
+                    const int32_t i = weft_base_ + weft_done_ + weft_lane_;                                \
+                    weft_starts_[weft_lane_] = WEFT_DETAIL_IS_INSIDE(i) ? (start) : 0;                     \
+                    weft_lengths_[weft_lane_] =                                                            \
+                        WEFT_DETAIL_IS_INSIDE(i) ? weft_max((int32_t)(length), 0) : 0;                     \
+                }                                                                                          \
+                WEFT_DETAIL_EACH_IN_GROUP weft_totals_[weft_lane_] += weft_lengths_[weft_lane_];           \
+                weft_marks_ |= (uint64_t)weft_detail_nonzero(weft_lengths_) << weft_done_;                 \
+            }                                                                                              \
+            WEFT_DETAIL_EACH_IN_GROUP weft_total_ += weft_totals_[weft_lane_];                             \
+            (size) = weft_detail_append_ranges(owners, items, capacity, size, weft_base_, &weft_ranges_,   \
+                                               weft_marks_, weft_total_);                                  \
+        }                                                                                                  \
     } while (0)
 
 #endif

@@ -1,17 +1,20 @@
 /*
- * Appending a group of up to 16 entries to a list, in each instruction set. Nothing else in the list is
- * written. Vector types and builtins stand in for <immintrin.h>, which alone takes longer to compile than
- * most kernels. Lanes that are not stored may pass INT32_MAX, so the sums are unsigned.
+ * Appending a group of entries to a list, in each instruction set. Vector types and builtins stand in for
+ * <immintrin.h>, which alone takes longer to compile than most kernels. Lanes that are not stored may pass
+ * INT32_MAX, so the sums are unsigned.
  *
+ *   WEFT_DETAIL_GROUP        the entries in a group: 8 or 16
  *   weft_detail_nonzero      gives a bit for each value of a group that is not 0
  *   weft_detail_put_marked   appends start + k for each bit k of `mask`
- *   weft_detail_put_range    appends `length` numbers from `start` to `items`, and `owner` to `owners`
- *   weft_detail_pack         appends values[k] for each bit k of `mask`; it alone may write a whole group
+ *   weft_detail_put_range    appends up to a group of numbers from `start` to `items`, and `owner` to
+ * `owners` weft_detail_pack         appends values[k] for each bit k of `mask`, and may overwrite a whole
+ * group
+ *
+ * The two that put write nothing else in the list. Where that is slow, an instruction set defines
+ * WEFT_DETAIL_SPILLS, and forms of them that overwrite a whole group: weft_detail_spill_marked and _range.
  */
 #ifndef WEFT_DETAIL_CPU_GROUPS_H
 #define WEFT_DETAIL_CPU_GROUPS_H
-
-enum { WEFT_DETAIL_GROUP = 16 };
 
 #if defined(__AVX512F__) && defined(__AVX512DQ__)
 #include "avx512/groups.h"

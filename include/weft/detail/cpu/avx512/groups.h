@@ -2,6 +2,8 @@
 #ifndef WEFT_DETAIL_CPU_AVX512_GROUPS_H
 #define WEFT_DETAIL_CPU_AVX512_GROUPS_H
 
+enum { WEFT_DETAIL_GROUP = 16 };
+
 typedef int32_t weft_detail_group __attribute__((vector_size(64), may_alias));
 
 WEFT_FUNCTION weft_detail_group weft_detail_ramp(int32_t start) {

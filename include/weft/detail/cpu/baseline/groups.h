@@ -2,6 +2,8 @@
 #ifndef WEFT_DETAIL_CPU_BASELINE_GROUPS_H
 #define WEFT_DETAIL_CPU_BASELINE_GROUPS_H
 
+enum { WEFT_DETAIL_GROUP = 16 };
+
 WEFT_FUNCTION uint32_t weft_detail_nonzero(const int32_t *values) {
     uint32_t mask = 0;
 #ifdef __SSE2__

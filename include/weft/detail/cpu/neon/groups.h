@@ -2,6 +2,8 @@
 #ifndef WEFT_DETAIL_CPU_NEON_GROUPS_H
 #define WEFT_DETAIL_CPU_NEON_GROUPS_H
 
+enum { WEFT_DETAIL_GROUP = 16 };
+
 typedef uint32_t weft_detail_quartet __attribute__((vector_size(16), aligned(4), may_alias));
 
 WEFT_FUNCTION uint32_t weft_detail_nonzero(const int32_t *values) {
