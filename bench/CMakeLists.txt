@@ -39,7 +39,7 @@ add_dependencies(weft-bench weft-profile)
 set_target_properties(weft-bench PROPERTIES LINKER_LANGUAGE C)
 weft_add_kernels(weft-bench ${kernels})
 # Baselines get the optimisation that kernels get.
-target_compile_options(weft-bench PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+target_compile_options(weft-bench PRIVATE -O3 -fopenmp-simd -fno-math-errno -fno-trapping-math)
 if(WEFT_SANITIZE)
     target_compile_definitions(weft-bench PRIVATE BENCH_SANITIZED)
 endif()

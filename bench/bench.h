@@ -99,13 +99,34 @@ static inline uint32_t bench_word_at(size_t index) {
 #define BENCH_OPENMP(function) NULL
 #endif
 
-/* Gives a baseline's inner function the instruction sets that kernels have. Sanitizers cannot run it. */
-#if defined(__x86_64__) && !defined(BENCH_SANITIZED) && !defined(__clang__) && __GNUC__ >= 12
-#define BENCH_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#elif defined(__x86_64__) && !defined(BENCH_SANITIZED)
-#define BENCH_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+/* The instruction set of bench_device's kernels, which follows $WEFT_ISA. Baselines use the same. */
+typedef enum bench_isa { BENCH_BASELINE, BENCH_AVX2, BENCH_AVX512 } bench_isa;
+extern bench_isa bench_device_isa;
+
+/*
+ * BENCH_VECTORISED(float, sum, (const float *values, int count), (values, count)) { ... } defines a
+ * baseline's static function, which is compiled for each instruction set and runs in bench_device_isa.
+ * `__extension__` lets one that has no result return a call.
+ */
+#if defined(__x86_64__) && !defined(BENCH_SANITIZED)
+#define BENCH_VECTORISED(result, name, parameters, arguments)                                               \
+    static inline __attribute__((always_inline)) result name##_body parameters;                             \
+    __extension__ __attribute__((target("avx2,fma,bmi,bmi2,lzcnt"))) static result name##_avx2 parameters { \
+        return name##_body arguments;                                                                       \
+    }                                                                                                       \
+    __extension__ __attribute__((                                                                           \
+        target("avx512f,avx512vl,avx512bw,avx512dq,avx512cd,fma,bmi,bmi2,lzcnt"))) static result            \
+        name##_avx512 parameters {                                                                          \
+        return name##_body arguments;                                                                       \
+    }                                                                                                       \
+    __extension__ static result name parameters {                                                           \
+        return bench_device_isa == BENCH_AVX512 ? name##_avx512 arguments                                   \
+               : bench_device_isa == BENCH_AVX2 ? name##_avx2 arguments                                     \
+                                                : name##_body arguments;                                    \
+    }                                                                                                       \
+    static inline __attribute__((always_inline)) result name##_body parameters
 #else
-#define BENCH_VECTORISED
+#define BENCH_VECTORISED(result, name, parameters, arguments) static result name parameters
 #endif
 
 #ifdef __cplusplus

@@ -136,6 +136,9 @@ static void open_device(void) {
         bench_fail("%s", weft_error_message());
     BENCH_OK(weft_queue_create(bench_device, NULL, &bench_queue));
     BENCH_OK(weft_device_describe(bench_device, &info));
+    bench_device_isa = strstr(info.description, ", avx512") ? BENCH_AVX512
+                       : strstr(info.description, ", avx2") ? BENCH_AVX2
+                                                            : BENCH_BASELINE;
     printf("%s: %s, %u compute unit%s\n", info.name, info.description, info.compute_units,
            info.compute_units == 1 ? "" : "s");
 }

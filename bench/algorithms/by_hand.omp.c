@@ -20,7 +20,7 @@ static int thread_count(const algorithm_data *data) {
 }
 
 /* Several vectors of sums, so that no addition waits for the one before. */
-BENCH_VECTORISED static float sum_floats(const float *values, size_t count) {
+BENCH_VECTORISED(float, sum_floats, (const float *values, size_t count), (values, count)) {
     float sums[SUMS] = {0}, sum = 0;
     size_t i = 0;
     for (; i + SUMS <= count; i += SUMS) {
@@ -45,15 +45,16 @@ void openmp_sum(void *context) {
     *(float *)data->result = sum;
 }
 
-BENCH_VECTORISED static uint32_t sum_words(const uint32_t *words, size_t count) {
+BENCH_VECTORISED(uint32_t, sum_words, (const uint32_t *words, size_t count), (words, count)) {
     uint32_t sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += words[i];
     return sum;
 }
 
-BENCH_VECTORISED static void scan_words(uint32_t *restrict target, const uint32_t *restrict source,
-                                        size_t count, uint32_t sum) {
+BENCH_VECTORISED(void, scan_words,
+                 (uint32_t *restrict target, const uint32_t *restrict source, size_t count, uint32_t sum),
+                 (target, source, count, sum)) {
 #if !defined(__clang__) && !defined(BENCH_SANITIZED) /* clang cannot vectorise a scan, and warns */
 #pragma omp simd reduction(inscan, + : sum)
     for (size_t i = 0; i < count; i++) {
@@ -84,7 +85,7 @@ void openmp_scan(void *context) {
     }
 }
 
-BENCH_VECTORISED static uint32_t count_below_limit(const uint32_t *words, size_t count) {
+BENCH_VECTORISED(uint32_t, count_below_limit, (const uint32_t *words, size_t count), (words, count)) {
     uint32_t kept = 0;
     for (size_t i = 0; i < count; i++)
         kept += words[i] < SELECT_LIMIT;

@@ -27,9 +27,13 @@ static bool every_block_runs(void *context) {
     return events_counter_reads(counter, empty_repeats() * (size_t)bench_thread_count());
 }
 
-BENCH_VECTORISED void events_plain_stage(uint32_t *values, size_t count) {
+BENCH_VECTORISED(void, advance_values, (uint32_t * values, size_t count), (values, count)) {
     for (size_t i = 0; i < count; i++)
         values[i] = events_scramble(values[i]);
+}
+
+void events_plain_stage(uint32_t *values, size_t count) {
+    advance_values(values, count);
 }
 
 typedef struct chain {

@@ -12,7 +12,7 @@ static void for_all_rows(const rows_data *data, rows_function *function) {
         function(data, first, first + rows_in_turn < data->rows ? first + rows_in_turn : data->rows);
 }
 
-BENCH_VECTORISED static void sum_rows(const rows_data *data, size_t first, size_t end) {
+BENCH_VECTORISED(void, sum_rows, (const rows_data *data, size_t first, size_t end), (data, first, end)) {
     for (size_t row = first; row < end; row++) {
         const float *values = data->source + data->offsets[row];
         const size_t count = data->offsets[row + 1] - data->offsets[row];

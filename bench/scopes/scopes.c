@@ -1,6 +1,7 @@
 /* What a scope costs, and what the block collectives do. */
 #include "scopes.h"
 #include "bench.h"
+#include "sorts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,12 +40,14 @@ static inline void enter_value(ledger *own, uint32_t value) {
     own->slots[own->entered++ % LEDGER_SLOTS] = value;
 }
 
-BENCH_VECTORISED static void enter_values(ledger *own, const uint32_t *values, int32_t count) {
+BENCH_VECTORISED(void, enter_values, (ledger * own, const uint32_t *values, int32_t count),
+                 (own, values, count)) {
     for (int32_t i = 0; i < count; i++)
         enter_value(own, values[i]);
 }
 
-BENCH_VECTORISED static void enter_and_publish_values(ledger *own, const uint32_t *values, int32_t count) {
+BENCH_VECTORISED(void, enter_and_publish_values, (ledger * own, const uint32_t *values, int32_t count),
+                 (own, values, count)) {
     for (int32_t i = 0; i < count; i++) {
         enter_value(own, values[i]);
         own->published++;
@@ -133,26 +136,13 @@ typedef struct digesting {
     uint32_t *host_digests;
 } digesting;
 
-static inline uint32_t median_by_insertion(uint32_t *keys, int32_t length) {
-    int32_t places[MOST_IN_LIST] = {0};
-    for (int32_t i = 1; i < length; i++) {
-        const uint32_t key = keys[i];
-        int32_t at = i;
-        for (; at > 0 && keys[at - 1] > key; at--) {
-            keys[at] = keys[at - 1];
-            places[at] = places[at - 1];
-        }
-        keys[at] = key;
-        places[at] = i;
-    }
-    return keys[length / 2] + (uint32_t)places[length / 2];
-}
-
-BENCH_VECTORISED static uint32_t digest_plainly(uint32_t *keys, int32_t length, int32_t collective) {
+BENCH_VECTORISED(uint32_t, digest_plainly, (uint32_t * keys, int32_t length, int32_t collective),
+                 (keys, length, collective)) {
     uint32_t digest = 0;
     float sum = 0;
     switch (collective) {
     case COLLECTIVE_SUM:
+#pragma omp simd reduction(+ : sum)
         for (int32_t i = 0; i < length; i++)
             sum += (float)(int32_t)(keys[i] % 256);
         return (uint32_t)sum;
@@ -168,7 +158,7 @@ BENCH_VECTORISED static uint32_t digest_plainly(uint32_t *keys, int32_t length, 
         }
         return digest + keys[length / 2];
     default:
-        return median_by_insertion(keys, length);
+        return scopes_median(keys, length);
     }
 }
 
@@ -214,7 +204,7 @@ static void measure_collective(const char *kind, enum collective collective, int
     bench_run(&(bench_case){.name = name,
                             .ours = digest_in_blocks,
                             .baseline = bench_device_is("serial") ? digest_in_plain_c : NULL,
-                            .baseline_name = collective == COLLECTIVE_SORT ? "insertion sort" : "plain C",
+                            .baseline_name = "plain C",
                             .check = digests_are_right,
                             .context = &work,
                             .operations = (double)lists});

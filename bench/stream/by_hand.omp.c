@@ -13,7 +13,8 @@ static size_t share_edge(size_t count, int step) {
     return count * (size_t)(omp_get_thread_num() + step) / (size_t)omp_get_num_threads();
 }
 
-BENCH_VECTORISED static void apply(operation kind, const stream_data *data, size_t first, size_t end) {
+BENCH_VECTORISED(void, apply, (operation kind, const stream_data *data, size_t first, size_t end),
+                 (kind, data, first, end)) {
     double *target = data->target;
     const double *left = data->left, *right = data->right;
     // NOLINTBEGIN(bugprone-branch-clone): the check does not look inside OpenMP loops
@@ -58,8 +59,9 @@ void triad_in_openmp(void *context) {
     run_elementwise(TRIAD, context);
 }
 
-BENCH_VECTORISED static double multiply_and_add(const double *left, const double *right, size_t first,
-                                                size_t end) {
+BENCH_VECTORISED(double, multiply_and_add,
+                 (const double *left, const double *right, size_t first, size_t end),
+                 (left, right, first, end)) {
     double sums[SUMS] = {0}, sum = 0;
     for (size_t i = first; i < end; i += SUMS) {
         for (size_t k = 0; k < SUMS; k++)
@@ -79,7 +81,8 @@ void dot_in_openmp(void *context) {
     data->product = sum;
 }
 
-BENCH_VECTORISED static void smooth_row(float *restrict target, const float *restrict above, size_t side) {
+BENCH_VECTORISED(void, smooth_row, (float *restrict target, const float *restrict above, size_t side),
+                 (target, above, side)) {
     const float *row = above + side + 2, *below = row + side + 2;
     for (size_t x = 0; x < side; x++)
         target[x] = STENCIL_WEIGHT * (row[x] + row[x + 1] + row[x + 2] + above[x + 1] + below[x + 1]);

@@ -4,31 +4,35 @@
 #include "bench.h"
 
 #define PARAMETER(unused, name) const float *restrict name,
+#define ARGUMENT(unused, name) name,
 #define MEMBER(length, name) float name length;
 #define PLUS_ELEMENT(row, name) +name[row]
 #define PLUS_FIELD(record, name) +(record).name
 #define PLUS_LANE(tile, name) +(tile).name[lane]
 
-#define DEFINE_SUMS(width, INPUTS)                                                                        \
-    typedef struct record_##width {                                                                       \
-        INPUTS(MEMBER, ) float sum;                                                                       \
-    } record_##width;                                                                                     \
-    typedef struct tile_##width {                                                                         \
-        INPUTS(MEMBER, [HAND_TILE_ROWS]) float sum[HAND_TILE_ROWS];                                       \
-    } tile_##width;                                                                                       \
-    BENCH_VECTORISED static void sum_arrays_##width(INPUTS(PARAMETER, ) float *restrict sum, size_t rows, \
-                                                    float scale) {                                        \
-        for (size_t row = 0; row < rows; row++)                                                           \
-            sum[row] = scale * (INPUTS(PLUS_ELEMENT, row));                                               \
-    }                                                                                                     \
-    BENCH_VECTORISED static void sum_records_##width(record_##width *records, size_t rows, float scale) { \
-        for (size_t row = 0; row < rows; row++)                                                           \
-            records[row].sum = scale * (INPUTS(PLUS_FIELD, records[row]));                                \
-    }                                                                                                     \
-    BENCH_VECTORISED static void sum_tiles_##width(tile_##width *tiles, size_t rows, float scale) {       \
-        for (size_t tile = 0; tile < rows / HAND_TILE_ROWS; tile++)                                       \
-            for (int lane = 0; lane < HAND_TILE_ROWS; lane++)                                             \
-                tiles[tile].sum[lane] = scale * (INPUTS(PLUS_LANE, tiles[tile]));                         \
+#define DEFINE_SUMS(width, INPUTS)                                                                    \
+    typedef struct record_##width {                                                                   \
+        INPUTS(MEMBER, ) float sum;                                                                   \
+    } record_##width;                                                                                 \
+    typedef struct tile_##width {                                                                     \
+        INPUTS(MEMBER, [HAND_TILE_ROWS]) float sum[HAND_TILE_ROWS];                                   \
+    } tile_##width;                                                                                   \
+    BENCH_VECTORISED(void, sum_arrays_##width,                                                        \
+                     (INPUTS(PARAMETER, ) float *restrict sum, size_t rows, float scale),             \
+                     (INPUTS(ARGUMENT, ) sum, rows, scale)) {                                         \
+        for (size_t row = 0; row < rows; row++)                                                       \
+            sum[row] = scale * (INPUTS(PLUS_ELEMENT, row));                                           \
+    }                                                                                                 \
+    BENCH_VECTORISED(void, sum_records_##width, (record_##width * records, size_t rows, float scale), \
+                     (records, rows, scale)) {                                                        \
+        for (size_t row = 0; row < rows; row++)                                                       \
+            records[row].sum = scale * (INPUTS(PLUS_FIELD, records[row]));                            \
+    }                                                                                                 \
+    BENCH_VECTORISED(void, sum_tiles_##width, (tile_##width * tiles, size_t rows, float scale),       \
+                     (tiles, rows, scale)) {                                                          \
+        for (size_t tile = 0; tile < rows / HAND_TILE_ROWS; tile++)                                   \
+            for (int lane = 0; lane < HAND_TILE_ROWS; lane++)                                         \
+                tiles[tile].sum[lane] = scale * (INPUTS(PLUS_LANE, tiles[tile]));                     \
     }
 
 DEFINE_SUMS(3, INPUTS_3)

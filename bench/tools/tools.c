@@ -1,8 +1,9 @@
-/* What the profiler costs. The baseline is the same work with the profiler paused. */
-#include "bench/track/workload.h"
+/* What the profiler costs. The baseline is the same work in a second process, which has never loaded it. */
 #include "bench.h"
+#include "bench/track/workload.h"
 #include "nothing.h"
 #include "support/process.h"
+#include "twin.h"
 
 #include <malloc.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ typedef struct trial {
     bench_function *work;
     void *context;
     size_t repeats;
+    twin other;
 } trial;
 
 static uint32_t profiler;
@@ -26,7 +28,7 @@ static void load_profiler(void) {
     BENCH_OK(weft_tool_set_paused(profiler, true));
 }
 
-static void without_profiler(void *context) {
+static void repeat_work(void *context) {
     const trial *self = context;
     for (size_t i = 0; i < self->repeats; i++)
         self->work(self->context);
@@ -34,12 +36,19 @@ static void without_profiler(void *context) {
 
 static void with_profiler(void *context) {
     BENCH_OK(weft_tool_set_paused(profiler, false));
-    without_profiler(context);
+    repeat_work(context);
     BENCH_OK(weft_tool_set_paused(profiler, true));
+}
+
+static void without_profiler(void *context) {
+    bench_set_seconds(twin_time_call(&((trial *)context)->other));
 }
 
 static void run_trial(const char *name, trial *self, double operations, bool (*check)(void *),
                       double target) {
+    if (twin_is_this_process())
+        twin_serve(repeat_work, self);
+    self->other = twin_start("tools", name);
     bench_run(&(bench_case){.name = name,
                             .ours = with_profiler,
                             .baseline = without_profiler,
@@ -48,6 +57,7 @@ static void run_trial(const char *name, trial *self, double operations, bool (*c
                             .context = self,
                             .operations = operations * (double)self->repeats,
                             .target = target});
+    twin_stop(&self->other);
 }
 
 static bool seeds_repeat(void *context) {
@@ -66,7 +76,7 @@ static void measure_event(const char *name, double pileup) {
     /* A GPU's launches are timed only now and then. A call spans several such gaps, so that its median has
      * them. */
     size_t repeats = bench_device_is("cuda") ? (pileup > 0 ? 800 : 200) : 1;
-    trial events = {workload_reconstruct, &work, bench_size(repeats, 1)};
+    trial events = {.work = workload_reconstruct, .context = &work, .repeats = bench_size(repeats, 1)};
     run_trial(name, &events, 1, seeds_repeat,
               pileup > 0                   ? 0
               : bench_device_is("cuda")    ? 1.10
@@ -111,14 +121,15 @@ static void measure_empty_kernels(void) {
     for (int i = 0; i < GRAPH_KERNELS; i++)
         BENCH_OK(WEFT_LAUNCH(bench_queue, tools_nothing, weft_blocks(1), .proof = NULL));
     BENCH_OK(weft_graph_end(graph));
-    run_trial(name, &(trial){launch_graph, graph, bench_size(200, 1)}, GRAPH_KERNELS, memory_stays_bounded,
-              0);
+    run_trial(name, &(trial){.work = launch_graph, .context = graph, .repeats = bench_size(200, 1)},
+              GRAPH_KERNELS, memory_stays_bounded, 0);
     weft_graph_destroy(graph);
 }
 
 BENCH_GROUP(tools,
             "the profiler's cost: on a simulated event, or the one whose prefix is in $WEFT_BENCH_EVENT") {
-    load_profiler();
+    if (!twin_is_this_process())
+        load_profiler();
     measure_event("full event", 0);
     measure_event("light event", (double)bench_size(20, 2));
     measure_empty_kernels();
