@@ -10,8 +10,6 @@ PROGRAM(clustering) {
     const weft_table_options sizes = {.size = sizeof sizes, .capacity = rows, .value_capacity = points};
     weft_table *grid = NULL;
     BENCH_OK(weft_table_create(bench_queue, &tiles_schema, &sizes, &grid));
-    weft_jagged_span members;
-    BENCH_OK(weft_table_jagged_span(grid, "members", &members));
     clear_tiles_arguments arg = {.grid = tiles_view_of(grid), .points = points, .side = given->side};
     BENCH_OK(WEFT_UPLOAD(bench_queue, &arg.x, given->x, points) ||
              WEFT_UPLOAD(bench_queue, &arg.y, given->y, points));
@@ -25,8 +23,7 @@ PROGRAM(clustering) {
         BENCH_OK(weft_table_set_rooms_from(bench_queue, grid, "members", grid, "count"));
         LAUNCH(push_members, points);
 #ifndef PROGRAM_MAY_ROUND_FREELY
-        /* Members arrive in any order, and a sum of floats depends on it. */
-        BENCH_OK(weft_sort_each_row(bench_queue, members, members, NULL));
+        LAUNCH(sort_members, rows);
 #endif
         LAUNCH(sum_densities, points);
         LAUNCH(find_leaders, points);

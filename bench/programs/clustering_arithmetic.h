@@ -29,8 +29,8 @@ BASELINE_FUNCTION void find_leader(tiling on, int32_t i) {
     int32_t leader = -1;
     EACH_NEAR(at, i) {
         const int32_t j = on.members[at];
-        const float distance = SQUARED_DISTANCE(j);
-        if (IS_ABOVE(least, j, distance, leader) && IS_ABOVE(on.density[j], j, density, i))
+        const float distance = SQUARED_DISTANCE(j), other = on.density[j];
+        if (IS_ABOVE(other, j, density, i) && IS_ABOVE(least, j, distance, leader))
             least = distance, leader = j;
     }
     on.leader[i] = leader >= 0 ? leader : density >= SEED_DENSITY ? i : -1;

@@ -11,7 +11,7 @@ PROGRAM(heat) {
     BENCH_OK(weft_copy(bench_queue, before.data, given->before, bytes));
     BENCH_OK(weft_fill(bench_queue, after.data, 0, bytes));
     TIMED(bench_wait)
-        BENCH_OK(WEFT_LAUNCH(bench_queue, diffuse, weft_cover_3d(width - 2, height - 2, depth - 2),
+        BENCH_OK(WEFT_LAUNCH(bench_queue, diffuse, weft_cover_3d(width, height, depth),
                              .before = field_as_const(before), .after = after));
     BENCH_OK(WEFT_DOWNLOAD(bench_queue, (double *)result, after.data, points));
     bench_free(before.data);

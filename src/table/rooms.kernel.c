@@ -5,7 +5,9 @@
 #include <weft/kernel.h>
 #include <weft/schema.h>
 
-enum { SCAN_LANES = 256, PLACE_LANES = WEFT_TUNE(32, 256), PART_ROWS = WEFT_ROOMS_STRETCH / PLACE_LANES };
+/* Each round of the scan waits for memory, so a GPU takes the sums of a million rows in one. */
+enum { SCAN_LANES = WEFT_TUNE(256, 512), SUMS_IN_ROUND = WEFT_TUNE(256, 1024) };
+enum { PLACE_LANES = WEFT_TUNE(32, 256), PART_ROWS = WEFT_ROOMS_STRETCH / PLACE_LANES };
 
 typedef struct rooms_work {
     WEFT_GLOBAL weft_table_header *header;
@@ -72,7 +74,7 @@ WEFT_KERNEL(weft_rooms_sum, block, arg) {
 }
 
 typedef struct scan_sums {
-    uint64_t of[SCAN_LANES];
+    uint64_t of[SUMS_IN_ROUND];
 } scan_sums;
 
 WEFT_FUNCTION void finish_sums(rooms_work work, uint64_t fitted, uint64_t surplus) {
@@ -97,8 +99,8 @@ WEFT_FUNCTION uint64_t surplus_of(rooms_work work, int lane) {
 WEFT_KERNEL_WITH(weft_rooms_scan, block, arg, SCAN_LANES, scan_sums, sums) {
     const rooms_work work = find_work(arg.target, arg.source, arg.plan);
     uint64_t fitted = 0;
-    for (weft_index first = 0; first < work.stretches; first += SCAN_LANES) {
-        const int count = (int)weft_detail_smaller(work.stretches - first, SCAN_LANES);
+    for (weft_index first = 0; first < work.stretches; first += SUMS_IN_ROUND) {
+        const int count = (int)weft_detail_smaller(work.stretches - first, SUMS_IN_ROUND);
         WEFT_LANES(block, i, count)
             sums->of[i] = load_sum(work, first + i);
         const uint64_t total = weft_block_exclusive_scan(block, sums->of, count);

@@ -65,6 +65,30 @@ TEST(loops_cover_arrays_of_every_shape_with_any_grid) {
     }
 }
 
+static bool is_inside(int at, int extent, int border) {
+    return at >= border && at < extent - border;
+}
+
+/* A negative border is none, and a wide one leaves nothing. */
+TEST(an_interior_leaves_out_its_border) {
+    enum { X = 37, Y = 9, Z = 5, AREA = X * Y, VOLUME = AREA * Z };
+    const int borders[] = {-1, 0, 1, 2, 3, 19, 40};
+    for (size_t i = 0; i < COUNT_OF(borders); i++) {
+        uint8_t found[VOLUME + AREA], *on_device = device_zeros(sizeof found);
+        mark_interiors_arguments arguments = {.border = borders[i]};
+        assert_ok(marks_wrap(test_queue, on_device, (int64_t[]){Z, Y, X}, NULL, &arguments.volume));
+        assert_ok(marks_wrap(test_queue, on_device + VOLUME, (int64_t[]){1, Y, X}, NULL, &arguments.area));
+        assert_ok(weft_launch(test_queue, &mark_interiors_kernel, weft_cover_3d(X, Y, Z), &arguments,
+                              sizeof arguments));
+        take_back(found, on_device, sizeof found);
+        for (int at = 0; at < VOLUME + AREA; at++) {
+            const int x = at % X, y = at / X % Y, z = at / AREA;
+            assert_int_equal(found[at], is_inside(x, X, borders[i]) && is_inside(y, Y, borders[i]) &&
+                                            (z < Z ? is_inside(z, Z, borders[i]) : y != 4));
+        }
+    }
+}
+
 TEST(an_empty_array_needs_no_memory) {
     marks_view empty;
     assert_ok(marks_allocate(test_queue, WEFT_MEMORY_DEVICE, (int64_t[]){4, 0, 9}, &empty));
@@ -139,6 +163,7 @@ TEST(the_check_device_reports_an_index_past_its_axis) {
 
 TEST_MAIN(cmocka_unit_test(a_view_follows_strides_of_any_sign),
           cmocka_unit_test(loops_cover_arrays_of_every_shape_with_any_grid),
+          cmocka_unit_test(an_interior_leaves_out_its_border),
           cmocka_unit_test(an_empty_array_needs_no_memory),
           cmocka_unit_test(a_view_that_cannot_be_is_refused_and_so_is_its_launch),
           cmocka_unit_test(a_tensor_becomes_a_view_if_it_fits),

@@ -27,6 +27,18 @@ WEFT_DEFINE_KERNEL_WITH(mark_volume, block, arg, 96, weft_no_shared, unused, VIE
         weft_element(arg.out, z, y, x) += 1;
 }
 
+WEFT_DEFINE_KERNEL(mark_interiors, block, arg, VIEW(marks, volume), VIEW(marks, area),
+                   VALUE(int32_t, border)) {
+    WEFT_FOR_INTERIOR_3D(block, x, y, z, arg.volume.shape[2], arg.volume.shape[1], arg.volume.shape[0],
+                         arg.border)
+        weft_element(arg.volume, z, y, x) += 1;
+    WEFT_FOR_INTERIOR_2D(block, x, y, (uint32_t)arg.area.shape[2], arg.area.shape[1], arg.border) {
+        if (y == 4)
+            continue;
+        weft_element(arg.area, 0, y, x) += 1;
+    }
+}
+
 WEFT_DEFINE_KERNEL(mark_area, block, arg, VIEW(marks, out)) {
     WEFT_FOR_2D(block, x, y, weft_extent(arg.out, 2), weft_extent(arg.out, 1))
         weft_element(arg.out, 0, y, x) += 1;

@@ -1,4 +1,5 @@
 /* The forms that docs/fast-kernels.md says a CPU vectorises. vectorises.sh looks for the marked loops. */
+#include <weft/array.h>
 #include <weft/kernel.h>
 #include <weft/schema.h>
 
@@ -15,6 +16,14 @@ WEFT_TABLE(paths, PATHS, WEFT_TILED);
 WEFT_DEFINE_KERNEL(draw, block, arg, VIEW(paths, rows)) {
     WEFT_FOR(block, i, weft_rows(arg.rows)) /* vectorises */
         weft_at(arg.rows, out, i) = weft_at(arg.rows, in, i) > 0 ? weft_random_uniform(1, i, 0) : 0;
+}
+
+WEFT_ARRAY(field, float, 3, WEFT_CONTIGUOUS);
+
+WEFT_DEFINE_KERNEL(smooth, block, arg, VIEW(field_const, in), VIEW(field, out), VALUE(int32_t, side)) {
+    WEFT_FOR_INTERIOR_3D(block, x, y, z, arg.side, arg.side, arg.side, 1) /* vectorises */
+        weft_element(arg.out, z, y, x) =
+            weft_element(arg.in, z - 1, y, x + 1) + weft_element(arg.in, z, y + 1, x);
 }
 
 WEFT_DEFINE_KERNEL(pull, block, arg, POINTER(const float, x), POINTER(float, sums), VALUE(int32_t, tiles)) {

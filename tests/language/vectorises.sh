@@ -9,7 +9,7 @@ lines=$(grep -n '/\* vectorises \*/' "$3" | cut -d: -f1)
 [ -n "$lines" ]
 for line in $lines; do
     for isa in avx2:32 avx512:64; do
-        grep -Eq ":$line: +${isa%:*}: WEFT_[A-Z_]+ vectorised, ${isa#*:} bytes" "$folder/report" ||
+        grep -Eq ":$line: +${isa%:*}: WEFT_[A-Z0-9_]+ vectorised, ${isa#*:} bytes" "$folder/report" ||
             { echo "line $line is not vectorised for ${isa%:*}" && exit 1; }
     done
 done

@@ -92,16 +92,23 @@
     (WEFT_DETAIL_INDEX(view, rank - 1, index) *   \
      (sizeof((view).weft_rank_is_##rank) == 1 ? 1 : (weft_index)(view).strides[rank - 1]))
 
-#define WEFT_DETAIL_OFFSET_1(view, i) WEFT_DETAIL_ALONG_LAST(view, 1, i)
-#define WEFT_DETAIL_OFFSET_2(view, i, j) WEFT_DETAIL_ALONG(view, 0, i) + WEFT_DETAIL_ALONG_LAST(view, 2, j)
-#define WEFT_DETAIL_OFFSET_3(view, i, j, k) \
-    WEFT_DETAIL_ALONG(view, 0, i) + WEFT_DETAIL_ALONG(view, 1, j) + WEFT_DETAIL_ALONG_LAST(view, 3, k)
-#define WEFT_DETAIL_OFFSET_4(view, i, j, k, l)                                                      \
-    WEFT_DETAIL_ALONG(view, 0, i) + WEFT_DETAIL_ALONG(view, 1, j) + WEFT_DETAIL_ALONG(view, 2, k) + \
-        WEFT_DETAIL_ALONG_LAST(view, 4, l)
+/* The third axis from the end, or the first, is added last. A GPU's lane walks along it, and keeps the rest.
+ */
+#define WEFT_DETAIL_ADDRESS(view, kept, walked) ((view).data + (int64_t)(kept) + (int64_t)(walked))
+#define WEFT_DETAIL_ADDRESS_1(view, i) WEFT_DETAIL_ADDRESS(view, 0, WEFT_DETAIL_ALONG_LAST(view, 1, i))
+#define WEFT_DETAIL_ADDRESS_2(view, i, j) \
+    WEFT_DETAIL_ADDRESS(view, WEFT_DETAIL_ALONG_LAST(view, 2, j), WEFT_DETAIL_ALONG(view, 0, i))
+#define WEFT_DETAIL_ADDRESS_3(view, i, j, k)                                                      \
+    WEFT_DETAIL_ADDRESS(view, WEFT_DETAIL_ALONG(view, 1, j) + WEFT_DETAIL_ALONG_LAST(view, 3, k), \
+                        WEFT_DETAIL_ALONG(view, 0, i))
+#define WEFT_DETAIL_ADDRESS_4(view, i, j, k, l)                                         \
+    WEFT_DETAIL_ADDRESS(view,                                                           \
+                        WEFT_DETAIL_ALONG(view, 0, i) + WEFT_DETAIL_ALONG(view, 2, k) + \
+                            WEFT_DETAIL_ALONG_LAST(view, 4, l),                         \
+                        WEFT_DETAIL_ALONG(view, 1, j))
 
-#define WEFT_DETAIL_ELEMENT_OF(view, ...)    \
-    ((view).data[(int64_t)(WEFT_DETAIL_JOIN( \
-        WEFT_DETAIL_OFFSET_, WEFT_DETAIL_LENGTH_OF_REST(view, __VA_ARGS__))(view, __VA_ARGS__))])
+#define WEFT_DETAIL_ELEMENT_OF(view, ...)                                                         \
+    (*WEFT_DETAIL_JOIN(WEFT_DETAIL_ADDRESS_, WEFT_DETAIL_LENGTH_OF_REST(view, __VA_ARGS__))(view, \
+                                                                                            __VA_ARGS__))
 
 #endif

@@ -12,7 +12,7 @@
 
 enum {
     WEFT_DETAIL_FEWEST_RUNS_LOG = 18, /* runs are longer than a point only while so many keep a GPU busy */
-    WEFT_DETAIL_LONGEST_RUN_LOG = 4,
+    WEFT_DETAIL_LONGEST_RUN_LOG = 3,  /* on an H100, a stencil is slower with 2 and with 4 */
     WEFT_DETAIL_STRIP_LOG = 2,
 };
 

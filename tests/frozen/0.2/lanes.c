@@ -27,6 +27,10 @@ static void run(void) {
     OK(WEFT_LAUNCH(queue, count_visits, weft_cover_3d(4, 0, 1), .rows = rows));
     OK(weft_queue_wait(queue));
     EXPECT(weft_element(rows, 9, 0) == 92 && weft_element(rows, 31, 2) == 5);
+    OK(WEFT_LAUNCH(queue, clear_interior, weft_cover_2d(4, 16), .rows = rows));
+    OK(weft_queue_wait(queue));
+    EXPECT(weft_element(rows, 9, 0) == 92 && weft_element(rows, 14, 2) == 0 &&
+           weft_element(rows, 18, 1) == -1);
 
     weft_array_view untyped;
     OK(weft_array_wrap(queue, &plane_array_type, rows.data, (int64_t[]){16, 4}, (int64_t[]){8, 1}, &untyped));

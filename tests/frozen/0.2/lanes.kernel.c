@@ -38,6 +38,13 @@ WEFT_DEFINE_KERNEL(count_visits, block, arg, VIEW(plane, rows)) {
         weft_element(arg.rows, y, x) += 1;
 }
 
+WEFT_DEFINE_KERNEL(clear_interior, block, arg, VIEW(plane, rows)) {
+    WEFT_FOR_INTERIOR_2D(block, x, y, 4, 16, 1)
+        weft_element(arg.rows, y, x) = 0;
+    WEFT_FOR_INTERIOR_3D(block, x, y, z, 4, 4, 3, 1)
+        weft_element(arg.rows, 16 * z + y, x) = -1;
+}
+
 /* Sums the first i values of row i, until the sum passes 20. */
 WEFT_DEFINE_KERNEL(sum_rows, block, arg, VIEW(plane_const, rows), POINTER(float, sums)) {
     WEFT_ROW_GROUPS(block, weft_extent(arg.rows, 0)) {

@@ -25,7 +25,7 @@ WEFT_FUNCTION weft_detail_row weft_detail_next_row(weft_detail_row row, weft_ind
     return part;
 }
 
-#define WEFT_DETAIL_FOR_3D(block, x_name, y_name, z_name)                                                   \
+#define WEFT_DETAIL_FOR_3D(block, x_name, y_name, z_name, idle)                                             \
     for (weft_detail_row weft_row_##x_name =                                                                \
              weft_detail_first_row(block, weft_width_##x_name, weft_height_##x_name, weft_depth_##x_name);  \
          weft_row_##x_name.points_left > 0;                                                                 \
@@ -36,7 +36,8 @@ WEFT_FUNCTION weft_detail_row weft_detail_next_row(weft_detail_row row, weft_ind
                     z_name __attribute__((unused)) = weft_row_##x_name.z;                                   \
          x_name < weft_row_##x_name.end; x_name++)
 
-#define WEFT_DETAIL_FOR_2D(block, x, y) WEFT_DETAIL_FOR_3D(block, x, y, weft_z_##x)
+#define WEFT_DETAIL_FOR_2D WEFT_DETAIL_FOR_3D
+#define WEFT_DETAIL_IDLE_COLUMNS(border) 0
 
 #define WEFT_DETAIL_LANES_3D(block, x, y, z)                             \
     for (__typeof__(weft_width_##x) z = 0; z < weft_depth_##x; z++)      \

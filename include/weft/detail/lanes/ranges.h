@@ -40,8 +40,9 @@ WEFT_FUNCTION weft_detail_turns weft_detail_turns_of(weft_block block, weft_inde
     return turns;
 }
 
-/* A run in the padding is empty. */
-WEFT_FUNCTION weft_detail_run weft_detail_find_run(weft_detail_runs runs, weft_index number) {
+/* A run in the padding, or in the first `idle_columns`, is empty. */
+WEFT_FUNCTION weft_detail_run weft_detail_find_run(weft_detail_runs runs, weft_index number,
+                                                   weft_index idle_columns) {
     /* Successive warps take the rows of a strip, before they move on in x. */
     const weft_index warp = number >> 5, row_in_strip = warp & ((1U << runs.strip_log) - 1);
     const weft_index column = (warp >> runs.strip_log << 5) + (number & 31);
@@ -51,17 +52,18 @@ WEFT_FUNCTION weft_detail_run weft_detail_find_run(weft_detail_runs runs, weft_i
     run.first_axis = column - strip * runs.padded_width;
     run.second_axis = ((strip - layer * runs.strips) << runs.strip_log) + row_in_strip;
     run.first = layer << runs.length_log;
-    run.length = run.first_axis < runs.width && run.second_axis < runs.height
-                     ? (int)weft_min(runs.depth - run.first, (weft_index)1 << runs.length_log)
-                     : 0;
+    run.length =
+        run.first_axis >= idle_columns && run.first_axis < runs.width && run.second_axis < runs.height
+            ? (int)weft_min(runs.depth - run.first, (weft_index)1 << runs.length_log)
+            : 0;
     return run;
 }
 
 /*
- * Declares the run weft_run_NAME, and the coordinate weft_along_NAME of each point in it. With that
- * coordinate as the loop's own variable, CUDA's compiler keeps what one point has read for the next.
+ * Declares the run weft_run_NAME, and the coordinate weft_along_NAME of each point in it. Unrolled, the loop
+ * over a run would take so many registers that fewer lanes could wait for memory at once.
  */
-#define WEFT_DETAIL_EACH_RUN(block, name, width, height, depth, length_log, turns_of)                      \
+#define WEFT_DETAIL_EACH_RUN(block, name, idle, width, height, depth, length_log, turns_of)                \
     WEFT_DETAIL_THEN_MEET                                                                                  \
     for (int weft_length_log_##name = (length_log),                                                        \
              weft_spread_log_##name =                                                                      \
@@ -77,7 +79,8 @@ WEFT_FUNCTION weft_detail_run weft_detail_find_run(weft_detail_runs runs, weft_i
          weft_turns_##name.next < weft_turns_##name.end; weft_turns_##name.next += weft_turns_##name.step) \
         WEFT_DETAIL_LANE_BODY(block, weft_turn_##name)                                                     \
     WEFT_DETAIL_LET(const weft_detail_run, weft_run_##name,                                                \
-                    weft_detail_find_run(weft_runs_##name, weft_turns_##name.next))                        \
+                    weft_detail_find_run(weft_runs_##name, weft_turns_##name.next, idle))                  \
+    WEFT_DETAIL_KEEP_ROLLED                                                                                \
     for (weft_index weft_along_##name = weft_run_##name.first, weft_left_##name = weft_run_##name.length;  \
          (int)weft_left_##name > 0; weft_left_##name--, weft_along_##name++)
 
@@ -88,17 +91,19 @@ WEFT_FUNCTION weft_detail_run weft_detail_find_run(weft_detail_runs runs, weft_i
     WEFT_DETAIL_BODY_GUARD(x)
 
 #ifndef WEFT_DETAIL_FOR_3D
-#define WEFT_DETAIL_RUNS_ALONG_Z(block, x, height, depth)         \
-    WEFT_DETAIL_EACH_RUN(block, x, weft_width_##x, height, depth, \
+#define WEFT_DETAIL_IDLE_COLUMNS(border) (border)
+
+#define WEFT_DETAIL_RUNS_ALONG_Z(block, x, idle, height, depth)         \
+    WEFT_DETAIL_EACH_RUN(block, x, idle, weft_width_##x, height, depth, \
                          weft_detail_run_length_log(weft_width_##x *(height), depth), weft_detail_turns_of)
 
-#define WEFT_DETAIL_FOR_3D(block, x, y, z)                              \
-    WEFT_DETAIL_RUNS_ALONG_Z(block, x, weft_height_##x, weft_depth_##x) \
+#define WEFT_DETAIL_FOR_3D(block, x, y, z, idle)                              \
+    WEFT_DETAIL_RUNS_ALONG_Z(block, x, idle, weft_height_##x, weft_depth_##x) \
     WEFT_DETAIL_AT_POINT(x, y, z, weft_run_##x.first_axis, weft_run_##x.second_axis, weft_along_##x)
 
-#define WEFT_DETAIL_FOR_2D(block, x, y)                    \
-    WEFT_DETAIL_RUNS_ALONG_Z(block, x, 1, weft_height_##x) \
-    WEFT_DETAIL_AT_POINT(x, y, weft_z_##x, weft_run_##x.first_axis, weft_along_##x, 0)
+#define WEFT_DETAIL_FOR_2D(block, x, y, z, idle)                 \
+    WEFT_DETAIL_RUNS_ALONG_Z(block, x, idle, 1, weft_height_##x) \
+    WEFT_DETAIL_AT_POINT(x, y, z, weft_run_##x.first_axis, weft_along_##x, 0)
 #endif
 
 #define WEFT_DETAIL_LANES_3D(block, x, y, z) WEFT_DETAIL_FLATTENED(WEFT_LANES, block, x, y, z)
