@@ -42,8 +42,10 @@ void call_add_resident(call *self, resident *place, const char *name) {
 }
 
 static queue_object *ask_library(const resident *place) {
-    return (queue_object *)PyObject_CallFunction(place->current_queue_of, "s",
-                                                 weft_device_name(place->device));
+    PyObject *name = device_name(place->device);
+    PyObject *queue = name ? PyObject_CallFunctionObjArgs(place->current_queue_of, name, NULL) : NULL;
+    Py_XDECREF(name);
+    return (queue_object *)queue;
 }
 
 /* Neighbours are mostly of one library, which is then asked once. */

@@ -4,7 +4,9 @@
 #include "array.h"
 #include "dlpack.h"
 
-enum { ROUTE_CURRENT_QUEUE_OF, ROUTE_IS_IMMUTABLE, ROUTE_DESCRIBE };
+enum { ROUTE_CURRENT_QUEUE_OF, ROUTE_IS_IMMUTABLE, ROUTE_SHORTCUT };
+enum { SHORTCUT_DESCRIBE, SHORTCUT_NUMBERS, SHORTCUT_HAS_STRIDES_IN_BYTES };
+enum { DESCRIBED_ADDRESS, DESCRIBED_GPU, DESCRIBED_TYPE, DESCRIBED_SHAPE, DESCRIBED_STRIDES };
 
 /* What a format of the struct module stands for. Anything but one number is a record. */
 static uint8_t read_format(const char *format) {
@@ -192,45 +194,55 @@ static bool take_capsule(operand *taken, PyObject *array, PyObject *route, const
     return taken->holder && read_capsule(&taken->memory, taken->holder, name);
 }
 
-static bool read_description(operand *taken, PyObject *description, PyObject *route, const char *name) {
-    strided_memory *memory = &taken->memory;
-    PyObject *address = NULL, *shape = NULL, *strides = NULL;
-    Py_ssize_t stride_unit = 0;
-    int gpu = 0;
-    if (!PyArg_ParseTuple(description, "Oi(bn)O!O!n", &address, &gpu, &memory->number_kind,
-                          &memory->item_bytes, &PyTuple_Type, &shape, &PyTuple_Type, &strides,
-                          &stride_unit) ||
-        !check_rank((int)PyTuple_Size(shape), name))
+/* False, perhaps with no exception, if the shortcut cannot be taken. */
+static bool read_description(strided_memory *memory, PyObject *shortcut, PyObject *description) {
+    PyObject *shape = PyTuple_GetItem(description, DESCRIBED_SHAPE);
+    PyObject *strides = PyTuple_GetItem(description, DESCRIBED_STRIDES);
+    PyObject *number = PyDict_GetItemWithError(PyTuple_GetItem(shortcut, SHORTCUT_NUMBERS),
+                                               PyTuple_GetItem(description, DESCRIBED_TYPE));
+    memory->data = PyLong_AsVoidPtr(PyTuple_GetItem(description, DESCRIBED_ADDRESS));
+    if (!number || !memory->data || PyTuple_Size(shape) > MOST_AXES)
         return false;
-    memory->data = PyLong_AsVoidPtr(address);
+    const long code = PyLong_AsLong(number);
+    memory->number_kind = (uint8_t)(code / 256);
+    memory->item_bytes = code % 256;
     memory->rank = (int)PyTuple_Size(shape);
     memory->is_read_only = false;
+    const bool is_in_bytes = PyTuple_GetItem(shortcut, SHORTCUT_HAS_STRIDES_IN_BYTES) == Py_True;
     for (int axis = 0; axis < memory->rank; axis++) {
         memory->shape[axis] = PyLong_AsSsize_t(PyTuple_GetItem(shape, axis));
-        memory->strides[axis] = PyLong_AsSsize_t(PyTuple_GetItem(strides, axis)) * stride_unit;
+        memory->strides[axis] =
+            PyLong_AsSsize_t(PyTuple_GetItem(strides, axis)) * (is_in_bytes ? 1 : memory->item_bytes);
     }
-    const queue_object *queue = gpu < 0 || PyErr_Occurred() ? NULL : default_gpu_queue(gpu);
+    return !PyErr_Occurred();
+}
+
+/* Likewise. */
+static bool take_shortcut(operand *taken, PyObject *array, PyObject *route) {
+    PyObject *shortcut = PyTuple_GetItem(route, ROUTE_SHORTCUT);
+    PyObject *description =
+        shortcut == Py_None
+            ? NULL
+            : PyObject_CallFunctionObjArgs(PyTuple_GetItem(shortcut, SHORTCUT_DESCRIBE), array, NULL);
+    const bool is_read = description && read_description(&taken->memory, shortcut, description);
+    const long gpu = is_read ? PyLong_AsLong(PyTuple_GetItem(description, DESCRIBED_GPU)) : -1;
+    Py_XDECREF(description);
+    const queue_object *queue = gpu < 0 ? NULL : default_gpu_queue((int)gpu);
+    if (!is_read || PyErr_Occurred())
+        return false;
     if (queue) {
         taken->foreign.device = queue->device;
         taken->foreign.current_queue_of = Py_NewRef(PyTuple_GetItem(route, ROUTE_CURRENT_QUEUE_OF));
     }
-    return !PyErr_Occurred();
+    taken->holder = Py_NewRef(array);
+    return true;
 }
 
 static bool take_tensor(operand *taken, PyObject *array, PyObject *route, const char *name) {
     if (!constants.first_gpu && !make_constants())
         return false;
-    PyObject *describe = PyTuple_GetItem(route, ROUTE_DESCRIBE);
-    PyObject *description =
-        describe == Py_None ? Py_NewRef(Py_None) : PyObject_CallFunctionObjArgs(describe, array, NULL);
-    if (!description)
-        return false;
-    if (description != Py_None)
-        taken->holder = Py_NewRef(array);
-    const bool is_taken = description == Py_None ? take_capsule(taken, array, route, name)
-                                                 : read_description(taken, description, route, name);
-    Py_DECREF(description);
-    return is_taken;
+    return take_shortcut(taken, array, route) ||
+           (!PyErr_Occurred() && take_capsule(taken, array, route, name));
 }
 
 static void start_operand(operand *taken) {

@@ -85,16 +85,27 @@ bool queue_follow(queue_object *queue, queue_object *leader) {
     return succeeded(weft_queue_follow(queue->queue, leader->queue));
 }
 
-queue_object *default_queue(PyObject *device_name) {
-    if (device_name != Py_None && !PyUnicode_Check(device_name)) {
-        refuse_type(device_name, "a device is a name such as \"threads\" or \"cuda:0\"");
+queue_object *default_queue(PyObject *name) {
+    if (name != Py_None && !PyUnicode_Check(name)) {
+        refuse_type(name, "a device is a name such as \"threads\" or \"cuda:0\"");
         return NULL;
     }
-    return (queue_object *)look_up(hooks.default_queues, device_name);
+    return (queue_object *)look_up(hooks.default_queues, name);
+}
+
+/* Calls come in runs on one device, so the latest name is kept. */
+PyObject *device_name(const weft_device *device) {
+    static PyObject *latest;
+    const char *name = weft_device_name(device);
+    if (!latest || PyUnicode_CompareWithASCIIString(latest, name) != 0) {
+        Py_XDECREF(latest);
+        latest = PyUnicode_InternFromString(name);
+    }
+    return Py_XNewRef(latest);
 }
 
 queue_object *default_queue_on(const weft_device *device) {
-    PyObject *name = device ? PyUnicode_FromString(weft_device_name(device)) : Py_NewRef(Py_None);
+    PyObject *name = device ? device_name(device) : Py_NewRef(Py_None);
     queue_object *queue = name ? default_queue(name) : NULL;
     Py_XDECREF(name);
     return queue;

@@ -33,8 +33,11 @@ bool queue_wait(queue_object *queue);
 /* Makes later work on `queue` wait for what is on `leader`, which may be NULL or the same. */
 bool queue_follow(queue_object *queue, queue_object *leader);
 
+/* A new reference. */
+PyObject *device_name(const weft_device *device);
+
 /* The borrowed queue of calls that name only a device, or with None only host memory. */
-queue_object *default_queue(PyObject *device_name);
+queue_object *default_queue(PyObject *name);
 queue_object *default_queue_on(const weft_device *device);
 
 #endif

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -16,51 +17,50 @@ IMMUTABLE_LIBRARIES = {"jax", "jaxlib", "pyarrow", "tensorflow"}
 
 PLAIN_TYPES = ("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float32", "float64")
 
-# The address, the GPU's index or -1, the weft_number_kind and size, the shape, the strides, and their unit in bytes.
-Description = tuple[int, int, tuple[int, int], tuple[int, ...], tuple[int, ...], int]
-Describer = Callable[[Any], Description | None]
+# An array's address, its GPU's index or -1, its type, its shape and its strides.
+Description = tuple[int, int, Any, tuple[int, ...], tuple[int, ...]]
+NO_DESCRIPTION: Description = (0, -1, None, (), ())
+
+
+class Shortcut(NamedTuple):
+    """Reads an array's attributes. It is not taken if the address is 0 or the type is not among `numbers`."""
+
+    describe: Callable[[Any], Description]
+    numbers: dict[Any, int]  # for each type, 256 times its weft_number_kind, plus its size
+    has_strides_in_bytes: bool
 
 
 class Route(NamedTuple):
-    """The way through DLPack. Making a capsule takes longer than a launch, so `describe` is tried first."""
+    """The way through DLPack. Making a capsule takes longer than a launch, so a shortcut is tried first."""
 
     current_queue_of: QueueFinder | None
     is_immutable: bool
-    describe: Describer | None
+    shortcut: Shortcut | None
 
 
-def number_types(find: Callable[[str], Any]) -> dict[Any, tuple[int, int]]:
-    return {find(name): (number_kind(np.dtype(name)), np.dtype(name).itemsize) for name in PLAIN_TYPES}
+def number_types(find: Callable[[str], Any]) -> dict[Any, int]:
+    return {find(name): 256 * number_kind(np.dtype(name)) + np.dtype(name).itemsize for name in PLAIN_TYPES}
 
 
-def cupy_describer() -> Describer:
-    numbers = number_types(np.dtype)
-
-    def describe(array: Any) -> Description | None:
-        data, number = array.data, numbers.get(array.dtype)
-        return (data.ptr, data.device_id, number, array.shape, array.strides, 1) if number and data.ptr else None
-
-    return describe
+def cupy_shortcut() -> Shortcut:
+    describe = operator.attrgetter("data.ptr", "data.device_id", "dtype", "shape", "strides")
+    return Shortcut(describe, number_types(np.dtype), has_strides_in_bytes=True)
 
 
-def torch_describer() -> Describer:
+def torch_shortcut() -> Shortcut:
     torch = sys.modules["torch"]
-    numbers = number_types(lambda name: getattr(torch, name, None))
 
-    def describe(tensor: Any) -> Description | None:
-        number = numbers.get(tensor.dtype)
-        if not number or tensor.requires_grad or tensor.layout is not torch.strided or tensor.is_neg():
-            return None
-        address = tensor.data_ptr()
-        if not address or not (tensor.is_cuda or tensor.is_cpu):
-            return None
-        return address, tensor.get_device(), number, tensor.shape, tensor.stride(), number[1]
+    def describe(tensor: Any) -> Description:
+        is_plain = tensor.layout is torch.strided and not tensor.requires_grad and not tensor.is_neg()
+        if not is_plain or not (tensor.is_cuda or tensor.is_cpu):
+            return NO_DESCRIPTION
+        return tensor.data_ptr(), tensor.get_device(), tensor.dtype, tensor.shape, tensor.stride()
 
-    return describe
+    return Shortcut(describe, number_types(lambda name: getattr(torch, name, None)), has_strides_in_bytes=False)
 
 
 # A subclass may mean something else by its attributes, and so goes through DLPack.
-DESCRIBERS = {"cupy.ndarray": cupy_describer, "torch.Tensor": torch_describer}
+SHORTCUTS = {"cupy.ndarray": cupy_shortcut, "torch.Tensor": torch_shortcut}
 
 
 class Routes(dict[type, Route | None]):
@@ -73,9 +73,9 @@ class Routes(dict[type, Route | None]):
             return self.setdefault(kind, None)
         libraries = {base.__module__.partition(".")[0] for base in kind.__mro__}
         finder = next((finder for library, finder in QUEUE_FINDERS.items() if library in libraries), None)
-        make_describer = DESCRIBERS.get(f"{kind.__module__}.{kind.__name__}")
+        make_shortcut = SHORTCUTS.get(f"{kind.__module__}.{kind.__name__}")
         is_immutable = not libraries.isdisjoint(IMMUTABLE_LIBRARIES)
-        return self.setdefault(kind, Route(finder, is_immutable, make_describer() if make_describer else None))
+        return self.setdefault(kind, Route(finder, is_immutable, make_shortcut() if make_shortcut else None))
 
 
 routes = Routes()

@@ -60,15 +60,17 @@ def wrap_stream(device: str, handle: int, owner: Any = None) -> _core.Queue:
 
 
 def torch_queue(device: str) -> _core.Queue:
-    """PyTorch's streams come from a pool, and are never destroyed."""
-    return wrap_stream(device, sys.modules["torch"].cuda.current_stream(gpu_index(device)).cuda_stream)
+    """PyTorch's streams come from a pool, and are never destroyed. Its public call takes as long as a launch."""
+    torch, index = sys.modules["torch"], gpu_index(device)
+    get_handle = getattr(torch._C, "_cuda_getCurrentRawStream", None)
+    return wrap_stream(device, get_handle(index) if get_handle else torch.cuda.current_stream(index).cuda_stream)
 
 
 def cupy_queue(device: str) -> _core.Queue:
     """The per-thread stream cannot be a queue, but the legacy stream is ordered with it."""
     stream = sys.modules["cupy"].cuda.get_current_stream(gpu_index(device))
-    handle = stream.ptr
-    return wrap_stream(device, handle, stream) if handle > PER_THREAD_STREAM else legacy_queue(device)
+    handle = stream.ptr if stream.ptr > PER_THREAD_STREAM else 0
+    return stream_queues.get((device, handle)) or wrap_stream(device, handle, stream)
 
 
 QUEUE_FINDERS: dict[str, QueueFinder] = {"torch": torch_queue, "cupy": cupy_queue}

@@ -31,8 +31,7 @@ def test_each_row_is_what_its_event_gives_alone(events, tracker, parquet, source
         assert [row["event_id"] for row in rows] == [10, 11, 12, 13, 3, 4, 5, 6, 7]
         for row in rows:
             expected = alone[row.pop("event_id") % events.COUNT].tables[name].to_arrow().to_pydict()
-            expected.pop("hit_id", None)
-            assert row == expected
+            assert row == {key: column for key, column in expected.items() if key not in ("hit_id", "spacepoints")}
             assert all(row.values())
 
 

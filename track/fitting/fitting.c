@@ -19,47 +19,68 @@ static weft_status queue_fit(const track_context *context) {
         .found = TRACK_CONST_VIEW(context, found_tracks), .tracks = TRACK_VIEW(context, tracks));
 }
 
-typedef struct point_on_track {
-    uint32_t track_id, spacepoint;
-    float distance2; /* from where the track leaves the beam, which grows along its flight */
-} point_on_track;
+/* The tracks' points, track after track. Those of the track with an id are from starts[id] to ends[id]. */
+typedef struct point_lists {
+    uint32_t *starts, *ends;
+    uint32_t *spacepoints;
+    float *distances2; /* from where the track leaves the beam, which grows along its flight */
+} point_lists;
 
-static int compare_points(const void *first, const void *second) {
-    const point_on_track *left = first, *right = second;
-    return left->track_id != right->track_id     ? TRACK_COMPARE(left->track_id, right->track_id)
-           : left->distance2 != right->distance2 ? TRACK_COMPARE(left->distance2, right->distance2)
-                                                 : TRACK_COMPARE(left->spacepoint, right->spacepoint);
+/* A track has few points, so each is put in its place as it comes. */
+static void insert_point(point_lists lists, uint32_t id, uint32_t spacepoint, float distance2) {
+    uint32_t place = lists.ends[id]++;
+    for (; place > lists.starts[id]; place--) {
+        const float before = lists.distances2[place - 1];
+        if (before < distance2 || (before == distance2 && lists.spacepoints[place - 1] < spacepoint))
+            break;
+        lists.spacepoints[place] = lists.spacepoints[place - 1];
+        lists.distances2[place] = before;
+    }
+    lists.spacepoints[place] = spacepoint;
+    lists.distances2[place] = distance2;
 }
 
 /* Each point's track comes to the host anyway, so the tracks' lists are made from that and cost no copy. */
-static size_t list_points(point_on_track *list, const track_context *context, const weft_table *spacepoints) {
+static void list_points(point_lists lists, const track_context *context, const weft_table *spacepoints) {
     const weft_track_spacepoints_const_view points = weft_track_spacepoints_const_view_of(spacepoints);
     const tracks_view tracks = TRACK_HOST_VIEW(context, tracks);
     const uint32_t *point_tracks = track_table_words(track_table_on_host(context, &point_tracks_schema));
     const uint32_t *rows = track_spacepoint_rows(context);
-    size_t count = 0;
+    for (uint64_t point = 0; point < weft_rows(points); point++)
+        lists.ends[point_tracks[point]] += point_tracks[point] != 0;
+    for (uint32_t id = 1, start = 0; id <= weft_rows(tracks); id++) {
+        const uint32_t count = lists.ends[id];
+        lists.starts[id] = lists.ends[id] = start;
+        start += count;
+    }
     for (uint64_t point = 0; point < weft_rows(points); point++) {
         const uint32_t id = point_tracks[point], row = rows[point];
         if (id)
-            list[count++] =
-                (point_on_track){id, row,
-                                 squared(weft_at(points, x, row)) + squared(weft_at(points, y, row)) +
-                                     squared(weft_at(points, z, row) - weft_at(tracks, z0, id - 1))};
+            insert_point(lists, id, row,
+                         squared(weft_at(points, x, row)) + squared(weft_at(points, y, row)) +
+                             squared(weft_at(points, z, row) - weft_at(tracks, z0, id - 1)));
     }
-    qsort(list, count, sizeof *list, compare_points);
-    return count;
 }
 
-static weft_status append_tracks(weft_table *table, uint64_t track_count, const point_on_track *list,
-                                 size_t count) {
-    const point_on_track *point = list;
-    for (uint64_t id = 1; id <= track_count; id++) {
-        WEFT_TRY(weft_track_tracks_append(table, &(weft_track_tracks_row){0}));
-        for (; point < list + count && point->track_id == id; point++)
-            WEFT_TRY(weft_table_append_values(table, "spacepoints", &point->spacepoint,
-                                              sizeof point->spacepoint, 1));
+static weft_status add_tracks(weft_table *table, uint64_t track_count, const track_context *context,
+                              const weft_table *spacepoints) {
+    const uint64_t point_count = track_table_rows(spacepoints);
+    const point_lists lists = {track_allocate(track_count + 1, sizeof *lists.starts),
+                               track_allocate(track_count + 1, sizeof *lists.ends),
+                               track_allocate(point_count, sizeof *lists.spacepoints),
+                               track_allocate(point_count, sizeof *lists.distances2)};
+    weft_status status = WEFT_ERROR_MEMORY;
+    if (lists.starts && lists.ends && lists.spacepoints && lists.distances2) {
+        list_points(lists, context, spacepoints);
+        /* ends[0] is 0, and so the ends are the rows' offsets. */
+        status = weft_table_set_jagged(NULL, table, "spacepoints", lists.ends, track_count, lists.spacepoints,
+                                       sizeof *lists.spacepoints);
     }
-    return WEFT_OK;
+    free(lists.starts);
+    free(lists.ends);
+    free(lists.spacepoints);
+    free(lists.distances2);
+    return status;
 }
 
 /* With the right conditions, about one track in ten is that bad. */
@@ -84,14 +105,9 @@ static weft_status present_tracks(const track_context *context, weft_track_resul
     warn_of_bad_fits(context);
     weft_table *table = NULL;
     WEFT_TRY(track_result_add(result, "tracks", &weft_track_tracks_schema, 0, &table));
-    point_on_track *list = track_allocate(track_table_rows(spacepoints), sizeof *list);
-    const weft_status status =
-        list ? append_tracks(table, track_table_rows(fits), list, list_points(list, context, spacepoints))
-             : WEFT_ERROR_MEMORY;
-    free(list);
-    if (status == WEFT_OK)
-        track_table_gather(table, fits, NULL);
-    return status;
+    WEFT_TRY(add_tracks(table, track_table_rows(fits), context, spacepoints));
+    track_table_gather(table, fits, NULL);
+    return WEFT_OK;
 }
 
 const track_stage track_fitting_stage = {

@@ -17,6 +17,7 @@ import numpy as np
 
 from .. import _core
 from .._errors import Error, UnavailableError
+from .._table import ArrowCapsules, Table
 from ._batches import Batch, HitsFile, SharedReaders, find_files
 from ._columns import Columns, make_table
 from ._events import Event, read_hits
@@ -28,6 +29,14 @@ TABLES = ("tracks", "vertices", "assignment", "seeds")
 MOST_THREADS = 16
 POSITIONS = ("x", "y", "z")
 OPTIONAL_COLUMNS = ("hit_id", "var_u", "var_v")
+
+
+def plain_columns(table: Table) -> Any:
+    """A record batch that shares them. A track's list of spacepoints would only repeat the assignment."""
+    import pyarrow
+
+    records = pyarrow.record_batch(ArrowCapsules(table._export_arrow(packs_lists=False)))
+    return records.select(table.schema._names("column"))
 
 
 def as_lists(event_ids: Any, tables: Sequence[Any], left_out: Sequence[str]) -> Any:
@@ -73,8 +82,6 @@ class Job:
             self.readers.stop()
 
     def process(self, batch: Batch, thread: int) -> None:
-        import pyarrow
-
         event_ids = batch.event_ids()
         place = f"'{batch.path}', rows {batch.first_row} to {batch.first_row + len(event_ids) - 1}"
         tables: dict[str, list[Any]] = {}
@@ -95,7 +102,7 @@ class Job:
                 )
                 result = self.tracker._run(Event(make_table("hits", own_hits), errors), f"{place}: ")
                 for name in result.tables.keys() & TABLES:
-                    tables.setdefault(name, []).append(pyarrow.record_batch(result.tables[name]))
+                    tables.setdefault(name, []).append(plain_columns(result.tables[name]))
                 self.done[thread] += 1
         except (Error, TypeError, ValueError) as error:
             error.args = (f"{place}: {error.args[0] if error.args else ''}",)
