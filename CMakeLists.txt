@@ -17,7 +17,7 @@ set(WEFT_TRACKML_DIR "${PROJECT_SOURCE_DIR}/../shared/trackml" CACHE PATH
 include(GNUInstallDirs)
 include(cmake/WeftSettings.cmake)
 if(SKBUILD)
-    include(cmake/WeftWheelCompiler.cmake)
+    include(cmake/WeftWheel.cmake)
 endif()
 include(cmake/WeftKernels.cmake)
 include(cmake/WeftLibrary.cmake)

@@ -153,3 +153,15 @@ def test_an_empty_event_gives_empty_tables_and_a_warning(events, tracker):
     with pytest.warns(track.TrackerWarning):
         result = tracker.reconstruct({name: [] for name in events.read("hits")})
     assert [len(table) for table in (result.tracks, result.vertices, result.assignment)] == [0, 0, 0]
+
+
+def test_a_track_lists_its_points_in_the_order_of_its_flight(events, tracker):
+    result = tracker.reconstruct(events.read("hits"))
+    offsets, rows = result.tracks["spacepoints"].packed()
+    tracks, points = result.tracks.to_numpy(), result.spacepoints.to_numpy()
+    owners = np.repeat(tracks["track_id"], np.diff(offsets))
+    expected = result.tables["spacepoint_tracks"]["track_id"].numpy()
+    assert np.array_equal(expected[rows], owners)
+    assert len(set(rows)) == np.count_nonzero(expected) > 0
+    distances = np.hypot(np.hypot(points["x"], points["y"])[rows], points["z"][rows] - tracks["z0"][owners - 1])
+    assert (np.diff(distances)[np.diff(owners) == 0] > -1e-3).all()

@@ -1,5 +1,12 @@
-# Where there is no CUDA toolkit, a wheel is built with the nvcc that pip has put among the build's requirements.
+# How the whole project is compiled when it is for a wheel. python/wheel.cmake says what goes into the wheel.
 
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ features.h has_glibc)
+if(has_glibc)
+    add_compile_options(-include${PROJECT_SOURCE_DIR}/python/old_glibc.h)
+endif()
+
+# Where there is no CUDA toolkit, it uses the nvcc that pip has put among the build's requirements.
 find_program(WEFT_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
 if(NOT WEFT_NVCC STREQUAL "WEFT_NVCC-NOTFOUND")
     return()
