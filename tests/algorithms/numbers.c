@@ -180,3 +180,29 @@ int compare_bits(weft_type type, uint64_t left, uint64_t right) {
         return -by_bits;
     return is_real(type) && left >> top ? -by_bits : by_bits;
 }
+
+typedef struct ordering {
+    const numbers *keys;
+    weft_sort_options options;
+} ordering;
+
+static int compare_rows(const void *left, const void *right, void *context) {
+    const ordering *by = context;
+    const uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
+    const uint64_t mask = by->options.key_bits ? UINT64_MAX >> (64 - by->options.key_bits) : UINT64_MAX;
+    const int order =
+        compare_bits(by->keys->span.type, bits_at(by->keys, first) & mask, bits_at(by->keys, second) & mask);
+    if (order != 0)
+        return by->options.descending ? -order : order;
+    return (first > second) - (first < second);
+}
+
+uint32_t *sorted_order(const numbers *keys, size_t first, size_t count, weft_sort_options options) {
+    ordering by = {keys, options};
+    uint32_t *rows = calloc(count + 1, sizeof *rows);
+    assert_non_null(rows);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (uint32_t)(first + i);
+    qsort_r(rows, count, sizeof *rows, compare_rows, &by);
+    return rows;
+}

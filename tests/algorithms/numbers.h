@@ -46,5 +46,7 @@ long double value_of(weft_type type, uint64_t bits);
 uint64_t add_bits(weft_type type, uint64_t left, uint64_t right);
 /* As strcmp, in IEEE 754's total order. */
 int compare_bits(weft_type type, uint64_t left, uint64_t right);
+/* The indices of `count` of the host's keys from `first`, as a stable sort orders them. For free(). */
+uint32_t *sorted_order(const numbers *keys, size_t first, size_t count, weft_sort_options options);
 
 #endif

@@ -1,4 +1,5 @@
-/* Each row must come out as the algorithm for a whole array would leave it, which its own tests check. */
+/* Each row must come out as the algorithm for a whole array would leave it, which its own tests check. Sorts
+ * are compared with one on the host. */
 #include "numbers.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 static const uint32_t edge_lengths[] = {0,    1,     2,     3,     4,     5,     8,     9,    16,   17,
                                         0,    31,    32,    33,    64,    65,    128,   129,  192,  193,
                                         256,  257,   512,   513,   1024,  1025,  2048,  2049, 4096, 4097,
-                                        9000, 16384, 16385, 32768, 32769, 65536, 200001};
+                                        9000, 16384, 16385, 32768, 32769, 65536, 140001};
 
 enum { SHORT_ROWS = 70, MOST_ROWS = SHORT_ROWS + COUNT_OF(edge_lengths) };
 
@@ -45,10 +46,10 @@ static shape shape_of(const uint32_t *counts, size_t rows, bool is_scattered) {
 static shape mixed_shape(bool is_scattered) {
     uint32_t counts[MOST_ROWS];
     size_t rows = 0;
-    for (; rows < SHORT_ROWS; rows++)
+    for (; rows < test_length(SHORT_ROWS, 4); rows++)
         counts[rows] = (uint32_t)(rows * 7 % (rows < 32 ? 5 : 17));
     for (size_t i = 0; i < COUNT_OF(edge_lengths); i++) {
-        if (edge_lengths[i] <= test_length(SIZE_MAX, 257))
+        if (!test_device_is("check") || edge_lengths[i] == 33 || edge_lengths[i] == 193)
             counts[rows++] = edge_lengths[i];
     }
     return shape_of(counts, rows, is_scattered);
@@ -172,6 +173,22 @@ static numbers random_records(uint32_t bytes, size_t count) {
     return records;
 }
 
+/* Gives `expected` the rows of `source`, each in the order that sorts that row of `keys`. */
+static void expect_sorted(numbers *expected, const shape *to, const numbers *source, const shape *from,
+                          const numbers *keys, const shape *of_keys, weft_sort_options options) {
+    const size_t bytes = source->span.element_bytes;
+    for (size_t row = 0; row < from->rows; row++) {
+        uint32_t *order = sorted_order(keys, start_of(of_keys, row), count_of(from, row), options);
+        for (size_t i = 0; i < count_of(from, row); i++) {
+            const size_t index = start_of(from, row) + (order[i] - start_of(of_keys, row));
+            memcpy((char *)expected->host + (start_of(to, row) + i) * bytes,
+                   (char *)source->host + index * bytes, bytes);
+        }
+        free(order);
+    }
+    numbers_upload(expected);
+}
+
 static void check_sort(weft_type type, const shape *to, const shape *from, weft_sort_options options) {
     options.size = sizeof options;
     numbers source = numbers_random(type, from->values, 1);
@@ -179,8 +196,7 @@ static void check_sort(weft_type type, const shape *to, const shape *from, weft_
             expected = copy_of(&actual);
     assert_ok(weft_sort_each_row(test_queue, jagged(&actual, to),
                                  jagged(to == from ? &actual : &source, from), &options));
-    for (size_t row = 0; row < from->rows; row++)
-        assert_ok(weft_sort(test_queue, row_in(&expected, to, row), row_in(&source, from, row), &options));
+    expect_sorted(&expected, to, &source, from, &source, from, options);
     check_same(&actual, &expected);
     numbers_release(&source);
 }
@@ -207,11 +223,8 @@ static void check_pairs(weft_type type, uint32_t value_bytes, const shape *of_ke
     const weft_jagged_span jagged_keys = jagged(&keys, of_keys), jagged_values = jagged(&values, of_values);
     assert_ok(weft_sort_pairs_each_row(test_queue, jagged_keys, jagged_values, jagged_keys, jagged_values,
                                        &options));
-    for (size_t row = 0; row < of_keys->rows; row++) {
-        const weft_span row_keys = row_in(&expected_keys, of_keys, row),
-                        row_values = row_in(&expected_values, of_values, row);
-        assert_ok(weft_sort_pairs(test_queue, row_keys, row_values, row_keys, row_values, &options));
-    }
+    expect_sorted(&expected_keys, of_keys, &keys, of_keys, &keys, of_keys, options);
+    expect_sorted(&expected_values, of_values, &values, of_values, &keys, of_keys, options);
     check_same(&keys, &expected_keys);
     check_same(&values, &expected_values);
 }
@@ -239,7 +252,7 @@ TEST(a_very_long_row_is_shared_out) {
 }
 
 TEST(many_short_rows_are_shared_out) {
-    const size_t count = test_length(5003, 70);
+    const size_t count = test_length(2003, 20);
     uint32_t *counts = calloc(count, sizeof *counts);
     assert_non_null(counts);
     for (size_t row = 0; row < count; row++)

@@ -2,22 +2,6 @@
 
 #include <stdlib.h>
 
-typedef struct ordering {
-    const numbers *keys;
-    weft_sort_options options;
-} ordering;
-
-static int compare_rows(const void *left, const void *right, void *context) {
-    const ordering *by = context;
-    const uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
-    const uint64_t mask = by->options.key_bits ? UINT64_MAX >> (64 - by->options.key_bits) : UINT64_MAX;
-    const int order =
-        compare_bits(by->keys->span.type, bits_at(by->keys, first) & mask, bits_at(by->keys, second) & mask);
-    if (order != 0)
-        return by->options.descending ? -order : order;
-    return (first > second) - (first < second);
-}
-
 /* Checks that the first `count` of `target` are the source's in this order, and the rest as they were. */
 static void check_permuted(numbers *target, const numbers *source, const uint32_t *rows, size_t count) {
     uint64_t *expected = calloc(target->span.count + 1, sizeof *expected);
@@ -37,12 +21,9 @@ typedef struct sort_case {
 } sort_case;
 
 static void check_sort(numbers *keys, size_t count, sort_case how) {
-    ordering by = {keys, {.size = sizeof by.options, .descending = how.descending, .key_bits = how.key_bits}};
-    uint32_t *rows = calloc(count + 1, sizeof *rows);
-    assert_non_null(rows);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = (uint32_t)i;
-    qsort_r(rows, count, sizeof *rows, compare_rows, &by);
+    const weft_sort_options options = {
+        .size = sizeof options, .descending = how.descending, .key_bits = how.key_bits};
+    uint32_t *rows = sorted_order(keys, 0, count, options);
 
     numbers values =
         numbers_like(weft_records(NULL, how.value_bytes ? how.value_bytes : 1, keys->span.count), 0);
@@ -54,9 +35,9 @@ static void check_sort(numbers *keys, size_t count, sort_case how) {
             *sorted_values = how.is_in_place ? &values : &other_values;
     if (how.value_bytes)
         assert_ok(weft_sort_pairs(test_queue, sorted_keys->span, sorted_values->span, keys->span, values.span,
-                                  &by.options));
+                                  &options));
     else
-        assert_ok(weft_sort(test_queue, sorted_keys->span, keys->span, &by.options));
+        assert_ok(weft_sort(test_queue, sorted_keys->span, keys->span, &options));
     check_permuted(sorted_keys, keys, rows, count);
     check_permuted(sorted_values, &values, rows, how.value_bytes ? count : 0);
     free(rows);

@@ -14,12 +14,13 @@
 typedef struct weft_row_tile {
     uint64_t row;
     uint32_t number;   /* within the row */
-    uint32_t finished; /* in a row's first tile: how many of its tiles have been reduced */
+    uint32_t finished; /* in a row's first tile: how many of its tiles have been reduced or merged */
 } weft_row_tile;
 
 typedef struct weft_tile_list {
     uint64_t count;
     uint64_t longest; /* of the rows that have more than one tile */
+    uint64_t tickets; /* that CUDA's merges have drawn */
 } weft_tile_list;
 
 /* Without `starts`, the rows lie as the source's do. */

@@ -46,8 +46,11 @@ static void launch_sort(weft_job *job, weft_rows_arguments arguments, size_t wor
         return;
     const weft_grid tiles = weft_job_tile_grid(job, &arguments);
     LAUNCH(weft_sort_row_tiles, tiles);
-    for (; (uint64_t)1 << (arguments.tile_bits + arguments.merge) < arguments.source_capacity;
-         arguments.merge++)
+    uint32_t merges = 0;
+    while ((uint64_t)1 << (arguments.tile_bits + merges) < arguments.source_capacity)
+        merges++;
+    const uint32_t launches = weft_job_has_warps(job) ? merges > 0 : merges; /* one of CUDA's does them all */
+    for (; arguments.merge < launches; arguments.merge++)
         LAUNCH(weft_merge_row_tiles, tiles);
 #undef LAUNCH
 }

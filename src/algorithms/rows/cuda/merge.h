@@ -63,7 +63,7 @@ WEFT_FUNCTION void sort_tiles(weft_block, const row_arguments *arg, bool has_ind
 #pragma unroll 1
         for (uint32_t width = WARP_ITEMS; width < part.count; width *= 2)
             merge_staged(how, merge_span_around(threadIdx.x * LANE_ITEMS, width, part.count));
-        store_tile(how, part, merges_of(arg, part.whole));
+        store_tile(how, part, merges_of(arg, part.whole.count));
     }
 }
 
@@ -84,10 +84,10 @@ WEFT_FUNCTION uint32_t find_split_in_warp(sorting how, const word *ranks, merge_
     return range.low;
 }
 
-WEFT_FUNCTION void merge_tile(sorting how, tile part, uint32_t passes_left) {
+WEFT_FUNCTION void merge_tile(sorting how, tile part, uint32_t merge, uint32_t passes_left) {
     __shared__ uint32_t splits[2]; /* at the tile's start and at its end */
     const buffer source = buffer_of(how.arg, part.whole, passes_left);
-    const merge_span both = merge_span_of(how.arg, part);
+    const merge_span both = merge_span_of(how.arg, part, merge);
     if (warp_in_block() < 2) {
         const uint32_t split =
             find_split_in_warp(how, source.ranks, both, part.first + warp_in_block() * part.count);
@@ -110,14 +110,50 @@ WEFT_FUNCTION void merge_tile(sorting how, tile part, uint32_t passes_left) {
     store_tile(how, part, passes_left - 1);
 }
 
-WEFT_FUNCTION void merge_tiles(weft_block, const row_arguments *arg, bool has_indices) {
-    if (!has_rows_to_merge(arg))
+enum { POLL_NANOSECONDS = 200 };
+
+WEFT_FUNCTION uint32_t draw_ticket(const row_arguments *arg) {
+    return (uint32_t)weft_atomic_add(&arg->list->tickets, (uint64_t)1, WEFT_GRID, WEFT_RELAXED);
+}
+
+/* A merge reads what the one before it wrote anywhere in the row, and overwrites what that one read. */
+WEFT_FUNCTION void merge_when_ready(sorting how, tile part, uint32_t merge) {
+    const uint32_t merges = merges_of(how.arg, part.whole.count);
+    if (merge >= merges)
         return;
-    FOR_TILES(arg, entry) {
-        const tile part = find_tile(arg, entry);
-        const uint32_t merges = merges_of(arg, part.whole);
-        if (arg->merge < merges)
-            merge_tile(sorting_of(arg, has_indices), part, merges - arg->merge);
+    uint32_t *finished = &how.arg->tiles[part.entry - part.number].finished;
+    const uint32_t needed = merge * tiles_of(how.arg, part.whole.count);
+    while (threadIdx.x == 0 && merge > 0 && weft_atomic_load(finished, WEFT_GRID, WEFT_ACQUIRE) < needed)
+        __nanosleep(POLL_NANOSECONDS);
+    __syncthreads();
+    merge_tile(how, part, merge, merges - merge);
+    if (threadIdx.x == 0)
+        weft_atomic_add(finished, 1U, WEFT_GRID, WEFT_RELEASE);
+}
+
+/*
+ * One launch does all merges, so that rows which need none cost no empty launches. Blocks draw tickets, which
+ * number the tiles of the first merge, then those of the second, and so on. A wait always ends, because it is
+ * only for lower tickets, and those are held by blocks that are running. The next ticket is drawn early, to
+ * hide its delay.
+ */
+WEFT_FUNCTION void merge_tiles(weft_block, const row_arguments *arg, bool has_indices) {
+    __shared__ uint32_t drawn;
+    const uint32_t tiles = listed_tiles(arg), longest = (uint32_t)arg->list->longest;
+    if (longest == 0)
+        return;
+    uint32_t next = threadIdx.x == 0 ? draw_ticket(arg) : 0;
+    for (;;) {
+        if (threadIdx.x == 0)
+            drawn = next;
+        __syncthreads();
+        const uint32_t ticket = drawn;
+        __syncthreads();
+        if (ticket >= tiles * merges_of(arg, longest))
+            return;
+        if (threadIdx.x == 0)
+            next = draw_ticket(arg);
+        merge_when_ready(sorting_of(arg, has_indices), find_tile(arg, ticket % tiles), ticket / tiles);
     }
 }
 

@@ -18,12 +18,8 @@ WEFT_FUNCTION buffer buffer_of(const row_arguments *arg, row own, uint32_t passe
     return found;
 }
 
-WEFT_FUNCTION uint32_t merges_of(const row_arguments *arg, row own) {
-    return 32 - weft_leading_zeros(tiles_of(arg, own.count) - 1);
-}
-
-WEFT_FUNCTION bool has_rows_to_merge(const row_arguments *arg) {
-    return arg->list->longest > (uint64_t)1 << (arg->tile_bits + arg->merge);
+WEFT_FUNCTION uint32_t merges_of(const row_arguments *arg, uint32_t count) {
+    return 32 - weft_leading_zeros(tiles_of(arg, count) - 1);
 }
 
 /* Two sorted stretches to be merged: from `first` to `middle`, and from there to `end`. */
@@ -38,8 +34,8 @@ WEFT_FUNCTION merge_span merge_span_around(uint32_t place, uint32_t width, uint3
     return found;
 }
 
-WEFT_FUNCTION merge_span merge_span_of(const row_arguments *arg, tile part) {
-    return merge_span_around(part.first, 1U << (arg->tile_bits + arg->merge), part.whole.count);
+WEFT_FUNCTION merge_span merge_span_of(const row_arguments *arg, tile part, uint32_t merge) {
+    return merge_span_around(part.first, 1U << (arg->tile_bits + merge), part.whole.count);
 }
 
 /* The fewest and the most elements of the left stretch that a merge can put before some place. */

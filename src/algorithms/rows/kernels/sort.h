@@ -111,7 +111,7 @@ WEFT_FUNCTION void sort_row(const row_arguments *arg, row own) {
 }
 
 WEFT_FUNCTION void sort_tile(const row_arguments *arg, tile part) {
-    sort_by_radix(arg, part.whole, part.first, part.first + part.count, merges_of(arg, part.whole));
+    sort_by_radix(arg, part.whole, part.first, part.first + part.count, merges_of(arg, part.whole.count));
 }
 
 /* Where the left stretch has got to when the merge has written all before `place`. Ties go to the left. */
@@ -135,13 +135,13 @@ WEFT_FUNCTION void move_rank(buffer target, uint32_t place, buffer source, uint3
 }
 
 WEFT_FUNCTION void merge_tile(const row_arguments *arg, tile part) {
-    const uint32_t merges = merges_of(arg, part.whole);
+    const uint32_t merges = merges_of(arg, part.whole.count);
     if (arg->merge >= merges)
         return;
     const uint32_t passes_left = merges - arg->merge, end = part.first + part.count;
     const buffer source = buffer_of(arg, part.whole, passes_left),
                  target = buffer_of(arg, part.whole, passes_left - 1);
-    const merge_span both = merge_span_of(arg, part);
+    const merge_span both = merge_span_of(arg, part, arg->merge);
     const word mask = key_mask_of(arg);
     uint32_t place = part.first, left = find_split(source.ranks, both, place, mask),
              right = both.middle + (place - left);
