@@ -27,6 +27,12 @@ WEFT_FUNCTION void place_bid(hit_claims_view claims, int32_t hit, uint64_t bid) 
     weft_atomic_max(&weft_at(claims, bid, hit), bid, WEFT_GRID, WEFT_RELAXED);
 }
 
+WEFT_FUNCTION void prefetch_candidate(WEFT_GLOBAL const track_candidate *candidate) {
+    const size_t line = 64;
+    for (size_t at = 0; at < sizeof *candidate; at += line)
+        weft_prefetch((WEFT_GLOBAL const char *)candidate + at);
+}
+
 /** Keeps the hits that the track had before the extension, and the new ones that it has won in `auction`. */
 WEFT_FUNCTION void drop_lost_hits(WEFT_GLOBAL track_candidate *track, hit_claims_const_view claims,
                                   int32_t auction) {

@@ -97,12 +97,6 @@ WEFT_FUNCTION void advance(track_state *state, const track_field_on_step *field,
     track_transport_covariance(state, &jacobian);
 }
 
-WEFT_FUNCTION void prefetch_candidate(WEFT_GLOBAL const track_candidate *candidate) {
-    const size_t line = 64;
-    for (size_t at = 0; at < sizeof *candidate; at += line)
-        weft_prefetch((WEFT_GLOBAL const char *)candidate + at);
-}
-
 /* The rows of the candidates that this wave has added. */
 WEFT_FUNCTION entry_run rows_of_wave(weft_block block, follow_candidates_arguments arg, bool has_stopped) {
     entry_run rows;

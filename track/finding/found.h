@@ -18,6 +18,7 @@ enum { TRACK_MIN_LAYERS = 3, TRACK_MAX_HITS = 32 };
 #define TRACK_FOUND_TRACKS(SCALAR, COLUMN, JAGGED) \
     COLUMN(track_trajectory, start)                \
     COLUMN(float, log_odds)                        \
+    COLUMN(uint32_t, hit_count)                    \
     JAGGED(int32_t, hits)
 WEFT_TABLE(found_tracks, TRACK_FOUND_TRACKS, WEFT_SOA);
 

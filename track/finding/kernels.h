@@ -143,11 +143,17 @@ WEFT_DECLARE_KERNEL(settle_tracks, TRACK_SETTLE_TRACKS);
 
 #define TRACK_LIST_TRACKS(VALUE, POINTER, VIEW) \
     VIEW(candidates_const, candidates)          \
-    VIEW(measurements_const, measurements)      \
-    VIEW(point_tracks, point_tracks)            \
     VIEW(winner_order_const, order)             \
     VIEW(finding_status_const, status)          \
     VIEW(found_tracks, found)
 WEFT_DECLARE_KERNEL(list_tracks, TRACK_LIST_TRACKS);
+
+#define TRACK_LIST_TRACK_HITS(VALUE, POINTER, VIEW) \
+    VIEW(candidates_const, candidates)              \
+    VIEW(winner_order_const, order)                 \
+    VIEW(measurements_const, measurements)          \
+    VIEW(point_tracks, point_tracks)                \
+    VIEW(found_tracks, found)
+WEFT_DECLARE_KERNEL(list_track_hits, TRACK_LIST_TRACK_HITS);
 
 #endif

@@ -1,4 +1,5 @@
-/** What the finding's kernels are told to do, which is the same for every event. See docs/finding.md. */
+/** What the finding's kernels are told to do, which is the same for every event. See
+ * docs/tracking-finding.md. */
 #ifndef TRACK_FINDING_PLAN_H
 #define TRACK_FINDING_PLAN_H
 

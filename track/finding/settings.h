@@ -1,4 +1,4 @@
-/** The settings of the finding. docs/tracks.md explains them. */
+/** The settings of the finding. docs/tracking-finding.md explains them. */
 #ifndef TRACK_FINDING_SETTINGS_H
 #define TRACK_FINDING_SETTINGS_H
 

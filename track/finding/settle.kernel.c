@@ -42,6 +42,10 @@ WEFT_FUNCTION uint32_t sort_by_flight(WEFT_GLOBAL track_candidate *track,
     return least_id;
 }
 
+WEFT_FUNCTION void prefetch_track(settle_tracks_arguments arg, weft_index winner) {
+    prefetch_candidate(&weft_at(arg.candidates, candidate, weft_at(arg.winners, candidate, winner)));
+}
+
 WEFT_KERNEL_WITH(settle_tracks, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
     const bool is_whole =
         !weft_scalar(arg.status, has_stopped) && weft_rows(arg.winners) <= weft_capacity(arg.order);
@@ -53,13 +57,13 @@ WEFT_KERNEL_WITH(settle_tracks, block, arg, FOLLOW_LANES, weft_no_shared, unused
     WEFT_FOR(block, winner, count) {
         const int32_t row = weft_at(arg.winners, candidate, winner);
         WEFT_GLOBAL track_candidate *track = &weft_at(arg.candidates, candidate, row);
+        prefetch_track(arg, weft_min(winner + 1, count - 1));
         drop_lost_hits(track, arg.claims, arg.auction);
         weft_at(arg.order, least_id, winner) = sort_by_flight(track, arg.measurements);
         weft_at(arg.order, winner, winner) = row;
     }
 }
 
-/* `found` has room for as many hits as there are points, so their reservation cannot fail. */
 WEFT_KERNEL_WITH(list_tracks, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
     const weft_index count =
         weft_rows(arg.order) > 0 ? weft_rows(arg.order) - weft_scalar(arg.status, join_count) : 0;
@@ -71,12 +75,20 @@ WEFT_KERNEL_WITH(list_tracks, block, arg, FOLLOW_LANES, weft_no_shared, unused) 
             &weft_at(arg.candidates, candidate, weft_at(arg.order, winner, row));
         weft_at(arg.found, start, row) = track->end[INNER_END].at;
         weft_at(arg.found, log_odds, row) = track->log_odds;
-        if (!weft_reserve_values(arg.found, hits, row, track->hit_count))
-            continue;
-        for (int32_t i = 0; i < track->hit_count; i++) {
-            const int32_t hit = track->hit[i];
-            weft_value(arg.found, hits, row, i) = hit;
-            weft_at(arg.point_tracks, track_id, weft_at(arg.measurements, point, hit)) = (uint32_t)row + 1;
-        }
+        weft_at(arg.found, hit_count, row) = (uint32_t)track->hit_count;
+    }
+}
+
+/* Each track has been given room for its hits. */
+WEFT_KERNEL_WITH(list_track_hits, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
+    WEFT_FOR(block, row, weft_rows(arg.found)) {
+        WEFT_GLOBAL const track_candidate *track =
+            &weft_at(arg.candidates, candidate, weft_at(arg.order, winner, row));
+        const int32_t count = track->hit_count;
+        for (int32_t i = 0; i < count; i++)
+            weft_at(arg.point_tracks, track_id, weft_at(arg.measurements, point, track->hit[i])) =
+                (uint32_t)row + 1;
+        for (int32_t i = 0; i < count; i++)
+            (void)weft_push(arg.found, hits, row, track->hit[i]);
     }
 }

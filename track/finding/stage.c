@@ -157,9 +157,9 @@ static weft_status queue_joining(const track_context *context, int32_t auction) 
 }
 
 static weft_status queue_ordering(const track_context *context, int32_t auction) {
-    weft_table *order = track_table(context, &winner_order_schema);
+    weft_table *order = track_table(context, &winner_order_schema),
+               *found = track_table(context, &found_tracks_schema);
     const weft_grid grid = LANE_FOR_EACH(context, winner_order);
-    WEFT_TRY(weft_table_clear(context->queue, track_table(context, &found_tracks_schema)));
     WEFT_TRY(WEFT_LAUNCH(context->queue, settle_tracks, grid, .claims = TRACK_CONST_VIEW(context, hit_claims),
                          .auction = auction, .measurements = TRACK_CONST_VIEW(context, measurements),
                          .candidates = TRACK_VIEW(context, candidates),
@@ -169,11 +169,16 @@ static weft_status queue_ordering(const track_context *context, int32_t auction)
     WEFT_TRY(weft_table_span(order, "least_id", &ids));
     WEFT_TRY(weft_table_span(order, "winner", &rows));
     WEFT_TRY(weft_sort_pairs(context->queue, ids, rows, ids, rows, NULL));
-    return WEFT_LAUNCH(
+    WEFT_TRY(WEFT_LAUNCH(
         context->queue, list_tracks, grid, .candidates = TRACK_CONST_VIEW(context, candidates),
-        .measurements = TRACK_CONST_VIEW(context, measurements),
-        .point_tracks = TRACK_VIEW(context, point_tracks), .order = winner_order_const_view_of(order),
-        .status = TRACK_CONST_VIEW(context, finding_status), .found = TRACK_VIEW(context, found_tracks));
+        .order = winner_order_const_view_of(order), .status = TRACK_CONST_VIEW(context, finding_status),
+        .found = found_tracks_view_of(found)));
+    /* The table has room for as many hits as there are points, so this cannot overflow. */
+    WEFT_TRY(weft_table_set_rooms_from(context->queue, found, "hits", found, "hit_count"));
+    return WEFT_LAUNCH(
+        context->queue, list_track_hits, grid, .candidates = TRACK_CONST_VIEW(context, candidates),
+        .order = winner_order_const_view_of(order), .measurements = TRACK_CONST_VIEW(context, measurements),
+        .point_tracks = TRACK_VIEW(context, point_tracks), .found = found_tracks_view_of(found));
 }
 
 static weft_status queue_finding(const track_context *context) {
