@@ -88,7 +88,7 @@ WEFT_FUNCTION bool add_seed_hit(track_state *state, const track_measurement *hit
     const track_residual residual = track_residual_of(state, hit, 0);
     track_update(state, &residual);
     track_cross_material(state, track_material_of(&state->at, layer, slant_in(&state->at, layer)), 1);
-    return (residual.chi2 <= 2 * cuts->max_chi2) & is_sound(&state->at);
+    return (residual.chi2 <= cuts->max_chi2) & is_sound(&state->at);
 }
 
 WEFT_FUNCTION void advance(track_state *state, const track_field_on_step *field, float axis_x, float axis_y,

@@ -19,7 +19,9 @@ static const double THOROUGH_MAX_KINK = 0.1;
  * A list ends with a row of zeros. Easy tracks come first, so that the costly passes meet few free hits. The
  * passes differ in their layers, or else one gap between modules would lose a track in all of them.
  *
- *    layers    min_pt  max_z0  max_d0  seed  retry  track
+ * The last three numbers are the least log-odds of a seed, of one that is retried, and of a track.
+ *
+ *    layers    min_pt max_z0 max_d0  seed  retry track
  */
 #define NONE INFINITY
 enum { NEW_ROUND, SAME_ROUND };
@@ -36,7 +38,7 @@ static const track_pass presets[][TRACK_MAX_PASSES] = {
     {1, 2, 3,   0.12,   220,    0,     -2,    -1,   4,  NEW_ROUND},
     {1, 2, 4,   0.3,    200,    0,     -1,  NONE,   6,  SAME_ROUND},
     {4, 5, 6,   0.17,   400,   40,     -2,    -1,   8,  NEW_ROUND},
-    {2, 3, 4,   0.14,   300,   15,     -2,    -1,   5,  SAME_ROUND},
+    {2, 3, 4,   0.14,   300,   15,     -2,    -1,   5,  NEW_ROUND},
     {6, 7, 8,   0.5,    700,  150,     -2,    -1,   6,  SAME_ROUND}},
     [TRACK_THOROUGH] = {
     {2, 3, 4,   0.5,    130,    0,      0,  NONE,  15,  NEW_ROUND},
@@ -183,7 +185,7 @@ const track_setting track_finding_list[] = {
      .meaning = "your own, such as layers:2-3-4,min_pt:1/layers:1-2-3,max_d0:10",
      .check = check_passes},
     REAL(max_seed_chi2, 14, 1, 1e3, "of a seed's third hit"),
-    REAL(max_hit_chi2, 25, 1, 1e3, "of a hit that a growing track takes"),
+    REAL(max_hit_chi2, 40, 1, 1e3, "of a hit that a growing track takes"),
     REAL(max_extension_chi2, 120, 0, 1e4, "of a hit in the last extension; 0 leaves that out"),
     REAL(residual_tails, 6, 1, 100, "degrees of freedom of the residuals' Student distribution"),
     REAL(hole_cost, 3, 0, 100, "log-odds against a layer without a hit"),
