@@ -8,12 +8,12 @@
 
 #define RUN "run", "in", "--device", "serial"
 #define TRACKS RUN, "--to", "tracks"
-#define HITS_FILE "in/event000000000-hits.csv"
+static const char HITS_FILE[] = "in/event000000000-hits.csv";
 
 /* Leaves only hits and truth, with the first columns of the hits. */
 static void keep_hit_columns(const char *columns) {
     scratch_run(0, "rm", "-f", "in/detectors.csv", "in/event000000000-cells.csv");
-    scratch_run(0, "sh", "-c", "cut -d, -f\"$0\" " HITS_FILE " >kept && mv kept " HITS_FILE, columns);
+    scratch_run(0, "sh", "-c", "cut -d, -f$0 $1 >kept && mv kept $1", columns, HITS_FILE);
 }
 
 /* The first columns of a seed do not depend on its modules. */
@@ -75,8 +75,8 @@ TEST(a_moved_beam_gives_the_seeds_of_a_centred_one) {
     keep_hit_columns("1-4");
     const double centred = number_after(run_track(0, RUN), "\nseeds");
     scratch_run(0, "sh", "-c",
-                "awk -F, -v OFS=, 'NR > 1 { $2 += 16; $3 -= 8; $4 += 256 } 1' " HITS_FILE
-                " >kept && mv kept " HITS_FILE);
+                "awk -F, -v OFS=, 'NR > 1 { $2 += 16; $3 -= 8; $4 += 256 } 1' $0 >kept && mv kept $0",
+                HITS_FILE);
     assert_true(number_after(run_track(0, RUN), "\nseeds") < 0.5 * centred);
     const char *output =
         run_track(0, RUN, "--beam-x", "16", "--beam-y", "-8", "--beam-z", "256", "--out", "out");

@@ -38,7 +38,8 @@ WEFT_FUNCTION row_range reserve_points(weft_block block, points_from_cells_argum
 
 /* What the labelling relies on, which a caller who vouches for the order may have got wrong. */
 WEFT_FUNCTION bool is_bad_cell(cells_const_view cells, uint32_t module_count, int32_t cell) {
-    return (weft_at(cells, module, cell) >= module_count) | !is_charge(weft_at(cells, value, cell));
+    const bool has_charge = is_charge(weft_at(cells, value, cell));
+    return (weft_at(cells, module, cell) >= module_count) | !has_charge;
 }
 
 WEFT_FUNCTION bool is_out_of_order(cells_const_view cells, int32_t cell) {

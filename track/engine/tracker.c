@@ -31,13 +31,13 @@ static weft_status open_stages(weft_tracker *tracker) {
         if (!tracker->shared[i])
             return WEFT_ERROR_MEMORY;
         if (stage->open)
-            WEFT_TRY(
-                stage->open(&(track_context){.tracker = tracker,
-                                             .queue = tracker->queue,
-                                             .detector = &tracker->detector,
-                                             .settings = &tracker->settings,
-                                             .warner = {tracker->options.warn, tracker->options.warn_context},
-                                             .shared = tracker->shared[i]}));
+            WEFT_TRY(stage->open(
+                &(track_context){.tracker = tracker,
+                                 .queue = tracker->queue,
+                                 .detector = &tracker->detector,
+                                 .settings = &tracker->settings,
+                                 .warner = {tracker->options.warn, tracker->options.warn_context, NULL},
+                                 .shared = tracker->shared[i]}));
     }
     return weft_queue_wait(tracker->queue);
 }

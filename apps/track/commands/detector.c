@@ -96,17 +96,17 @@ static bool is_detector_file(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode) && !track_is_event_file(path);
 }
 
-int track_command_detector(const track_options *given) {
-    track_options options = *given;
-    options.device = "serial";
-    if (options.input_count == 1 && !options.detector && is_detector_file(options.inputs[0])) {
-        options.detector = options.inputs[0];
-        options.input_count = 0;
+int track_command_detector(const track_options *options) {
+    track_options own = *options;
+    own.device = "serial";
+    if (own.input_count == 1 && !own.detector && is_detector_file(own.inputs[0])) {
+        own.detector = own.inputs[0];
+        own.input_count = 0;
     }
-    track_session session = {.options = &options};
+    track_session session = {.options = &own};
     /* Opening a tracker gives the warnings, and the refusals, that a run would get. */
-    const bool succeeded = (options.input_count ? track_session_open(&session)
-                                                : track_ranks_agree(track_choose_detector(&session))) &&
+    const bool succeeded = (own.input_count ? track_session_open(&session)
+                                            : track_ranks_agree(track_choose_detector(&session))) &&
                            track_ranks_agree(describe(&session) && track_session_open_devices(&session)) &&
                            !session.bad_input_count;
     track_session_close(&session);

@@ -145,8 +145,8 @@ weft_status track_text_open(const char *path, track_text **text) {
 }
 
 weft_status track_text_open_wide(const char *path, int most_line_bytes, track_text **text) {
-    track_text *made = *text =
-        track_allocate(1, sizeof *made + UTF_8_GROWTH * (size_t)most_line_bytes + 2 * (size_t)CHUNK_BYTES + TRACK_TEXT_SLACK);
+    track_text *made = *text = track_allocate(1, sizeof *made + UTF_8_GROWTH * (size_t)most_line_bytes +
+                                                     2 * (size_t)CHUNK_BYTES + TRACK_TEXT_SLACK);
     const weft_status status = made ? track_bytes_open(path, &made->bytes) : WEFT_ERROR_MEMORY;
     if (status != WEFT_OK)
         return track_fail(status, "%s: %s", path, weft_error_message());
