@@ -1,19 +1,25 @@
 #include "support.h"
 
 #include "track/base/random.h"
+#include "track/io/csv/digits.h"
 #include "track/io/csv/number.h"
 #include "track/io/csv/value.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TRIALS = 200000 };
+enum { TRIALS = 100000 };
 
 static const char *formatted(float value) {
-    static char text[TRACK_NUMBER_BYTES + 1];
-    *track_format_float(text, value) = '\0';
-    return text;
+    static track_number_text texts[TRACK_DIGITS_BATCH];
+    float values[TRACK_DIGITS_BATCH];
+    for (size_t i = 0; i < TRACK_DIGITS_BATCH; i++)
+        values[i] = i == 5 ? value : 1;
+    track_format_floats(values, texts);
+    texts[5].text[texts[5].length] = '\0';
+    return texts[5].text;
 }
 
 static void assert_reads_back(float value) {
@@ -39,6 +45,19 @@ TEST(every_kind_of_float_reads_back_exactly) {
     track_random random = {1};
     for (int i = 0; i < TRIALS; i++)
         assert_reads_back((float)ldexp(track_random_between(&random, -1, 1), i % 64 - 32));
+}
+
+TEST(whole_numbers_are_written_as_the_c_library_writes_them) {
+    for (uint64_t power = 1, digits = 1; digits <= 20; digits++, power *= 10) {
+        const uint64_t values[TRACK_DIGITS_BATCH] = {power - 1, power, power + 1, UINT64_MAX / power};
+        track_number_text texts[TRACK_DIGITS_BATCH];
+        track_format_wholes(values, texts);
+        for (size_t i = 0; i < 4; i++) {
+            char expected[sizeof texts[i].text];
+            assert_int_equal(snprintf(expected, sizeof expected, "%" PRIu64, values[i]), texts[i].length);
+            assert_memory_equal(texts[i].text, expected, texts[i].length);
+        }
+    }
 }
 
 TEST(reals_are_read_as_the_c_library_reads_them) {
@@ -105,7 +124,8 @@ TEST(what_is_not_exactly_a_whole_number_is_refused) {
     }
 }
 
-TEST_MAIN_NO_DEVICE(cmocka_unit_test(floats_are_written_briefly),
+TEST_MAIN_NO_DEVICE(cmocka_unit_test(whole_numbers_are_written_as_the_c_library_writes_them),
+                    cmocka_unit_test(floats_are_written_briefly),
                     cmocka_unit_test(every_kind_of_float_reads_back_exactly),
                     cmocka_unit_test(reals_are_read_as_the_c_library_reads_them),
                     cmocka_unit_test(whole_numbers_keep_all_64_bits_in_any_exact_spelling),

@@ -43,10 +43,8 @@ static weft_status grow(track_id_map *map) {
     return WEFT_OK;
 }
 
-uint32_t track_id_map_find(const track_id_map *map, uint64_t id) {
-    if (map->slots)
-        return slot_for(map, id)->row_plus_one - 1;
-    return id - map->first_id < map->count ? (uint32_t)(id - map->first_id) : TRACK_NO_ROW;
+uint32_t track_id_map_probe(const track_id_map *map, uint64_t id) {
+    return slot_for(map, id)->row_plus_one - 1;
 }
 
 weft_status track_id_map_add(track_id_map *map, uint64_t id, size_t row) {

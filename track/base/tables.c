@@ -54,7 +54,11 @@ static void gather_column(weft_column target, weft_column source, const uint32_t
         memcpy(target.first, source.first, rows * bytes);
         return;
     }
-    for (uint64_t row = 0; row < rows; row++)
+    /* A size that the compiler knows makes each copy one instruction. */
+    for (uint64_t row = 0; row < rows && bytes == sizeof(uint32_t); row++)
+        memcpy(track_column_at(target, row), track_column_at(source, order ? order[row] : row),
+               sizeof(uint32_t));
+    for (uint64_t row = 0; row < rows && bytes != sizeof(uint32_t); row++)
         memcpy(track_column_at(target, row), track_column_at(source, order ? order[row] : row), bytes);
 }
 

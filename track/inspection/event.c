@@ -25,7 +25,8 @@ static double dot(const double first[3], const double second[3]) {
     return first[0] * second[0] + first[1] * second[1] + first[2] * second[2];
 }
 
-static local_point local_point_of(const track_module *module, weft_track_hits_const_view hits, uint64_t hit) {
+static inline local_point local_point_of(const track_module *module, weft_track_hits_const_view hits,
+                                         uint64_t hit) {
     const double *u = module->u_axis, *v = module->v_axis;
     const double normal[] = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
     const double offset[] = {weft_at(hits, x, hit) - module->centre[0],

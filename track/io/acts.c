@@ -106,8 +106,7 @@ static weft_status take_cell(void *context, const track_csv *csv, const track_va
         WEFT_TRY(
             track_reader_add_hit(reader, csv, hit_at(id, module, reader->detector->modules[module].centre)));
     }
-    const weft_track_hits_const_view hits = weft_track_hits_const_view_of(reader->record->hits);
-    const bool is_stray = weft_at(hits, module, hit) != module;
+    const bool is_stray = weft_at(reader->hits, module, hit) != module;
     if (is_stray && file->has_measurements)
         return TRACK_REFUSE(csv, CELL_MEASUREMENT,
                             "measurement %" PRIu64 " is on another module than this cell; are "
@@ -159,9 +158,10 @@ static weft_status read_cells(track_event_reader *reader, const char *path, bool
     static const track_csv_format formats[] = {TRACK_CSV_FORMAT(cell_columns, take_cell),
                                                TRACK_CSV_FORMAT(older_cell_columns, take_cell)};
     cells_file file = {.reader = reader, .has_measurements = has_measurements};
-    WEFT_TRY(track_record_begin_cells(reader->record));
+    WEFT_TRY(track_reader_begin_cells(reader, path));
     WEFT_TRY(track_csv_read_any(path, formats, TRACK_COUNT_OF(formats), &file));
     WEFT_TRY(track_reader_end_cells(reader));
+    WEFT_TRY(track_reader_end_hits(reader));
     if (file.stray_count)
         track_give_warning(
             reader->record->warner,
@@ -173,6 +173,7 @@ static weft_status read_cells(track_event_reader *reader, const char *path, bool
 
 static weft_status read_measurements(track_event_reader *reader, const char *path) {
     WEFT_TRY(track_table_create(&weft_track_variances_schema, 0, &reader->record->variances));
+    WEFT_TRY(track_reader_expect_hits(reader, path));
     return track_csv_read(path, measurement_columns, TRACK_COUNT_OF(measurement_columns), take_measurement,
                           reader);
 }
@@ -214,5 +215,6 @@ weft_status track_read_acts_event(track_event_reader *reader, const char *prefix
         WEFT_TRY(read_cells(reader, cells, measurements[0]));
     else if (!measurements[0])
         WEFT_TRY(read_spacepoints(reader, spacepoints));
+    WEFT_TRY(track_reader_end_hits(reader));
     return wants_truth ? track_read_acts_truth(reader, prefix, measurements[0]) : WEFT_OK;
 }

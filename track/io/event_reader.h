@@ -12,7 +12,9 @@ typedef struct track_event_reader {
     const track_detector *detector;
     const track_settings *settings;
     track_id_map hit_rows, particle_rows;
-    /* While cells are read, their tables are kept longer than `cell_count`, so that a row costs no call. */
+    /* While a file is read, its tables are kept longer than its rows, so that a row costs no call. */
+    weft_track_hits_view hits;
+    uint64_t hit_capacity;
     weft_track_cells_view cells;
     uint32_t *cell_hits;
     uint64_t cell_count, cell_capacity;
@@ -23,6 +25,12 @@ typedef struct track_event_reader {
 
 /** Refuses a repeated id, which is in the first column. */
 weft_status track_reader_add_hit(track_event_reader *reader, const track_csv *csv, weft_track_hits_row hit);
+weft_status track_reader_end_hits(track_event_reader *reader);
+
+/** These make room for the rows that a file of that size is likely to have, which spares moving them later.
+ */
+weft_status track_reader_expect_hits(track_event_reader *reader, const char *path);
+weft_status track_reader_begin_cells(track_event_reader *reader, const char *path);
 
 /** The columns of a cell that follow the first, in every format. */
 enum { TRACK_CELL_CH0 = 1, TRACK_CELL_CH1, TRACK_CELL_VALUE };

@@ -5,20 +5,59 @@
 #include "rounding.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <sys/stat.h>
 
+enum { ROWS_AT_A_TIME = 2048 };
 /* Smaller charges would vanish, or lose their digits, in single precision. */
 static const double LEAST_CELL_VALUE = 1e-30;
+
+/* Room that stays unused is never touched, so a generous guess costs nothing. */
+static uint64_t guess_rows(const char *path, uint64_t least_row_bytes) {
+    enum { GZIP_RATIO = 4, MOST_ROWS = 1 << 20 };
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    const uint64_t rows =
+        (uint64_t)status.st_size * (path[strlen(path) - 1] == 'z' ? GZIP_RATIO : 1) / least_row_bytes;
+    return rows < MOST_ROWS ? rows : MOST_ROWS;
+}
+
+weft_status track_reader_expect_hits(track_event_reader *reader, const char *path) {
+    return weft_table_reserve(NULL, reader->record->hits, guess_rows(path, 32));
+}
+
+weft_status track_reader_begin_cells(track_event_reader *reader, const char *path) {
+    const uint64_t rows = guess_rows(path, 18);
+    WEFT_TRY(track_record_begin_cells(reader->record));
+    WEFT_TRY(weft_table_reserve(NULL, reader->record->cells, rows));
+    return weft_table_reserve(NULL, reader->record->cell_hits, rows);
+}
+
+static weft_status resize_hits(track_event_reader *reader, uint64_t rows) {
+    WEFT_TRY(weft_table_resize(reader->record->hits, rows));
+    reader->hits = weft_track_hits_view_of(reader->record->hits);
+    reader->hit_capacity = rows;
+    return WEFT_OK;
+}
+
+weft_status track_reader_end_hits(track_event_reader *reader) {
+    return resize_hits(reader, reader->hit_rows.count);
+}
 
 weft_status track_reader_add_hit(track_event_reader *reader, const track_csv *csv, weft_track_hits_row hit) {
     if (track_id_map_find(&reader->hit_rows, hit.hit_id) != TRACK_NO_ROW)
         return TRACK_REFUSE(csv, 0, "hit id %" PRIu64 " is repeated", hit.hit_id);
+    const uint64_t row = reader->hit_rows.count;
+    if (row == reader->hit_capacity)
+        WEFT_TRY(resize_hits(reader, row + ROWS_AT_A_TIME));
+    weft_at(reader->hits, hit_id, row) = hit.hit_id;
+    weft_at(reader->hits, module, row) = hit.module;
     /* Adding zero turns -0 into 0, as a spreadsheet would. */
-    hit.x += 0.0F;
-    hit.y += 0.0F;
-    hit.z += 0.0F;
-    WEFT_TRY(track_id_map_add(&reader->hit_rows, hit.hit_id, reader->hit_rows.count));
-    return weft_track_hits_append(reader->record->hits, &hit);
+    weft_at(reader->hits, x, row) = hit.x + 0.0F;
+    weft_at(reader->hits, y, row) = hit.y + 0.0F;
+    weft_at(reader->hits, z, row) = hit.z + 0.0F;
+    return track_id_map_add(&reader->hit_rows, hit.hit_id, row);
 }
 
 static weft_status resize_cells(track_event_reader *reader, uint64_t rows) {
@@ -32,7 +71,6 @@ static weft_status resize_cells(track_event_reader *reader, uint64_t rows) {
 
 weft_status track_reader_add_cell(track_event_reader *reader, const track_csv *csv, const track_value *values,
                                   uint32_t module, uint32_t hit) {
-    enum { CELLS_AT_A_TIME = 4096 };
     if (reader->module != &reader->detector->modules[module]) {
         reader->module = &reader->detector->modules[module];
         reader->channel_counts[0] = track_channel_count(reader->module->half_u, reader->module->pitch_u);
@@ -54,7 +92,7 @@ weft_status track_reader_add_cell(track_event_reader *reader, const track_csv *c
     if (!reader->module->is_selected)
         return WEFT_OK;
     if (reader->cell_count == reader->cell_capacity)
-        WEFT_TRY(resize_cells(reader, reader->cell_count + CELLS_AT_A_TIME));
+        WEFT_TRY(resize_cells(reader, reader->cell_count + ROWS_AT_A_TIME));
     const uint64_t row = reader->cell_count++;
     weft_at(reader->cells, module, row) = module;
     weft_at(reader->cells, channel, row) =

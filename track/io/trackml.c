@@ -66,6 +66,11 @@ static weft_status find_module(const track_detector *detector, const track_csv *
                    ? WEFT_OK
                    : TRACK_REFUSE(csv, HIT_LAYER, "%s", weft_error_message());
     }
+    /* Hits tend to come module by module, so the latest one's is tried first. */
+    const track_module *latest = &detector->modules[*module];
+    if (latest->module_id == values[HIT_MODULE].whole && latest->layer_id == values[HIT_LAYER].whole &&
+        latest->volume_id == values[HIT_VOLUME].whole)
+        return WEFT_OK;
     if (weft_track_detector_find_module(detector, values[HIT_VOLUME].whole, values[HIT_LAYER].whole,
                                         values[HIT_MODULE].whole, module) != WEFT_OK)
         return TRACK_REFUSE(csv, HIT_MODULE, "%s", weft_error_message());
@@ -78,6 +83,8 @@ static weft_status take_hit(void *context, const track_csv *csv, const track_val
                                .x = (float)values[HIT_X].real,
                                .y = (float)values[HIT_Y].real,
                                .z = (float)values[HIT_Z].real};
+    if (reader->hit_rows.count > 0)
+        hit.module = weft_at(reader->hits, module, reader->hit_rows.count - 1);
     WEFT_TRY(find_module(reader->detector, csv, values, &hit.module));
     return track_reader_add_hit(reader, csv, hit);
 }
@@ -86,6 +93,7 @@ static weft_status take_hit(void *context, const track_csv *csv, const track_val
 typedef struct later_file {
     track_event_reader *reader;
     weft_track_hits_const_view hits;
+    hit_truth_view truth;
     track_rounding rounding;
 } later_file;
 
@@ -141,7 +149,7 @@ static weft_status take_truth(void *context, const track_csv *csv, const track_v
         return TRACK_REFUSE(csv, TRUTH_PARTICLE,
                             "unknown particle: the particles file has no particle %" PRIu64 "%s", id,
                             track_rounding_hint(id));
-    const hit_truth_view truth = hit_truth_view_of(record->truth);
+    const hit_truth_view truth = file->truth;
     WEFT_TRY(track_record_label(record, hit, particle));
     if (track_csv_has_column(csv, TRUTH_WEIGHT) && weft_at(truth, particle, hit) == particle)
         weft_at(truth, weight, hit) = (float)values[TRUTH_WEIGHT].real;
@@ -160,6 +168,7 @@ static weft_status read_truth(later_file *file, const char *prefix) {
     if (!truth[0] || !particles[0])
         return WEFT_OK;
     WEFT_TRY(track_record_begin_truth(file->reader->record));
+    file->truth = hit_truth_view_of(file->reader->record->truth);
     WEFT_TRY(track_csv_read(particles, particle_columns,
                             is_for_seeds ? PARTICLE_CHARGE : TRACK_COUNT_OF(particle_columns), take_particle,
                             file));
@@ -183,10 +192,12 @@ weft_status track_read_trackml_event(track_event_reader *reader, const char *pre
         return track_refuse_missing_file(prefix, hits[0] ? TRACK_CELLS : TRACK_HITS);
     if (cells[0] && detector->lacks_pitches)
         return track_refuse("%s: cells need a detector with pitches; give one, or use --from hits", cells);
+    WEFT_TRY(track_reader_expect_hits(reader, hits));
     WEFT_TRY(track_csv_read(hits, hit_columns, hit_columns_of(format), take_hit, reader));
+    WEFT_TRY(track_reader_end_hits(reader));
     later_file file = {.reader = reader, .hits = weft_track_hits_const_view_of(reader->record->hits)};
     if (cells[0]) {
-        WEFT_TRY(track_record_begin_cells(reader->record));
+        WEFT_TRY(track_reader_begin_cells(reader, cells));
         WEFT_TRY(track_csv_read(cells, cell_columns, TRACK_COUNT_OF(cell_columns), take_cell, &file));
         WEFT_TRY(track_reader_end_cells(reader));
     }

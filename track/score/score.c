@@ -12,6 +12,10 @@ typedef struct particle_state {
     uint32_t layers[TRACK_MAX_SCORED_LAYERS];
     int layer_count;
     bool has_true_seed;
+    /* These are worked out once, since a particle has many seeds. */
+    bool can_be_seeded;
+    int pt_bin;
+    double pt;
 } particle_state;
 
 typedef struct scorer {
@@ -93,15 +97,24 @@ static int pt_bin_of(const scorer *scorer, uint32_t particle) {
     return bin < TRACK_PT_BINS && fabs(eta_of(scorer, particle)) < scorer->cuts.score_max_eta ? bin : -1;
 }
 
+static void classify_particles(const scorer *scorer) {
+    for (uint32_t particle = 0; particle < weft_rows(scorer->particles); particle++) {
+        particle_state *state = &scorer->states[particle];
+        state->can_be_seeded = can_be_seeded(scorer, particle);
+        state->pt = pt_of(scorer, particle);
+        state->pt_bin = state->can_be_seeded ? pt_bin_of(scorer, particle) : -1;
+    }
+}
+
 static int bin_around_zero(double value, double limit, int bins) {
     return track_bin_of(value, -limit, limit, bins);
 }
 
 static void add_residual(const scorer *scorer, uint32_t particle, float seed_pt) {
-    int pt_bin = pt_bin_of(scorer, particle);
+    const int pt_bin = scorer->states[particle].pt_bin;
     if (pt_bin < 0)
         return;
-    double residual = (double)seed_pt / pt_of(scorer, particle) - 1;
+    double residual = (double)seed_pt / scorer->states[particle].pt - 1;
     scorer->score->residuals[pt_bin][bin_around_zero(residual, TRACK_MAX_RESIDUAL, TRACK_RESIDUAL_BINS)]++;
 }
 
@@ -109,12 +122,12 @@ static void score_particle(const scorer *scorer, uint32_t particle) {
     track_score *score = scorer->score;
     const track_fraction one = {scorer->states[particle].has_true_seed, 1};
     score->seeded_particles += one.found;
-    if (!can_be_seeded(scorer, particle))
+    if (!scorer->states[particle].can_be_seeded)
         return;
-    int pt_bin = pt_bin_of(scorer, particle);
+    const int pt_bin = scorer->states[particle].pt_bin;
     if (pt_bin >= 0)
         track_fraction_add(&score->by_pt[pt_bin], one);
-    if (pt_of(scorer, particle) <= scorer->cuts.score_min_pt)
+    if (scorer->states[particle].pt <= scorer->cuts.score_min_pt)
         return;
     double eta = eta_of(scorer, particle);
     if (fabs(eta) < TRACK_MAX_BINNED_ETA)
@@ -163,7 +176,7 @@ static void score_each_seed(const scorer *scorer, const weft_track_result *resul
             continue;
         scorer->score->true_seeds++;
         scorer->states[particle].has_true_seed = true;
-        if (can_be_seeded(scorer, particle))
+        if (scorer->states[particle].can_be_seeded)
             add_residual(scorer, particle,
                          sinf(weft_at(seeds, theta, seed)) / fabsf(weft_at(seeds, qop, seed)));
     }
@@ -185,6 +198,7 @@ weft_status track_score_seeds(track_score *score, const track_detector *detector
         scorer.states ? track_spacepoint_hits(record, result, &hits) : WEFT_ERROR_MEMORY;
     if (status == WEFT_OK) {
         count_layers(&scorer, detector, settings, record->hits);
+        classify_particles(&scorer);
         score_each_seed(&scorer, result, hits, seed_particles);
         for (uint32_t particle = 0; particle < weft_rows(scorer.particles); particle++)
             score_particle(&scorer, particle);

@@ -1,14 +1,12 @@
-/** Numbers to and from text, exactly and whatever the locale. */
+/** Numbers from text, exactly and whatever the locale. */
 #ifndef TRACK_NUMBER_H
 #define TRACK_NUMBER_H
 
 #include "text.h"
 
-#include <endian.h>
 #include <stdint.h>
-#include <string.h>
 
-enum { TRACK_NUMBER_BYTES = 32, TRACK_EXACT_POWERS = 23 };
+enum { TRACK_NUMBER_BYTES = 24, TRACK_EXACT_POWERS = 23 };
 
 /** The powers of ten that a double holds exactly. */
 extern const double track_powers_of_ten[TRACK_EXACT_POWERS];
@@ -21,31 +19,17 @@ extern const double track_powers_of_ten[TRACK_EXACT_POWERS];
 const char *track_parse_real(track_span text, char *mark, double *value);
 const char *track_parse_whole(track_span text, char *mark, uint64_t *value);
 
-/** These may write to TRACK_NUMBER_BYTES bytes. They add no terminator, and return the end of the number. */
+/** Writes at most TRACK_NUMBER_BYTES, with no terminator, and returns the end. For many numbers, see
+ * digits.h. */
 char *track_format_whole(char *target, uint64_t value);
-/** With enough digits, and few more, to read back as the same float, directly or through a double. */
-char *track_format_float(char *target, float value);
 
-/*
- * The plainest spellings, which nearly all fields have. These return the end, or NULL for anything else. They
- * read up to TRACK_TEXT_SLACK bytes past that end.
- */
+/* The plainest spellings, which nearly all fields have. These return the end, or NULL for anything else. */
 
-/* Takes eight characters at a time, as one word, because a loop over them mispredicts its end. */
 static inline const char *track_scan_digits(const char *at, uint64_t *value) {
-    static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
-    for (unsigned count = 8; count == 8; at += count) {
-        uint64_t word = 0;
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word) ^ 0x3030303030303030U;
-        const uint64_t others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
-        count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
-        /* With zeros shifted in before the digits, neighbours are joined into pairs, fours and all eight. */
-        word = word << (32 - 4 * count) << (32 - 4 * count);
-        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
-        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
-        *value = *value * scales[count] + (uint32_t)(word * 10000 + (word >> 32));
-    }
+    uint64_t sum = *value;
+    for (; (unsigned char)(*at - '0') < 10; at++)
+        sum = 10 * sum + (uint64_t)(*at - '0');
+    *value = sum;
     return at;
 }
 

@@ -19,6 +19,7 @@ struct track_csv {
     const track_column *columns;
     track_row_function *take_row;
     size_t column_count, row_count;
+    size_t lines_ahead; /* those that read_pending_rows has taken, and the text does not yet know of */
     track_header header;
     uint8_t *field_columns; /* for each field its column, or UNUSED_FIELD */
     char decimal_mark;      /* zero until a number has shown it */
@@ -28,7 +29,7 @@ struct track_csv {
 };
 
 static size_t line_number(const track_csv *csv) {
-    return track_text_line_number(csv->text);
+    return track_text_line_number(csv->text) + csv->lines_ahead;
 }
 
 bool track_csv_has_column(const track_csv *csv, size_t column) {
@@ -68,28 +69,31 @@ static weft_status refuse_header(const track_csv *csv, const track_header *close
                         line_number(csv) == 1 ? "the file is empty" : "no line names the columns", names);
 }
 
-static const char *skip_plain_field(const char *at, const char *end, char separator) {
-    for (; at < end && *at != separator; at++)
+static const char *skip_plain_field(const char *at, char separator) {
+    for (; *at != separator && *at != '\n' && *at != '\r'; at++)
         if (*at == '"' || *at == '#')
             return NULL;
     return at;
 }
 
-/* The fast path: bare numbers between single separators. Any other line is left to read_any_line. */
-static bool read_plain_row(track_csv *csv, track_span line) {
-    const char separator = csv->header.separator, *at = line.begin;
-    for (size_t field = 0;; at++) {
-        uint8_t column = csv->field_columns[field];
+/* The fast path: bare numbers between single separators. Returns where they end, or NULL for any other line.
+ */
+static inline __attribute__((always_inline)) const char *scan_plain_row(track_csv *csv, const char *at) {
+    const char separator = csv->header.separator, mark = csv->plain_mark;
+    const track_column *columns = csv->columns;
+    const uint8_t *field = csv->field_columns, *last = field + csv->header.field_count - 1;
+    for (;; field++, at++) {
+        const uint8_t column = *field;
         if (column == UNUSED_FIELD)
-            at = separator == ' ' ? NULL : skip_plain_field(at, line.end, separator);
-        else if (csv->columns[column].kind == TRACK_WHOLE_NUMBERS)
+            at = separator == ' ' ? NULL : skip_plain_field(at, separator);
+        else if (columns[column].kind == TRACK_WHOLE_NUMBERS)
             at = track_scan_whole(at, &csv->values[column].whole);
         else
-            at = track_scan_real(at, csv->plain_mark, &csv->values[column].real);
-        if (!at || ++field == csv->header.field_count)
-            return at == line.end;
+            at = track_scan_real(at, mark, &csv->values[column].real);
+        if (!at || field == last)
+            return at;
         if (*at != separator)
-            return false;
+            return NULL;
     }
 }
 
@@ -289,13 +293,38 @@ static weft_status read_header(track_csv *csv, const track_csv_format *formats, 
                                    : refuse_header(csv, &best.header, best.first_line);
 }
 
+/*
+ * Takes plain rows straight from the text's buffer, which spares the search for their ends. It stops before
+ * any other line, before one that may go on past the buffer, and before one that passes a limit.
+ */
+static weft_status read_pending_rows(track_csv *csv, void *context) {
+    track_span pending = track_text_pending(csv->text);
+    const size_t most_lines = TRACK_MAX_LINES - line_number(csv);
+    while (csv->lines_ahead < most_lines) {
+        const char *end = scan_plain_row(csv, pending.begin);
+        if (!end || end + 2 >= pending.end || end - pending.begin > TRACK_MAX_LINE_BYTES)
+            break;
+        end += *end == '\r' && end[1] == '\n';
+        if (*end != '\n')
+            break;
+        pending.begin = end + 1;
+        csv->lines_ahead++;
+        WEFT_TRY(csv->take_row(context, csv, csv->values));
+    }
+    track_text_skip(csv->text, pending.begin, csv->lines_ahead);
+    csv->row_count += csv->lines_ahead;
+    csv->lines_ahead = 0;
+    return WEFT_OK;
+}
+
 static weft_status read_rows(track_csv *csv, void *context) {
     for (;;) {
         track_span line;
+        WEFT_TRY(read_pending_rows(csv, context));
         WEFT_TRY(track_text_next(csv->text, &line));
         if (!line.begin)
             return WEFT_OK;
-        bool is_row = read_plain_row(csv, line);
+        bool is_row = scan_plain_row(csv, line.begin) == line.end;
         if (!is_row)
             WEFT_TRY(read_any_line(csv, line, &is_row));
         if (is_row)

@@ -136,6 +136,15 @@ void track_text_forget_before(track_text *text, const char *begin) {
     text->line += begin - text->line;
 }
 
+track_span track_text_pending(const track_text *text) {
+    return (track_span){text->next, text->end};
+}
+
+void track_text_skip(track_text *text, const char *next, size_t line_count) {
+    text->line = text->next += next - text->next;
+    text->line_number += line_count;
+}
+
 size_t track_text_line_number(const track_text *text) {
     return text->line_number;
 }
@@ -145,8 +154,8 @@ weft_status track_text_open(const char *path, track_text **text) {
 }
 
 weft_status track_text_open_wide(const char *path, int most_line_bytes, track_text **text) {
-    track_text *made = *text = track_allocate(1, sizeof *made + UTF_8_GROWTH * (size_t)most_line_bytes +
-                                                     2 * (size_t)CHUNK_BYTES + TRACK_TEXT_SLACK);
+    track_text *made = *text =
+        track_allocate(1, sizeof *made + UTF_8_GROWTH * (size_t)most_line_bytes + 2 * (size_t)CHUNK_BYTES);
     const weft_status status = made ? track_bytes_open(path, &made->bytes) : WEFT_ERROR_MEMORY;
     if (status != WEFT_OK)
         return track_fail(status, "%s: %s", path, weft_error_message());

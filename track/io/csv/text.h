@@ -8,9 +8,6 @@
 
 enum { TRACK_MAX_LINE_BYTES = 65536, TRACK_MAX_LINES = 20000000, TRACK_MAX_TEXT_GIB = 4 };
 
-/** This many bytes may be read from the end of any line on. */
-enum { TRACK_TEXT_SLACK = 8 };
-
 typedef struct track_text track_text;
 
 typedef struct track_span {
@@ -32,6 +29,13 @@ weft_status track_text_next(track_text *text, track_span *line);
 weft_status track_text_extend(track_text *text, track_span *line);
 /** Makes the latest line start at `begin`, which lies in it, for the next track_text_extend. */
 void track_text_forget_before(track_text *text, const char *begin);
+/**
+ * What has been read of the lines after the latest, for a caller that finds their ends itself. The byte at
+ * its end is LF, and it may stop inside a line.
+ */
+track_span track_text_pending(const track_text *text);
+/** Moves on to `next`, which lies in that, past so many whole lines. */
+void track_text_skip(track_text *text, const char *next, size_t line_count);
 /** The number of the latest line, from 1. */
 size_t track_text_line_number(const track_text *text);
 

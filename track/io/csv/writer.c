@@ -1,13 +1,22 @@
 #include "writer.h"
 
-#include "number.h"
+#include "digits.h"
+#include "track/base/array.h"
 #include "track/base/error.h"
 #include "track/base/tables.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 64, ROW_BYTES = (MOST_COLUMNS + 1) * (TRACK_NUMBER_BYTES + 2), BUFFER_BYTES = 1 << 15 };
+enum { MOST_COLUMNS = 64, BATCH = TRACK_DIGITS_BATCH, BUFFER_BYTES = 1 << 18 };
+
+/* The fields of a batch of rows, column by column, and the text that waits to be written. */
+typedef struct row_writer {
+    track_number_text fields[MOST_COLUMNS][BATCH];
+    char buffer[BUFFER_BYTES + MOST_COLUMNS * BATCH * sizeof(track_number_text)];
+} row_writer;
 
 static weft_status refuse(const char *path) {
     return track_fail(WEFT_ERROR_SYSTEM, "%s: cannot write it: %s", path, strerror(errno));
@@ -22,50 +31,84 @@ static size_t list_columns(const weft_table *table, weft_column columns[MOST_COL
     return count;
 }
 
-static char *format_integer(char *target, const weft_field *field, const void *element) {
-    uint64_t bits = field->size == 8   ? *(const uint64_t *)element
-                    : field->size == 4 ? *(const uint32_t *)element
-                    : field->size == 2 ? *(const uint16_t *)element
-                                       : *(const uint8_t *)element;
-    const uint64_t sign_bit = (uint64_t)1 << (8 * field->size - 1);
-    if (field->number_kind == WEFT_NUMBER_SIGNED && (bits & sign_bit)) {
-        *target++ = '-';
-        bits = 2 * sign_bit - bits;
-    }
-    return track_format_whole(target, bits);
+static uint64_t bits_of(const void *element, size_t size) {
+    return size == 4   ? *(const uint32_t *)element
+           : size == 8 ? *(const uint64_t *)element
+           : size == 2 ? *(const uint16_t *)element
+                       : *(const uint8_t *)element;
+}
+
+static void format_integers(weft_column column, const uint32_t rows[BATCH], track_number_text texts[BATCH]) {
+    const size_t size = column.field->size;
+    uint64_t values[BATCH];
+    for (size_t i = 0; i < BATCH; i++)
+        values[i] = bits_of(track_column_at(column, rows[i]), size);
+    track_format_wholes(values, texts);
+    const uint64_t sign_bit = (uint64_t)1 << (8 * size - 1);
+    for (size_t i = 0; i < BATCH && column.field->number_kind == WEFT_NUMBER_SIGNED; i++)
+        if (values[i] & sign_bit)
+            texts[i].length =
+                (uint8_t)snprintf(texts[i].text, sizeof texts[i].text, "-%" PRIu64, 2 * sign_bit - values[i]);
 }
 
 /* Files hold single precision, whatever the table does. */
-static char *format_element(char *target, const weft_field *field, const void *element) {
-    if (field->number_kind != WEFT_NUMBER_FLOAT)
-        return format_integer(target, field, element);
-    return track_format_float(target, field->size == sizeof(float) ? *(const float *)element
-                                                                   : (float)*(const double *)element);
+static void format_reals(weft_column column, const uint32_t rows[BATCH], track_number_text texts[BATCH]) {
+    const bool is_single = column.field->size == sizeof(float);
+    float values[BATCH];
+    for (size_t i = 0; i < BATCH; i++) {
+        const void *element = track_column_at(column, rows[i]);
+        values[i] = is_single ? *(const float *)element : (float)*(const double *)element;
+    }
+    track_format_floats(values, texts);
 }
 
-weft_status track_csv_print_rows(FILE *stream, const weft_table *table, const uint32_t *order,
-                                 const uint64_t *first_field) {
-    weft_column columns[MOST_COLUMNS];
-    const size_t column_count = list_columns(table, columns);
-    const uint64_t rows = column_count ? track_table_rows(table) : 0;
-    char buffer[BUFFER_BYTES], *end = buffer;
-    for (uint64_t row = 0; row < rows; row++) {
-        if (first_field) {
-            end = track_format_whole(end, *first_field);
+/* Each field is copied whole, with the bytes after its text, which the next then overwrites. */
+static char *join_fields(char *end, const row_writer *writer, size_t field_count, size_t row_count) {
+    for (size_t row = 0; row < row_count; row++) {
+        for (size_t field = 0; field < field_count; field++) {
+            memcpy(end, &writer->fields[field][row], sizeof(track_number_text));
+            end += writer->fields[field][row].length;
             *end++ = ',';
         }
-        for (size_t i = 0; i < column_count; i++) {
-            end =
-                format_element(end, columns[i].field, track_column_at(columns[i], order ? order[row] : row));
-            *end++ = i + 1 < column_count ? ',' : '\n';
+        end[-1] = '\n';
+    }
+    return end;
+}
+
+static weft_status print_rows(row_writer *writer, FILE *stream, const weft_table *table,
+                              const uint32_t *order) {
+    weft_column columns[MOST_COLUMNS];
+    const size_t column_count = list_columns(table, columns);
+    const uint64_t row_count = column_count ? track_table_rows(table) : 0;
+    char *end = writer->buffer;
+    for (uint64_t first = 0; first < row_count; first += BATCH) {
+        /* The last batch is filled up with its first row. */
+        const size_t count = row_count - first < BATCH ? row_count - first : BATCH;
+        uint32_t rows[BATCH];
+        for (size_t i = 0; i < BATCH; i++) {
+            const uint64_t row = first + (i < count ? i : 0);
+            rows[i] = order ? order[row] : (uint32_t)row;
         }
-        if (row + 1 < rows && end + ROW_BYTES < buffer + BUFFER_BYTES)
+        for (size_t i = 0; i < column_count; i++)
+            (columns[i].field->number_kind == WEFT_NUMBER_FLOAT ? format_reals : format_integers)(
+                columns[i], rows, writer->fields[i]);
+        end = join_fields(end, writer, column_count, count);
+        if (first + count < row_count && end < writer->buffer + BUFFER_BYTES)
             continue;
-        if (fwrite(buffer, (size_t)(end - buffer), 1, stream) != 1)
+        if (fwrite(writer->buffer, (size_t)(end - writer->buffer), 1, stream) != 1)
             return track_fail(WEFT_ERROR_SYSTEM, "cannot write it: %s", strerror(errno));
-        end = buffer;
+        end = writer->buffer;
     }
     return WEFT_OK;
+}
+
+static weft_status write_rows(FILE *stream, const weft_table *table, const uint32_t *order) {
+    row_writer *writer = track_allocate(1, sizeof *writer);
+    if (!writer)
+        return WEFT_ERROR_MEMORY;
+    const weft_status status = print_rows(writer, stream, table, order);
+    free(writer);
+    return status;
 }
 
 weft_status track_csv_draft(atomic_file *file, const char *path, const weft_table *table,
@@ -76,7 +119,7 @@ weft_status track_csv_draft(atomic_file *file, const char *path, const weft_tabl
     const size_t column_count = list_columns(table, columns);
     for (size_t i = 0; i < column_count; i++)
         fprintf(file->stream, "%s%c", columns[i].field->name, i + 1 < column_count ? ',' : '\n');
-    const weft_status status = track_csv_print_rows(file->stream, table, order, NULL);
+    const weft_status status = write_rows(file->stream, table, order);
     if (status != WEFT_OK)
         return track_fail(status, "%s: %s", path, weft_error_message());
     return fflush(file->stream) == 0 ? WEFT_OK : refuse(path);

@@ -17,8 +17,4 @@ weft_status track_csv_commit(atomic_file *file, const char *path);
 /** Both of those. */
 weft_status track_csv_write(const char *path, const weft_table *table);
 
-/** The same rows, to any stream. With no header, and `first_field` in front of each unless it is NULL. */
-weft_status track_csv_print_rows(FILE *stream, const weft_table *table, const uint32_t *order,
-                                 const uint64_t *first_field);
-
 #endif
