@@ -4,7 +4,7 @@ if(NOT TARGET track_test_support)
 endif()
 
 weft_add_test(track_fit LABEL track SOURCES test_fit.c least_squares.c LIBRARIES track_test_support)
-weft_add_test(track_vertices LABEL track SOURCES test_vertices.c LIBRARIES track_test_support)
+weft_add_test(track_vertices LABEL track SOURCES test_vertices.c LIBRARIES track_test_support ENVIRONMENT WEFT_POISON=1)
 weft_add_test(track_quality LABEL track NO_DEVICE SOURCES test_quality.c LIBRARIES track_test_support)
 
 foreach(part simulated outputs)

@@ -59,20 +59,17 @@ static uint64_t find_vertices(made_event *event) {
     weft_table *candidates = device_table(&vertex_candidates_schema, VERTEX_MAX_CANDIDATES);
     weft_table *segments = device_table(&beam_segments_schema, VERTEX_SEGMENTS);
     weft_table *vertices = device_table(&vertices_schema, count / 2 + 1);
-    /* Twice, since the first run must leave the tables fit for the second. */
-    for (int run = 0; run < 2; run++) {
-        assert_ok(WEFT_LAUNCH(test_queue, add_beam_density, weft_cover(count + 1),
-                              tracks_const_view_of(tracks), beam_lines_view_of(lines),
-                              beam_density_view_of(density), event->cuts));
-        assert_ok(WEFT_LAUNCH(test_queue, fit_vertices, weft_blocks(VERTEX_SEGMENTS),
-                              beam_density_const_view_of(density), beam_lines_view_of(lines),
-                              vertex_candidates_view_of(candidates), beam_segments_view_of(segments),
-                              event->cuts));
-        assert_ok(WEFT_LAUNCH(test_queue, number_vertices, weft_blocks(VERTEX_SEGMENTS),
-                              beam_segments_const_view_of(segments), beam_lines_view_of(lines),
-                              vertex_candidates_view_of(candidates), beam_density_view_of(density),
-                              tracks_view_of(tracks), vertices_view_of(vertices), event->cuts));
-    }
+    assert_ok(WEFT_LAUNCH(test_queue, add_beam_density, weft_cover(count + 1), tracks_const_view_of(tracks),
+                          beam_lines_view_of(lines), beam_density_view_of(density), event->cuts));
+    assert_ok(WEFT_LAUNCH(test_queue, fit_vertices, weft_blocks(VERTEX_SEGMENTS),
+                          beam_density_const_view_of(density), beam_lines_view_of(lines),
+                          vertex_candidates_view_of(candidates), beam_segments_view_of(segments),
+                          event->cuts));
+    assert_ok(WEFT_LAUNCH(test_queue, number_vertices, weft_blocks(VERTEX_SEGMENTS),
+                          beam_segments_const_view_of(segments), beam_lines_view_of(lines),
+                          vertex_candidates_view_of(candidates), beam_density_view_of(density),
+                          tracks_view_of(tracks), vertices_view_of(vertices), event->cuts));
+    /* The next event relies on finding the density clear. */
     weft_table *left = copy_to(WEFT_MEMORY_HOST, density), *given = event->tracks;
     assert_true(track_tables_are_equal(left, zeros));
     event->tracks = copy_to(WEFT_MEMORY_HOST, tracks);
