@@ -40,9 +40,9 @@ WEFT_FUNCTION beam_line line_of(tracks_const_view tracks, weft_index track, vert
 WEFT_FUNCTION int32_t bin_of(const beam_line *line, float var_d0, vertex_cuts cuts) {
     const float bin = (line->z - cuts.first_z) / cuts.bin_width;
     const bool is_from_beam =
-        (squared(line->d0) < squared(VERTEX_D0_SIGMAS) * (var_d0 + squared(cuts.beam_width))) &
-        (line->z_error > 0) & (line->z_error < larger(VERTEX_MAX_ASSIGNED_ERROR, cuts.max_z_error)) &
-        (bin >= 0) & (bin < VERTEX_BINS);
+        (squared(line->d0) < squared(VERTEX_D0_SIGMAS) * (var_d0 + squared(cuts.beam_width))) &&
+        (line->z_error > 0) && (line->z_error < larger(VERTEX_MAX_ASSIGNED_ERROR, cuts.max_z_error)) &&
+        (bin >= 0) && (bin < VERTEX_BINS);
     return is_from_beam ? slot_of(bin, VERTEX_BINS) : VERTEX_BINS;
 }
 

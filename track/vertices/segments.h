@@ -38,9 +38,9 @@ WEFT_FUNCTION float z_of_bin(int32_t bin, vertex_cuts cuts) {
 }
 
 WEFT_FUNCTION bool is_peak(beam_density_const_view density, int32_t bin) {
-    const uint32_t height = weft_at(density, height, bin);
-    return (height >= VERTEX_LEAST_PEAK) & (height > weft_at(density, height, bin - 1)) &
-           (height >= weft_at(density, height, bin + 1));
+    const uint32_t before = weft_at(density, height, bin - 1), height = weft_at(density, height, bin),
+                   after = weft_at(density, height, bin + 1);
+    return (height >= VERTEX_LEAST_PEAK) & (height > before) & (height >= after);
 }
 
 /** Lists the bins of the segment's peaks, and returns where that list ends. */

@@ -5,6 +5,15 @@
 
 enum { LAYERS = 6, SIDES = 4, PARTICLE = 7 };
 
+/* A program may keep the tracker's columns in tables of its own, in any layout. */
+#define OWN_FITS(SCALAR, COLUMN, JAGGED) WEFT_TRACK_FIT_COLUMNS(COLUMN)
+WEFT_TABLE(own_fits, OWN_FITS, WEFT_AOS);
+WEFT_TABLE(own_tracks, WEFT_TRACK_TRACKS, WEFT_AOS);
+WEFT_TABLE(own_vertices, WEFT_TRACK_VERTICES, WEFT_AOS);
+WEFT_TABLE(own_particles, WEFT_TRACK_PARTICLES, WEFT_AOS);
+WEFT_TABLE(own_labels, WEFT_TRACK_LABELS, WEFT_AOS);
+WEFT_TABLE(own_scores, WEFT_TRACK_SCORES, WEFT_AOS);
+
 /* Each layer is a square tube of four modules. The first faces along x. */
 static weft_track_detector *make_detector(void) {
     static const double cosine[SIDES] = {1, 0, -1, 0}, sine[SIDES] = {0, 1, 0, -1};
@@ -52,6 +61,9 @@ static weft_track_result *reconstruct(const weft_track_detector *detector, const
 }
 
 static void run(void) {
+    EXPECT(own_fits_schema.field_count + 1 == own_tracks_schema.field_count);
+    EXPECT(own_vertices_schema.field_count >= 11 && own_particles_schema.field_count >= 9);
+    EXPECT(own_labels_schema.field_count >= 3 && own_scores_schema.field_count >= 19);
     weft_track_detector *detector = make_detector();
     weft_table *hits = create_table(&weft_track_hits_schema, WEFT_MEMORY_HOST, 0), *scores = NULL;
     weft_table *particles = create_table(&weft_track_particles_schema, WEFT_MEMORY_HOST, 0);
