@@ -20,6 +20,7 @@
  *   WEFT_UNROLL_BY(steps) for (...)     unrolls any loop so many steps at a time
  *   WEFT_ALIGNED(bytes)                 aligns a struct: typedef struct WEFT_ALIGNED(16) hit { ... } hit;
  *   WEFT_TUNE(cpu, gpu)                 a constant: `gpu` on cuda and opencl, and `cpu` elsewhere
+ *   WEFT_IF_DOUBLE(with, without)       a type or an expression: `without` on a device that lacks double
  *
  * A file that defines WEFT_NO_GATHER before it includes any of Weft's headers is vectorised on x86 with plain
  * loads in the place of gather instructions. docs/fast-kernels.md says when that pays.
@@ -35,6 +36,10 @@ enum { WEFT_DEFAULT_LANES = 256, WEFT_MAX_SHARED_BYTES = 47 * 1024 };
 typedef struct weft_no_shared {
     char unused;
 } weft_no_shared;
+
+#ifndef WEFT_IF_DOUBLE
+#define WEFT_IF_DOUBLE(with, without) with
+#endif
 
 #include "detail/count.h"
 #include WEFT_DETAIL_TARGET_HEADER(hints.h)

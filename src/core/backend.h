@@ -134,6 +134,10 @@ typedef struct weft_backend {
     weft_status (*graph_launch)(weft_queue *queue, weft_native_graph *graph);
     /* Given the `state` of a graph, once all its launches have finished. */
     void (*graph_destroy)(weft_device *device, void *state);
+    /* Optional, both or none. The core replays a graph between them, so work need not start until the second.
+     */
+    void (*begin_replay)(weft_queue *queue);
+    void (*end_replay)(weft_queue *queue);
 
     /* Optional, both or none. With them, a signal's `state` is its native handle. */
     void *(*device_handle)(const weft_device *device);

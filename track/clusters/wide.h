@@ -1,34 +1,38 @@
 /**
- * The numbers in which charges are summed: doubles, so that a long cluster loses no digits. Many OpenCL
+ * The numbers in which charges are summed: doubles, so that a long cluster loses no digits. Some OpenCL
  * devices have no double, so there the same bits are worked out in integers.
  */
 #ifndef TRACK_CLUSTERS_WIDE_H
 #define TRACK_CLUSTERS_WIDE_H
 
-#include <weft/kernel.h>
-
-#ifdef WEFT_TARGET_OPENCL
-
 #include "track/base/soft_double.h"
 
-typedef soft_double wide;
-#define widen soft_from_float
-#define widen_channel(channel) soft_rounded(channel, 0, 0)
-#define narrow soft_to_float
-#define wide_add soft_add
-#define wide_multiply soft_multiply
-#define wide_reciprocal soft_reciprocal
+#include <weft/kernel.h>
 
-#else
+typedef WEFT_IF_DOUBLE(double, soft_double) wide;
 
-typedef double wide;
-#define widen(value) ((double)(value))
-#define widen_channel(channel) ((double)(channel))
-#define narrow(value) ((float)(value))
-#define wide_add(first, second) ((first) + (second))
-#define wide_multiply(first, second) ((first) * (second))
-#define wide_reciprocal(value) (1 / (value))
+WEFT_FUNCTION wide widen(float value) {
+    return WEFT_IF_DOUBLE(value, soft_from_float(value));
+}
 
-#endif
+WEFT_FUNCTION wide widen_channel(uint32_t channel) {
+    return WEFT_IF_DOUBLE(channel, soft_rounded(channel, 0, 0));
+}
+
+WEFT_FUNCTION float narrow(wide value) {
+    return WEFT_IF_DOUBLE((float)value, soft_to_float(value));
+}
+
+WEFT_FUNCTION wide wide_add(wide first, wide second) {
+    return WEFT_IF_DOUBLE(first + second, soft_add(first, second));
+}
+
+WEFT_FUNCTION wide wide_multiply(wide first, wide second) {
+    return WEFT_IF_DOUBLE(first * second, soft_multiply(first, second));
+}
+
+WEFT_FUNCTION wide wide_reciprocal(wide value) {
+    return WEFT_IF_DOUBLE(1 / value, soft_reciprocal(value));
+}
 
 #endif

@@ -13,10 +13,6 @@ static void *device_handle(const weft_device *device) {
     return weft_opencl_device_of(device)->context;
 }
 
-static void *queue_handle(const weft_queue *queue) {
-    return weft_opencl_queue_of(queue)->handle;
-}
-
 const weft_backend weft_opencl_backend = {
     DESCRIPTION,
     .count_devices = weft_opencl_count_devices,
@@ -43,8 +39,10 @@ const weft_backend weft_opencl_backend = {
     .signal_wait = weft_opencl_signal_wait,
     .signal_elapsed = weft_opencl_signal_elapsed,
     .wait_signal = weft_opencl_wait_signal,
+    .begin_replay = weft_opencl_begin_replay,
+    .end_replay = weft_opencl_end_replay,
     .device_handle = device_handle,
-    .queue_handle = queue_handle,
+    .queue_handle = weft_opencl_queue_handle,
 };
 
 #else

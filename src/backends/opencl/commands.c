@@ -72,7 +72,9 @@ weft_status weft_opencl_launch(weft_queue *queue, const weft_launch_command *lau
     /* A driver for the CPU may run the kernel on this thread, or start the threads that do. */
     weft_float_environment own;
     weft_float_enter(&own);
-    const cl_int result = enqueue_kernel(queue->device, weft_opencl_begin_command(queue), launch, &event);
+    cl_command_queue handle = weft_opencl_begin_command(queue);
+    const cl_int result =
+        enqueue_kernel(queue->device, handle, launch, weft_opencl_event_if_wanted(queue, &event));
     const weft_status status = weft_opencl_end_command(queue, result, event, "launching a kernel");
     weft_float_leave(&own);
     return status;
@@ -87,8 +89,9 @@ weft_status weft_opencl_copy(weft_queue *queue, const weft_copy_command *copy) {
     __typeof__(clEnqueueSVMMemcpy) *enqueue =
         hardware->sharing == WEFT_OPENCL_UNIFIED ? hardware->unified.copy : weft_opencl.clEnqueueSVMMemcpy;
     cl_event event = NULL;
-    const cl_int result = enqueue(weft_opencl_begin_command(queue), CL_FALSE, copy->target, copy->source,
-                                  copy->bytes, 0, NULL, &event);
+    cl_command_queue handle = weft_opencl_begin_command(queue);
+    const cl_int result = enqueue(handle, CL_FALSE, copy->target, copy->source, copy->bytes, 0, NULL,
+                                  weft_opencl_event_if_wanted(queue, &event));
     return weft_opencl_end_command(queue, result, event, "copying");
 }
 
@@ -101,8 +104,9 @@ weft_status weft_opencl_fill(weft_queue *queue, const weft_fill_command *fill) {
     __typeof__(clEnqueueSVMMemFill) *enqueue =
         hardware->sharing == WEFT_OPENCL_UNIFIED ? hardware->unified.fill : weft_opencl.clEnqueueSVMMemFill;
     cl_event event = NULL;
-    const cl_int result =
-        enqueue(weft_opencl_begin_command(queue), fill->target, &fill->byte, 1, fill->bytes, 0, NULL, &event);
+    cl_command_queue handle = weft_opencl_begin_command(queue);
+    const cl_int result = enqueue(handle, fill->target, &fill->byte, 1, fill->bytes, 0, NULL,
+                                  weft_opencl_event_if_wanted(queue, &event));
     return weft_opencl_end_command(queue, result, event, "filling");
 }
 

@@ -1,4 +1,8 @@
-/* A queue is an in-order command queue. */
+/*
+ * A queue is an in-order command queue. On NVIDIA's driver an event, a flush and the keeping of times each
+ * slow a command down, and all threads contend for them. So the commands of a graph share one event and one
+ * flush, and a queue keeps times only once somebody may ask for them.
+ */
 #include "backends/opencl/state.h"
 
 #include "core/thread.h"
@@ -10,11 +14,9 @@ weft_status weft_opencl_queue_create(weft_queue *queue) {
     weft_opencl_queue *state = weft_heap_allocate_lines(sizeof *state);
     if (!state)
         return WEFT_ERROR_MEMORY;
-    /* A timed event may be recorded on any queue. */
-    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_int result = CL_SUCCESS;
     state->handle = weft_opencl.clCreateCommandQueueWithProperties(device->context, device->hardware->handle,
-                                                                   properties, &result);
+                                                                   NULL, &result);
     if (result != CL_SUCCESS) {
         weft_heap_free(state);
         return weft_opencl_check(queue->device, result, "making a queue");
@@ -37,7 +39,55 @@ void weft_opencl_queue_destroy(weft_queue *queue) {
     release_event(state->checkpoints[0]);
     release_event(state->checkpoints[1]);
     weft_opencl.clReleaseCommandQueue(state->handle);
+    if (state->untimed_handle)
+        weft_opencl.clReleaseCommandQueue(state->untimed_handle);
     weft_heap_free(state);
+}
+
+/* A command queue's properties are fixed, so a new one takes over, once the old one has run dry. */
+static cl_int switch_to_timed_handle(const weft_opencl_device *device, weft_opencl_queue *state) {
+    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+    cl_int result = CL_SUCCESS;
+    cl_command_queue timed = weft_opencl.clCreateCommandQueueWithProperties(
+        device->context, device->hardware->handle, properties, &result);
+    if (result != CL_SUCCESS)
+        return result;
+    cl_event end = NULL;
+    result = weft_opencl.clEnqueueMarkerWithWaitList(state->handle, 0, NULL, &end);
+    if (result == CL_SUCCESS)
+        result = weft_opencl.clFlush(state->handle);
+    if (result == CL_SUCCESS)
+        result = weft_opencl.clEnqueueBarrierWithWaitList(timed, 1, &end, NULL);
+    release_event(end);
+    if (result != CL_SUCCESS) {
+        weft_opencl.clReleaseCommandQueue(timed);
+        return result;
+    }
+    state->untimed_handle = state->handle;
+    state->handle = timed;
+    state->is_handle_final = true;
+    return CL_SUCCESS;
+}
+
+cl_int weft_opencl_keep_times(const weft_queue *queue) {
+    weft_opencl_queue *state = weft_opencl_queue_of(queue);
+    pthread_mutex_lock(&state->lock);
+    const cl_int result = state->is_handle_final
+                              ? CL_SUCCESS
+                              : switch_to_timed_handle(weft_opencl_device_of(queue->device), state);
+    pthread_mutex_unlock(&state->lock);
+    return result;
+}
+
+/* The user keeps this handle, so it must never change. If it could not be made to keep times, timers say so.
+ */
+void *weft_opencl_queue_handle(const weft_queue *queue) {
+    weft_opencl_queue *state = weft_opencl_queue_of(queue);
+    (void)weft_opencl_keep_times(queue);
+    pthread_mutex_lock(&state->lock);
+    state->is_handle_final = true;
+    pthread_mutex_unlock(&state->lock);
+    return state->handle;
 }
 
 cl_command_queue weft_opencl_begin_command(weft_queue *queue) {
@@ -46,10 +96,21 @@ cl_command_queue weft_opencl_begin_command(weft_queue *queue) {
     return state->handle;
 }
 
-/* Makes `event` the latest, and returns an old one to wait for if that is due. */
-static cl_event note_command(weft_opencl_queue *state, cl_event event) {
+cl_event *weft_opencl_event_if_wanted(weft_queue *queue, cl_event *event) {
+    const weft_opencl_queue *state = weft_opencl_queue_of(queue);
+    const bool is_checkpoint = (state->command_count + 1) % COMMANDS_PER_CHECKPOINT == 0;
+    return state->replay_count == 0 || is_checkpoint ? event : NULL;
+}
+
+static void set_last(weft_opencl_queue *state, cl_event event) {
     release_event(state->last);
     state->last = event;
+    state->is_last_stale = event == NULL;
+}
+
+/* Makes `event` the latest, and returns an old one to wait for if that is due. */
+static cl_event note_command(weft_opencl_queue *state, cl_event event) {
+    set_last(state, event);
     if (++state->command_count % COMMANDS_PER_CHECKPOINT != 0)
         return NULL;
     cl_event due = state->checkpoints[0];
@@ -59,17 +120,50 @@ static cl_event note_command(weft_opencl_queue *state, cl_event event) {
     return due;
 }
 
+/* The commands are queued by now, so a failure belongs to the device, and the next wait reports it. */
+static void flush(weft_queue *queue, cl_command_queue handle) {
+    (void)weft_opencl_check_work(queue->device, weft_opencl.clFlush(handle));
+}
+
 weft_status weft_opencl_end_command(weft_queue *queue, cl_int result, cl_event event, const char *action) {
     weft_opencl_queue *state = weft_opencl_queue_of(queue);
     cl_event due = result == CL_SUCCESS ? note_command(state, event) : NULL;
+    cl_command_queue handle = state->handle;
     pthread_mutex_unlock(&state->lock);
-    /* The command is queued by now, so a failure of these two belongs to the device, and the next wait
-     * reports it. */
-    (void)weft_opencl_check_work(queue->device, weft_opencl.clFlush(state->handle));
+    if (event)
+        flush(queue, handle);
     if (due)
         (void)weft_opencl_check_work(queue->device, weft_opencl.clWaitForEvents(1, &due));
     release_event(due);
     return weft_opencl_check(queue->device, result, action);
+}
+
+void weft_opencl_begin_replay(weft_queue *queue) {
+    weft_opencl_queue *state = weft_opencl_queue_of(queue);
+    pthread_mutex_lock(&state->lock);
+    state->replay_count++;
+    pthread_mutex_unlock(&state->lock);
+}
+
+/* With the lock held. Makes `last` an event after everything on the queue. */
+static cl_int mark_end(weft_queue *queue) {
+    weft_opencl_queue *state = weft_opencl_queue_of(queue);
+    cl_event marker = NULL;
+    const cl_int result = weft_opencl.clEnqueueMarkerWithWaitList(state->handle, 0, NULL, &marker);
+    if (result == CL_SUCCESS)
+        set_last(state, marker);
+    flush(queue, state->handle);
+    return result;
+}
+
+/* If the marker fails, the next wait or query tries again. */
+void weft_opencl_end_replay(weft_queue *queue) {
+    weft_opencl_queue *state = weft_opencl_queue_of(queue);
+    pthread_mutex_lock(&state->lock);
+    state->replay_count--;
+    if (state->is_last_stale)
+        (void)mark_end(queue);
+    pthread_mutex_unlock(&state->lock);
 }
 
 weft_status weft_opencl_query_event(weft_device *device, cl_event event, bool *is_complete) {
@@ -83,17 +177,13 @@ weft_status weft_opencl_query_event(weft_device *device, cl_event event, bool *i
 /* An event after everything on the queue, to be released; NULL if nothing was ever queued. */
 static weft_status hold_end(weft_queue *queue, cl_event *end) {
     weft_opencl_queue *state = weft_opencl_queue_of(queue);
-    if (queue->is_exposed) {
-        const cl_int result = weft_opencl.clEnqueueMarkerWithWaitList(state->handle, 0, NULL, end);
-        weft_opencl.clFlush(state->handle);
-        return weft_opencl_check(queue->device, result, "marking a queue");
-    }
     pthread_mutex_lock(&state->lock);
-    *end = state->last;
+    const cl_int result = queue->is_exposed || state->is_last_stale ? mark_end(queue) : CL_SUCCESS;
+    *end = result == CL_SUCCESS ? state->last : NULL;
     if (*end)
         weft_opencl.clRetainEvent(*end);
     pthread_mutex_unlock(&state->lock);
-    return WEFT_OK;
+    return weft_opencl_check(queue->device, result, "marking a queue");
 }
 
 /* Not clFinish, which on some drivers also waits for what other threads queue meanwhile. */

@@ -46,17 +46,25 @@ typedef struct declarator {
     bool is_array, has_address_space;
 } declarator;
 
+/* Only the first such word is a type. A later one is a name, which may hide a typedef. */
+static bool is_type_or_name(weft_token token) {
+    return weft_token_may_be_declared(token) && !weft_token_is(token, "const") &&
+           !weft_token_is(token, "volatile") && !weft_token_is(token, "typedef");
+}
+
 static declarator read_declarator(const array_types *known, weft_token token) {
     declarator found = {.after_stars = token.start};
-    bool is_nested = false; /* as in `float (*rows)[3]`, which is a pointer */
+    bool has_type = false, is_nested = false; /* the latter as in `float (*rows)[3]`, which is a pointer */
     for (; token.length && !strchr(",;)", *token.start);
          token = weft_token_after(weft_token_skip_brackets(token))) {
         if (*token.start == '*')
             found = (declarator){.after_stars = token.start + 1};
-        else if (weft_token_may_be_declared(token))
+        else if (is_type_or_name(token))
             found.name = token;
         is_nested = is_nested || (*token.start == '(' && *weft_token_after(token).start == '*');
-        found.is_array = found.is_array || *token.start == '[' || names_array_type(known, token);
+        found.is_array =
+            found.is_array || *token.start == '[' || (!has_type && names_array_type(known, token));
+        has_type = has_type || is_type_or_name(token) || weft_token_is(token, "__typeof__");
         found.has_address_space = found.has_address_space || weft_token_is(token, "__global") ||
                                   weft_token_is(token, "__local") || weft_token_is(token, "__constant") ||
                                   weft_token_is(token, "__private");

@@ -8,6 +8,8 @@ void weft_opencl_signal_destroy(weft_signal *signal) {
 }
 
 weft_status weft_opencl_signal_record(weft_queue *queue, weft_signal *signal) {
+    if (signal->is_timed)
+        WEFT_TRY(weft_opencl_check(queue->device, weft_opencl_keep_times(queue), "recording an event"));
     cl_event event = NULL;
     const cl_int result =
         weft_opencl.clEnqueueMarkerWithWaitList(weft_opencl_begin_command(queue), 0, NULL, &event);

@@ -29,13 +29,17 @@ typedef struct weft_opencl_kernel {
 } weft_opencl_kernel;
 
 typedef struct weft_opencl_queue {
-    cl_command_queue handle;
     weft_host_runner runner;
 
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* for the rest */
+    cl_command_queue handle;
+    cl_command_queue untimed_handle; /* what `handle` was before it had to keep times */
+    bool is_handle_final;
     cl_event last;           /* of the latest command; OpenCL cannot ask a queue whether it is idle */
+    bool is_last_stale;      /* commands without events have followed it */
     cl_event checkpoints[2]; /* of earlier ones, to bound the commands that are pending */
     uint64_t command_count;
+    uint32_t replay_count; /* the graphs that are being replayed on it */
 } weft_opencl_queue;
 
 static inline weft_opencl_device *weft_opencl_device_of(const weft_device *device) {
@@ -75,9 +79,17 @@ weft_status weft_opencl_queue_create(weft_queue *queue);
 void weft_opencl_queue_destroy(weft_queue *queue);
 weft_status weft_opencl_queue_wait(weft_queue *queue);
 weft_status weft_opencl_queue_query(weft_queue *queue, bool *is_idle);
+void *weft_opencl_queue_handle(const weft_queue *queue);
+/* From now on the queue's events have times. */
+cl_int weft_opencl_keep_times(const weft_queue *queue);
+void weft_opencl_begin_replay(weft_queue *queue);
+void weft_opencl_end_replay(weft_queue *queue);
 /* Every command is queued between these two. The second takes over `event`, if `result` is a success. */
 cl_command_queue weft_opencl_begin_command(weft_queue *queue);
 weft_status weft_opencl_end_command(weft_queue *queue, cl_int result, cl_event event, const char *action);
+/* Between them, for a command that needs no event of its own: `event` if the queue wants one, and else NULL.
+ */
+cl_event *weft_opencl_event_if_wanted(weft_queue *queue, cl_event *event);
 weft_status weft_opencl_query_event(weft_device *device, cl_event event, bool *is_complete);
 
 /* commands.c */

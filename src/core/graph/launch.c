@@ -71,8 +71,7 @@ static weft_status reserve_for_replay(weft_queue *queue, weft_graph *graph) {
 }
 
 /* The order of recording respects every edge, so one in-order queue can run all branches. */
-static weft_status replay(weft_queue *queue, weft_graph *graph) {
-    WEFT_TRY(reserve_for_replay(queue, graph));
+static weft_status queue_nodes(weft_queue *queue, weft_graph *graph) {
     for (weft_node node = 0; node < graph->native.node_count; node++) {
         const weft_command *command = command_at(graph, node);
         if (command->kind == WEFT_COMMAND_RECORD)
@@ -83,6 +82,17 @@ static weft_status replay(weft_queue *queue, weft_graph *graph) {
             WEFT_TRY(weft_queue_execute(queue, command));
     }
     return WEFT_OK;
+}
+
+static weft_status replay(weft_queue *queue, weft_graph *graph) {
+    const weft_backend *backend = queue->device->backend;
+    WEFT_TRY(reserve_for_replay(queue, graph));
+    if (backend->begin_replay)
+        backend->begin_replay(queue);
+    const weft_status status = queue_nodes(queue, graph);
+    if (backend->end_replay)
+        backend->end_replay(queue);
+    return status;
 }
 
 static void set_signal(weft_graph *graph, weft_node node, weft_signal *signal) {

@@ -2,5 +2,5 @@
 
 WEFT_DEFINE_KERNEL(dot, block, arg, POINTER(int32_t, out)) {
     WEFT_ONCE(block)
-        *arg.out = 7;
+        *arg.out = WEFT_IF_DOUBLE((int32_t)7.5, 7);
 }

@@ -36,3 +36,10 @@ if(has_opencl_kernels)
                               ENVIRONMENT MOCK_OPENCL_DEVICE=${device} COMMAND $<TARGET_FILE:test_opencl_needs> opencl)
     endforeach()
 endif()
+
+# The tracker's clusters have the same bits where there is no double.
+if(WEFT_BUILD_TRACK)
+    weft_add_command_test(track_clusters_without_double LABEL track OPENS_DEVICE DEVICES opencl
+                          ENVIRONMENT MOCK_OPENCL_DEVICE=single WEFT_TEST_REQUIRE= LD_LIBRARY_PATH=$<TARGET_FILE_DIR:mock_opencl>
+                          COMMAND $<TARGET_FILE:test_track_clusters> opencl)
+endif()

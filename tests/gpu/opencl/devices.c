@@ -50,7 +50,7 @@ TEST(trials_find_what_a_driver_does_not_promise) {
         skip_test("there is no OpenCL device on the CPU to run them on");
     assert_int_equal(expect_usable("coarse", true, "WEFT_SYSTEM"), 3);
     assert_int_equal(expect_usable("rough_roots", true, "WEFT_SYSTEM"), 4);
-    assert_int_equal(expect_usable("rough_quotients", false, "correctly rounded division, WEFT_SYSTEM"), 5);
+    assert_int_equal(expect_usable("rough_quotients", false, "correctly rounded division, WEFT_SYSTEM"), 6);
     expect_usable("rusticl_llvmpipe", false,
                   "subnormal floats, double, 64-bit atomics, ordered atomics beyond a block, WEFT_SYSTEM");
 }
@@ -77,13 +77,14 @@ static const char *list_alone(const char *device) {
 }
 
 TEST(auto_never_takes_a_gpu_with_other_bits) {
+    count_devices();
+    if (!can_run)
+        skip_test("there is no OpenCL device on the CPU for the mock to open");
     const char *output = list_alone("rough_quotients");
     assert_contains(output, "opencl:0  rough_quotients");
     assert_contains(output, "its floats can differ from other devices'");
     assert_contains(output, "auto      is threads");
-    count_devices();
-    if (can_run)
-        assert_contains(list_alone("intel_arc"), "auto      is opencl:0");
+    assert_contains(list_alone("intel_arc"), "auto      is opencl:0");
 }
 
 TEST_MAIN_NO_DEVICE(cmocka_unit_test(the_vendors_gpus_come_first_and_say_what_they_lack),

@@ -41,7 +41,7 @@ MOCK(cl_int, clGetDeviceIDs, const mock_device *platform, cl_device_type type, c
     const char *chosen = getenv("MOCK_OPENCL_DEVICE");
     *count = 0;
     for (const mock_device *each = platform; each->name && *count < room; each++)
-        if (!chosen || strcmp(chosen, each->name) == 0)
+        if (!chosen || (strcmp(chosen, each->name) == 0 && mock_can_run()))
             found[(*count)++] = each;
     return type == CL_DEVICE_TYPE_ALL ? CL_SUCCESS : CL_INVALID_VALUE;
 }

@@ -2,7 +2,7 @@
  * A stand-in for libOpenCL.so.1, whose devices report what other vendors' drivers do. It refuses what those
  * would refuse, and hands the rest to a real OpenCL device on the CPU, so that kernels run.
  *
- * $MOCK_OPENCL_DEVICE names the one device to list; without it, all are listed.
+ * $MOCK_OPENCL_DEVICE names the one device to list, if it can run; without it, all are listed.
  */
 #ifndef WEFT_TESTS_GPU_OPENCL_MOCK_H
 #define WEFT_TESTS_GPU_OPENCL_MOCK_H

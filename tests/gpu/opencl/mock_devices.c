@@ -57,5 +57,8 @@ const mock_device mock_devices[] = {
     {"coarse", MADE_UP, .version = "OpenCL 3.0 ", .virtual_memory = COARSE, .floats = ROUNDED_FLOATS},
     {"rough_roots", MADE_UP, .version = "OpenCL 3.0 ", .virtual_memory = FINE, .floats = IEEE_FLOATS,
      .has_rough_roots = true},
+    {"single", .version = "OpenCL 3.0 ", .type = CL_DEVICE_TYPE_CPU, .extensions = WIDE_ATOMICS,
+     .virtual_memory = FINE, .atomics = ALL_ATOMICS, .floats = ROUNDED_FLOATS, .work_items = 1024,
+     .argument_bytes = 4096},
     {0},
 };

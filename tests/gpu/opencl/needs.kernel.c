@@ -25,7 +25,7 @@ WEFT_DEFINE_KERNEL(plain, block, arg, POINTER(sample, samples), POINTER(float, s
     const float sum = WEFT_BLOCK_SUM(block, i, 2, arg.samples[i].value / (float)4.0);
     WEFT_ONCE(block) {
         arg.samples[1].weight = arg.samples[0].weight;
-        const pair both = {{sum / 2, sum / 2}};
+        const pair both = {{WEFT_IF_DOUBLE((float)(sum * 0.5), sum * 0.5F), sum / 2}};
         *arg.sum = add_pair(&both);
     }
     WEFT_LANES(block, lane, 100) {

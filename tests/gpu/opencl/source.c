@@ -87,10 +87,11 @@ TEST(every_kind_of_loop_can_be_kept_scalar) {
 TEST(parameters_that_are_arrays_become_generic) {
     char *text = weft_opencl_make_arrays_generic(
         "typedef float row[3]; typedef row line; typedef struct { row r; } box; int n = sizeof(t[0]);\n"
-        "void f(const float a[3], line b, row *c, box d, __global int e[2], __global int *g[2], int (*h)[2]) "
+        "void f(const float a[3], line b, row *c, box row, __global int e[2], __global int *g[2], int "
+        "(*h)[2]) "
         "{ k(a[0]); }");
     assert_contains(text,
-                    "sizeof(t[0]);\nvoid f(" GENERIC "const float a[3], " GENERIC "line b, row *c, box d, "
+                    "sizeof(t[0]);\nvoid f(" GENERIC "const float a[3], " GENERIC "line b, row *c, box row, "
                     "__global int e[2], __global int *" GENERIC "g[2], int (*h)[2]) { k(a[0]); }");
     weft_heap_free(text);
 }
