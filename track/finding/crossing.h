@@ -80,7 +80,7 @@ WEFT_FUNCTION layer_crossing crossing_of(const track_state *state, const track_l
     return crossing;
 }
 
-enum { MAX_LISTED_HITS = 6, NO_HIT = -1 };
+enum { MAX_LISTED_HITS = 4, NO_HIT = -1 };
 
 /** A few rows of the measurements. Every index into it is a constant, so that it stays in registers. */
 typedef struct hit_list {

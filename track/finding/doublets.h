@@ -13,6 +13,7 @@ typedef struct partner_search {
     float min_slope, max_slope; /* of the line between the two, in dz/dr */
     float path_per_radius;      /* the most by which the transverse path can exceed the gap in radius */
     float low, high, half_phi;
+    float phi_per_radius; /* the most by which phi can differ for each mm between the two */
     float phi, radius, z; /* of the outer hit */
     grid_window window;   /* it has no rows if there can be no partner */
 } partner_search;
@@ -53,19 +54,22 @@ WEFT_FUNCTION partner_search search_for_partners(const pass_cuts *pass, slope_ra
     limit_slopes(&search, pass, served, outer.z - pass->beam_z, outer.radius, cluster);
     limit_stretch(&search, inner, outer);
 
-    const float inner_radius =
-        inner->is_disc ? larger(search.low, inner->low) : inner->position - inner->half_depth;
+    const float disc_radius = larger(search.low, inner->low),
+                cylinder_radius = inner->position - inner->half_depth;
+    const float inner_radius = inner->is_disc ? disc_radius : cylinder_radius;
     const float inner_sine = outer_sine * inner_radius / outer.radius;
     const float from_bending =
         outer_sine * arcsine_ratio(squared(outer_sine)) - inner_sine * arcsine_ratio(squared(inner_sine));
     const float from_d0 = 0.5F * pass->max_d0 * (1 / inner_radius - 1 / outer.radius);
     search.half_phi = smaller(from_bending + from_d0, GRID_OVERHANG);
+    search.phi_per_radius =
+        0.5F * (pass->max_curvature * search.path_per_radius + pass->max_d0 / (inner_radius * outer.radius));
     search.phi = outer.phi;
     search.radius = outer.radius;
     search.z = outer.z;
     search.window = window_in(grid, outer.phi, search.half_phi, search.low, search.high);
     /* A line that is nearly flat could cross a disc anywhere. */
-    const float same_signs = inner->is_disc ? search.min_slope * search.max_slope : 1;
+    const float product = search.min_slope * search.max_slope, same_signs = inner->is_disc ? product : 1;
     const bool is_open = (search.min_slope < search.max_slope) & (search.high > inner->low) &
                          (search.low < inner->high) & (search.half_phi > 0) & (same_signs > 0) &
                          !is_copy(outer);
@@ -73,13 +77,17 @@ WEFT_FUNCTION partner_search search_for_partners(const pass_cuts *pass, slope_ra
     return search;
 }
 
-/** The cuts that need no division. */
+/** The cuts that need no division, as the least of their margins, which takes half the instructions of
+ * comparing each. */
 WEFT_FUNCTION bool may_be_partner(const partner_search *search, grid_entry inner, slope_range cluster) {
     const float dr = search->radius - inner.radius, dz = search->z - inner.z;
-    return (weft_abs(search->phi - inner.phi) < search->half_phi) & (dr > MIN_DOUBLET_GAP) &
-           (dz > search->min_slope * dr) & (dz < search->max_slope * dr) &
-           (weft_abs(dz) >= cluster.least * dr) &
-           (weft_abs(dz) <= cluster.most * search->path_per_radius * dr);
+    const float in_phi =
+        smaller(search->half_phi, search->phi_per_radius * dr) - weft_abs(search->phi - inner.phi);
+    const float in_slope =
+        smaller(weft_fma(-search->min_slope, dr, dz), weft_fma(search->max_slope, dr, -dz));
+    const float in_length = smaller(weft_fma(-cluster.least, dr, weft_abs(dz)),
+                                    weft_fma(cluster.most * search->path_per_radius, dr, -weft_abs(dz)));
+    return smaller(smaller(in_phi, dr - MIN_DOUBLET_GAP), smaller(in_slope, in_length)) >= 0;
 }
 
 /** The helix through two hits and the beam. Paths are transverse, and count from the beam. */

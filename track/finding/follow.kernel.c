@@ -172,6 +172,7 @@ WEFT_KERNEL_WITH(follow_candidates, block, arg, FOLLOW_LANES, weft_no_shared, un
         WEFT_ROW_STATE(hit_list, hits);
         WEFT_ROW_STATE(layer_crossing, crossing);
         WEFT_ROW_STATE(int32_t, has_own_hits);
+        WEFT_ROW_STATE(int32_t, listed);
         WEFT_ROW_STATE(int32_t, route);
         WEFT_ROW_STATE(int32_t, outcome);
         WEFT_ROW_STEPS(block, i, end, OUTER_END, ENDS) {
@@ -238,14 +239,17 @@ WEFT_KERNEL_WITH(follow_candidates, block, arg, FOLLOW_LANES, weft_no_shared, un
                                    step, crossing);
                     WEFT_EACH_ROW(block, i, hits, crossing, start)
                         find_near_hits(&hits, &event, &crossing, start.run, &cuts);
+                    WEFT_ROW_STATE(new_hits, taken);
                     WEFT_ROW_STEPS(block, i, near, 0, hits.count, hits) {
                         WEFT_ROW_FETCH(block, i, track_measurement, hit, *hit_at(&event, hits.hit[0]), hits);
-                        WEFT_EACH_ROW(block, i, state, visit, hits, hit, crossing, start)
-                            try_free_hit(&state, &visit, &hit, pop_hit(&hits), start.log_chance,
+                        WEFT_EACH_ROW(block, i, state, visit, taken, hits, hit, crossing, start)
+                            try_free_hit(&state, &visit, &taken, &hit, pop_hit(&hits), start.log_chance,
                                          crossing.expects_hit, &cuts);
                     }
-                    WEFT_EACH_ROW(block, i, row, progress, visit)
-                        list_new_hits(CANDIDATE, &progress, &visit);
+                    WEFT_EACH_ROW(block, i, progress, listed)
+                        listed = progress.hit_count;
+                    WEFT_EACH_ROW(block, i, row, listed, step, taken)
+                        list_new_hits(CANDIDATE, listed, step.layer, &taken);
                     WEFT_EACH_ROW(block, i, state, visit, crossing) {
                         visit.is_hole = (visit.count == 0) & crossing.expects_hit;
                         if ((visit.count > 0) | visit.is_hole)

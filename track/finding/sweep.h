@@ -141,19 +141,16 @@ WEFT_FUNCTION void list_own_hits(hit_list *own, WEFT_GLOBAL const track_candidat
 }
 
 /** Adds the layer's new hits to the candidate's list, past those that it is sure to keep. */
-WEFT_FUNCTION void list_new_hits(WEFT_GLOBAL track_candidate *candidate, const sweep *sweep,
-                                 const layer_visit *visit) {
-    const int32_t first = sweep->hit_count;
-    if (first + visit->new_count > TRACK_MAX_HITS)
-        return;
+WEFT_FUNCTION void list_new_hits(WEFT_GLOBAL track_candidate *candidate, int32_t first, int32_t layer,
+                                 const new_hits *taken) {
     WEFT_UNROLL
     for (int32_t i = 0; i < MAX_HITS_PER_LAYER; i++) {
         /* Writing an entry too many costs a CPU less than a branch that it cannot predict. */
-        if ((i >= 2 && i >= visit->new_count) || first + i >= TRACK_MAX_HITS)
+        if ((i >= 2 && i >= taken->count) || first + i >= TRACK_MAX_HITS)
             break;
-        candidate->hit[first + i] = visit->new_hit[i];
-        candidate->gain[first + i] = visit->new_gain[i];
-        candidate->layer[first + i] = (uint8_t)sweep->layer;
+        candidate->hit[first + i] = taken->hit[i];
+        candidate->gain[first + i] = taken->gain[i];
+        candidate->layer[first + i] = (uint8_t)layer;
     }
 }
 

@@ -7,14 +7,18 @@
 
 enum { MAX_HITS_PER_LAYER = 4 };
 
-/** The hits that a track has on the layer. In each array the latest comes first. */
+/** The free hits that a track has taken on a layer, the latest first. */
+typedef struct new_hits {
+    int32_t count, hit[MAX_HITS_PER_LAYER];
+    float gain[MAX_HITS_PER_LAYER];
+} new_hits;
+
+/** All the hits that it has there. */
 typedef struct layer_visit {
     track_material material;
     int32_t count, new_count;
     int32_t is_hole;
     uint32_t module[MAX_HITS_PER_LAYER];
-    int32_t new_hit[MAX_HITS_PER_LAYER];
-    float new_gain[MAX_HITS_PER_LAYER];
     float gain; /* of all new hits */
 } layer_visit;
 
@@ -50,8 +54,9 @@ WEFT_FUNCTION bool has_room_for(const layer_visit *visit, uint32_t module) {
 }
 
 /** Takes a free hit if that raises the log-odds. `log_chance` is the log of the density of free hits. */
-WEFT_FUNCTION void try_free_hit(track_state *state, layer_visit *visit, const track_measurement *hit,
-                                int32_t row, float log_chance, bool expects_hit, const follow_cuts *cuts) {
+WEFT_FUNCTION void try_free_hit(track_state *state, layer_visit *visit, new_hits *taken,
+                                const track_measurement *hit, int32_t row, float log_chance, bool expects_hit,
+                                const follow_cuts *cuts) {
     const track_residual residual = track_residual_of(state, hit, visit->material.phi_variance);
     const float gain = log_peak_density(residual.determinant) -
                        student_cost(residual.chi2, cuts->tail_freedom) - log_chance +
@@ -65,12 +70,13 @@ WEFT_FUNCTION void try_free_hit(track_state *state, layer_visit *visit, const tr
     note_module(visit, hit->module);
     WEFT_UNROLL
     for (int32_t i = MAX_HITS_PER_LAYER - 1; i > 0; i--) {
-        visit->new_hit[i] = visit->new_hit[i - 1];
-        visit->new_gain[i] = visit->new_gain[i - 1];
+        taken->hit[i] = taken->hit[i - 1];
+        taken->gain[i] = taken->gain[i - 1];
     }
-    visit->new_hit[0] = row;
-    visit->new_gain[0] = is_first ? gain : OVERLAP_WEIGHT * gain;
-    visit->gain += visit->new_gain[0];
+    taken->hit[0] = row;
+    taken->gain[0] = is_first ? gain : OVERLAP_WEIGHT * gain;
+    visit->gain += taken->gain[0];
+    taken->count++;
     visit->new_count++;
 }
 
