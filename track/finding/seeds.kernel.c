@@ -273,10 +273,8 @@ WEFT_KERNEL_WITH(find_seeds, block, arg, SEED_LANES, seeding_lists, lists) {
         WEFT_EACH_LANE(block, lane, outer_hit, partners) {
             partners = search_for_partners(&pass, served, &inner_layer, &inner_grid, outer_hit.entry,
                                            outer_hit.cluster);
-        }
-
-        WEFT_EACH_LANE(block, lane, partners)
             partners.window.rows &= -(int32_t)(first_outer + lane / LANES_PER_WINDOW < outers.end);
+        }
 
         /* If the list is too short, the inner layer is taken in halves, in quarters, and so on. */
         const int32_t inner_end = inner_grid.first_entry + inner_grid.entry_count;
