@@ -2,10 +2,12 @@
 
 set(WEFT_TEST_DEVICES serial threads check cuda opencl)
 
+# Tests keep no compiled kernels, unless ctest is run with WEFT_CACHE_DIR: appending nothing makes an unset one empty.
 function(_weft_register_test name label environment)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS "${label}" SKIP_RETURN_CODE 77 TIMEOUT 300
-                         ENVIRONMENT "WEFT_CACHE_DIR=;WEFT_TRACKML_DIR=${WEFT_TRACKML_DIR};${environment}")
+                         ENVIRONMENT "WEFT_TRACKML_DIR=${WEFT_TRACKML_DIR};${environment}"
+                         ENVIRONMENT_MODIFICATION WEFT_CACHE_DIR=string_append:)
 endfunction()
 
 # weft_add_command_test(NAME LABEL label... COMMAND word... [DEVICES device... | NO_DEVICE] [ENVIRONMENT name=value...])
