@@ -70,8 +70,10 @@ TEST(draws_follow_their_distributions_and_are_independent) {
     const double expected = (double)COUNT / (BINS * BINS);
     for (int kind = 0; kind < KINDS; kind++) {
         double chi_square = 0;
-        for (int cell = 0; cell < BINS * BINS; cell++)
-            chi_square += pow(counts[kind][cell / BINS][cell % BINS] - expected, 2) / expected;
+        for (int row = 0; row < BINS; row++) {
+            for (int column = 0; column < BINS; column++)
+                chi_square += pow(counts[kind][row][column] - expected, 2) / expected;
+        }
         assert_in_range(chi_square, 175, 335);
     }
     assert_ok(weft_free(test_queue, results));

@@ -28,15 +28,13 @@ WEFT_FUNCTION uint32_t digit_of(digit_picker picker, bool is_real, word key) {
 /* Each of the 256 places that a strip writes to is too far from the others for a CPU's own prefetching. */
 #if LANES_ARE_A_LOOP
 #define PREPARE_TO_WRITE(pointer, ahead) __builtin_prefetch((const void *)((uintptr_t)(pointer) + (ahead)), 1)
-#define UNROLLED _Pragma("GCC unroll 4")
 #else
 #define PREPARE_TO_WRITE(pointer, ahead) (void)(ahead)
-#define UNROLLED
 #endif
 
 WEFT_FUNCTION void count_strip(const WEFT_GLOBAL word *keys, stretch strip, digit_picker picker, bool is_real,
                                uint64_t *counts) {
-    UNROLLED
+    WEFT_UNROLL_BY(4)
     for (uint64_t i = strip.first; i < strip.end; i++)
         counts[digit_of(picker, is_real, keys[i])]++;
 }
@@ -87,7 +85,7 @@ WEFT_FUNCTION void scatter_strip(scatter_arguments arg, stretch strip, digit_pic
     /* In a short strip, the next cache line is often another thread's. */
     const uint64_t ahead = strip.end - strip.first >= WEFT_LONG_STRIP ? 64 : 0;
     if (!arg.target_values) {
-        UNROLLED
+        WEFT_UNROLL_BY(4)
         for (uint64_t i = strip.first; i < strip.end; i++) {
             const word key = source[i];
             const uint64_t place = next[digit_of(picker, is_real, key)]++;
