@@ -24,7 +24,7 @@ WEFT_FUNCTION bool is_chosen(choose_seeds_arguments arg, int32_t row) {
     const hit_triplet seed = weft_at(arg.seeds, seed, row);
     const uint64_t bid = bid_of(arg.auction, seed.log_odds, seed.hash);
     bool holds = arg.auction > 0 ||
-                 (!weft_at(arg.seeds, was_chosen, row) &
+                 (!weft_at(arg.seeds, was_chosen, row) &&
                   (seed.log_odds >= weft_at(arg.passes, cuts, weft_at(arg.seeds, pass, row)).min_retry_odds));
     for (int32_t i = 0; i < SEED_HITS; i++)
         holds &= arg.auction > 0 ? weft_at(arg.claims, bid, seed.hit[i]) == bid

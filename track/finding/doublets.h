@@ -69,8 +69,7 @@ WEFT_FUNCTION partner_search search_for_partners(const pass_cuts *pass, slope_ra
     search.z = outer.z;
     search.window = window_in(grid, outer.phi, search.half_phi, search.low, search.high);
     /* A line that is nearly flat could cross a disc anywhere, so there the slopes must have one sign. */
-    const float one_sign =
-        weft_fma((float)inner->is_disc, smaller(search.min_slope * search.max_slope, 1) - 1, 1.0F);
+    const float one_sign = weft_fma((float)inner->is_disc, search.min_slope * search.max_slope - 1, 1.0F);
     const bool is_open = (search.min_slope < search.max_slope) & (search.high > inner->low) &
                          (search.low < inner->high) & (search.half_phi > 0) & (one_sign > 0) &
                          !is_copy(outer);

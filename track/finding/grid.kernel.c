@@ -5,7 +5,8 @@
 
 WEFT_FUNCTION bool is_free(sort_free_hits_arguments arg, int32_t index) {
     const grid_entry entry = weft_at(arg.entries, entry, index);
-    return !is_copy(entry) & !weft_at(arg.claims, is_taken, entry.hit);
+    const bool is_own = !is_copy(entry), is_untaken = !weft_at(arg.claims, is_taken, entry.hit);
+    return is_own & is_untaken;
 }
 
 WEFT_FUNCTION bool needs_copy(grid_entry entry) {

@@ -12,6 +12,14 @@
 /* Of the distance between the halves at the kink and the difference of their momenta, together. */
 #define MAX_JOIN_CHI2 16.0F
 
+/* The filters' errors are too small for a track that has just scattered hard, so these are added: in mm, and
+ * as a part of the momentum. */
+#define ADDED_POSITION_ERROR 0.3F
+#define ADDED_MOMENTUM_ERROR 0.05F
+
+/* The width of the cone in which a track looks for its other half, where it begins, in mm. */
+#define CONE_TIP 15.0F
+
 /* Both lists have room for all candidates. */
 WEFT_KERNEL_WITH(list_loose_ends, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
     WEFT_FOR(block, place, weft_scalar(arg.status, has_stopped) ? 0 : weft_rows(arg.unfinished)) {
@@ -43,8 +51,9 @@ WEFT_FUNCTION bool is_behind(const track_trajectory *at, float max_kink, float x
     const float off_across = across - 0.5F * track_curvature(at) * squared(ahead),
                 off_z = dz - at->slope * ahead;
     const float distance2 = dx * dx + dy * dy + dz * dz, reach = ahead < 0 ? MAX_JOIN_GAP : MAX_JOIN_OVERLAP;
-    return (distance2 < squared(reach)) & (squared(off_across) + squared(off_z) * (1 / secant2) <
-                                           squared(15.0F) + squared(1.5F * max_kink) * distance2);
+    const float off2 = squared(off_across) + squared(off_z) * (1 / secant2);
+    const float reach2 = squared(reach), cone2 = squared(CONE_TIP) + squared(1.5F * max_kink) * distance2;
+    return (distance2 < reach2) & (off2 < cone2);
 }
 
 /* The chi2 of `second` being the continuation of `first` after a kink, or infinity if the kink is too sharp.
@@ -72,14 +81,14 @@ WEFT_FUNCTION float kink_chi2(const track_state *first, track_state second,
      * too small for a track that has just scattered hard, so a little is added to each. */
     const float closest = -(across * phi_kink + z * slope_kink / secant2) / larger(kink2 * secant2, 1e-12F);
     const float to_kink = smaller(larger(closest, smaller(-path, 0)), larger(-path, 0));
-    const float floor2 = squared(0.3F);
+    const float floor2 = squared(ADDED_POSITION_ERROR);
     const float variance_across = TRACK_VAR(first, TRACK_ACROSS) + TRACK_VAR(&second, TRACK_ACROSS) +
                                   squared(to_kink) * TRACK_VAR(first, TRACK_PHI) + floor2;
     const float variance_z = TRACK_VAR(first, TRACK_Z) + TRACK_VAR(&second, TRACK_Z) +
                              squared(to_kink) * TRACK_VAR(first, TRACK_SLOPE) + floor2 * secant2;
     const float q_after = after->q_over_pt * weft_sqrt(secant2 / track_secant2(after));
-    const float variance_q =
-        TRACK_VAR(first, TRACK_Q_OVER_PT) + TRACK_VAR(&second, TRACK_Q_OVER_PT) + squared(0.05F * q_after);
+    const float variance_q = TRACK_VAR(first, TRACK_Q_OVER_PT) + TRACK_VAR(&second, TRACK_Q_OVER_PT) +
+                             squared(ADDED_MOMENTUM_ERROR * q_after);
     return squared(across + phi_kink * to_kink) / variance_across +
            squared(z + slope_kink * to_kink) / variance_z + squared(q_after - before->q_over_pt) / variance_q;
 }

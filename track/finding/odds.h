@@ -52,7 +52,8 @@ WEFT_FUNCTION float student_cost(float chi2, float freedom) {
 }
 
 WEFT_FUNCTION bool length_fits(float min_slope, float max_slope, float slope) {
-    return (weft_abs(slope) >= min_slope) & (weft_abs(slope) <= max_slope);
+    const float size = weft_abs(slope);
+    return (size >= min_slope) & (size <= max_slope);
 }
 
 WEFT_FUNCTION float length_odds(float min_slope, float max_slope, float slope) {

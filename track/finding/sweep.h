@@ -39,8 +39,9 @@ WEFT_FUNCTION void loosen(track_state *state, float sigma_across, float phi_vari
 
 /** Whether all is finite, and the momentum is one that can be followed. */
 WEFT_FUNCTION bool is_sound(const track_trajectory *at) {
-    return (weft_abs(at->q_over_pt) < MAX_Q_OVER_PT) &
-           (weft_abs(at->x + at->y + at->z + at->cos_phi + at->slope) < TRACK_NEVER);
+    const float softness = weft_abs(at->q_over_pt),
+                rest = weft_abs(at->x + at->y + at->z + at->cos_phi + at->slope);
+    return (softness < MAX_Q_OVER_PT) & (rest < TRACK_NEVER);
 }
 
 /** Field by field, because an assignment of the whole would first gather a row's state in memory. */

@@ -63,7 +63,7 @@ WEFT_FUNCTION void try_free_hit(track_state *state, layer_visit *visit, new_hits
                        length_odds(hit->min_slope, hit->max_slope, state->at.slope);
     /* A poor hit is still better than a hole. */
     const bool is_first = visit->count == 0;
-    const float least_gain = is_first & expects_hit ? -cuts->hole_cost : 0;
+    const float least_gain = (is_first & expects_hit) ? -cuts->hole_cost : 0;
     if (!((residual.chi2 <= cuts->max_chi2) & (gain > least_gain) & has_room_for(visit, hit->module)))
         return;
     track_update(state, &residual);

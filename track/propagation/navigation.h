@@ -28,7 +28,7 @@ WEFT_FUNCTION float track_path_to_radius(const track_trajectory *at, float radiu
     const float tangent = gap / (outwards + weft_sqrt(weft_abs(discriminant)));
     const float tan2 = squared(0.5F * curvature * tangent);
     const float path = tangent * arctangent_ratio(tan2);
-    return (discriminant > 0) & (tan2 < 1) ? path : TRACK_NEVER;
+    return ((discriminant > 0) & (tan2 < 1)) ? path : TRACK_NEVER;
 }
 
 WEFT_FUNCTION float track_radius_after(const track_trajectory *at, float path) {
