@@ -75,6 +75,7 @@ TEST(noisy_modules_are_named_and_can_be_masked) {
         run_track(0, "run", "e", "--device", "serial"),
         "warning: e: 1 module looks noisy, with up to 2000 cells, which can take minutes and give fakes. "
         "Pass over it with --masked-modules 8:2:9\n");
+    assert_int_equal(count_occurrences(run_track(0, "run", "e", "--device", "serial"), "far from"), 0);
     const char *output = run_track(0, "run", "e", "--device", "serial", "--masked-modules", "8:2:9");
     assert_true(count_occurrences(output, "noisy") == 0 && number_after(output, "\nspacepoints") == 1);
 }

@@ -70,8 +70,11 @@ static weft_status inspect_positions(const track_context *context) {
     return WEFT_OK;
 }
 
-/* Some cells of long clusters are far from their hits, so only a large share of such cells is a sign. */
-static void inspect_cell_positions(const track_context *context) {
+/*
+ * Some cells of a long cluster are far from its hit, so only a large share of such hits is a sign. One cell
+ * stands for each hit, or a noisy module would outweigh the rest.
+ */
+static void inspect_cell_positions(const track_context *context, bool *is_sampled) {
     enum { STRIDE = 7, LEAST_SAMPLE = 10 };
     const double u_margin = 2, v_margin = 8; /* in mm */
     const weft_track_cells_const_view cells = weft_track_cells_const_view_of(context->event->cells);
@@ -80,8 +83,9 @@ static void inspect_cell_positions(const track_context *context) {
     uint64_t sampled = 0, far = 0;
     for (uint64_t cell = 0; cell < weft_rows(cells); cell += STRIDE) {
         const track_module *module = selected_module(context->detector, weft_at(cells, module, cell));
-        if (!module || cell_hits[cell] >= weft_rows(hits))
+        if (!module || cell_hits[cell] >= weft_rows(hits) || is_sampled[cell_hits[cell]])
             continue;
+        is_sampled[cell_hits[cell]] = true;
         const local_point hit = local_point_of(module, hits, cell_hits[cell]);
         const uint32_t channel = weft_at(cells, channel, cell);
         const double u = ((channel & 0xFFFF) + 0.5) * module->pitch_u - module->half_u,
@@ -193,7 +197,12 @@ weft_status track_inspect_event(const track_context *context) {
     const bool is_heard = context->warner.function;
     if (event->hits && (is_heard || context->settings->to == TRACK_TO_TRACKS))
         WEFT_TRY(inspect_positions(context));
-    if (is_heard && event->cells && event->hits && event->cell_hits)
-        inspect_cell_positions(context);
+    if (is_heard && event->cells && event->hits && event->cell_hits) {
+        bool *is_sampled = track_allocate(track_table_rows(event->hits), sizeof *is_sampled);
+        if (!is_sampled)
+            return WEFT_ERROR_MEMORY;
+        inspect_cell_positions(context, is_sampled);
+        free(is_sampled);
+    }
     return is_heard ? inspect_occupancy(context) : WEFT_OK;
 }
