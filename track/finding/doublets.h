@@ -71,7 +71,7 @@ WEFT_FUNCTION partner_search search_for_partners(const pass_cuts *pass, slope_ra
     /* A line that is nearly flat could cross a disc anywhere, so there the slopes must have one sign. */
     const float one_sign = weft_fma((float)inner->is_disc, search.min_slope * search.max_slope - 1, 1.0F);
     const bool is_open = (search.min_slope < search.max_slope) & (search.high > inner->low) &
-                         (search.low < inner->high) & (search.half_phi > 0) & (one_sign > 0) &
+                         (search.low < inner->high) & (from_bending + from_d0 > 0) & (one_sign > 0) &
                          !is_copy(outer);
     search.window.rows &= -(int32_t)is_open;
     return search;

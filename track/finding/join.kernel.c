@@ -77,8 +77,7 @@ WEFT_FUNCTION float kink_chi2(const track_state *first, track_state second,
         after->cos_phi * before->cos_phi + after->sin_phi * before->sin_phi < 0)
         return WEFT_INFINITY;
 
-    /* The kink is where the two lines come closest, between the ends of the halves. The filters' errors are
-     * too small for a track that has just scattered hard, so a little is added to each. */
+    /* The kink is where the two lines come closest, between the ends of the halves. */
     const float closest = -(across * phi_kink + z * slope_kink / secant2) / larger(kink2 * secant2, 1e-12F);
     const float to_kink = smaller(larger(closest, smaller(-path, 0)), larger(-path, 0));
     const float floor2 = squared(ADDED_POSITION_ERROR);
