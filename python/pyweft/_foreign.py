@@ -23,7 +23,14 @@ class Lists(NamedTuple):
 
 
 def library_of(data: Any) -> str:
-    return type(data).__module__.partition(".")[0]
+    """Another library's subclass of an Arrow array is still Arrow's."""
+    libraries = [kind.__module__.partition(".")[0] for kind in type(data).__mro__]
+    return "pyarrow" if "pyarrow" in libraries else libraries[0]
+
+
+def without_extension(column: Any) -> Any:
+    """Awkward, for one, wraps each level of its Arrow data in an extension type."""
+    return getattr(column, "storage", column)
 
 
 def awkward_buffers(node: Any, name: str) -> Any:
@@ -59,6 +66,7 @@ def arrow_buffers(column: Any, name: str) -> Any:
         if column.num_chunks > 1:
             raise ValueError(f"{name!r} has {column.num_chunks} chunks: view each batch, or use combine_chunks()")
         column = column.chunk(0) if column.num_chunks else pyarrow.array([], column.type)
+    column = without_extension(column)
     if column.null_count:
         raise ValueError(f"{name!r} has {column.null_count} nulls, which a table cannot hold")
     if kinds.is_integer(column.type) or kinds.is_floating(column.type):
@@ -102,8 +110,9 @@ def arrow_fields(column: Any) -> dict[str, Any]:
         if column.num_chunks != 1:
             raise ValueError(f"the data have {column.num_chunks} chunks: view each one, or use combine_chunks()")
         column = column.chunk(0)
+    column = without_extension(column)
     is_list = pyarrow.types.is_list(column.type) or pyarrow.types.is_large_list(column.type)
-    records = column.values if is_list else column
+    records = without_extension(column.values) if is_list else column
     if not pyarrow.types.is_struct(records.type):
         raise TypeError(f"a table needs named fields, and the Arrow type {column.type} has none")
     if column.null_count or records.null_count:
@@ -137,6 +146,9 @@ def columns_of(data: Any) -> tuple[Any, list[str]]:
 def describe_column(field: Field, column: Any) -> tuple[int, _core.OverlayField]:
     """The number of rows, and the field as the extension takes it."""
     buffers = buffers_of(column, field.name)
+    if field.role == "jagged" and isinstance(buffers, np.ndarray) and buffers.ndim > 1 and buffers.flags.c_contiguous:
+        rows, length, *element = buffers.shape  # lists that all have one length
+        buffers = Lists(buffers.reshape(rows * length, *element), length * np.arange(rows + 1))
     if isinstance(buffers, Lists) != (field.role == "jagged"):
         wanted = "lists" if field.role == "jagged" else "one element for each row, not lists"
         raise TypeError(f"{field.name!r} needs {wanted}")

@@ -140,6 +140,15 @@ def test_awkward_data_from_parquet_are_taken_as_they_are(module, need, tmp_path)
     assert totals_of(module, module.showers.view(events)) == {10: 3, 12: 4, 13: 56}
 
 
+def test_extension_types_and_lists_of_one_length_are_taken(module, need):
+    awkward = need("awkward")
+    need("pyarrow")
+    for convert in (awkward.to_arrow, awkward.to_arrow_table):
+        assert totals_of(module, module.showers.view(convert(awkward_showers(awkward)))) == {10: 3, 12: 4, 13: 56}
+    regular = awkward.Array({"id": np.int32([1, 2]), "energy": np.float32([[1, 2], [4, 8]])})
+    assert totals_of(module, module.showers.view(regular)) == {1: 3, 2: 12}
+
+
 def arrow_showers(arrow):
     return arrow.table(
         {"id": np.int32([10, 11, 12, 13]), "energy": arrow.array(ENERGIES, arrow.list_(arrow.float32()))}

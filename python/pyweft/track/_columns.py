@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._array import asarray
-from .._foreign import columns_of, library_of
+from .._foreign import columns_of, library_of, without_extension
 from .._schema import Schema
 from .._table import Table
 
@@ -39,10 +39,11 @@ def find_name(name: str, names: list[str]) -> str | None:
 
 def to_host(column: Any, label: str) -> NDArray[Any]:
     if library_of(column) == "pyarrow":
+        column = without_extension(column.combine_chunks() if hasattr(column, "chunks") else column)
         if hasattr(column.type, "value_field"):  # lists, one for each event
             if len(column) != 1:
                 raise ValueError(f"{label} has the lists of {len(column)} events: give one, as table.slice(row, 1)")
-            column = column[0].values if column[0].is_valid else column
+            column = column if column.null_count else without_extension(column.flatten())
         if column.null_count:
             raise ValueError(f"{label} has {column.null_count} nulls")
     elif isinstance(column, np.ndarray) and np.any(getattr(column, "mask", False)):
