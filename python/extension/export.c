@@ -26,6 +26,7 @@ static bool check_buffer(array_object *self, int flags) {
         return refuse(PyExc_BufferError, "the array is not of plain numbers: use its numpy()");
     if (memory->is_read_only && (flags & PyBUF_WRITABLE))
         return refuse(PyExc_BufferError, "the array is read-only");
+    /* NOLINTNEXTLINE(misc-redundant-expression): each of the three has the bits of PyBUF_STRIDES too */
     const int order = flags & (PyBUF_C_CONTIGUOUS | PyBUF_F_CONTIGUOUS | PyBUF_ANY_CONTIGUOUS);
     if ((order != PyBUF_STRIDES && !memory_is_contiguous(memory)) ||
         (order == PyBUF_F_CONTIGUOUS && memory->rank > 1))

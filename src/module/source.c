@@ -83,8 +83,10 @@ static weft_status find_headers(weft_source *source) {
     char folder[PATH_MAX];
     const char *slash = strrchr(own_path, '/');
     (void)snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - own_path) : 0, own_path);
-    if (try_headers(source, folder, WEFT_HEADERS_FROM_LIBRARY) || try_headers(source, folder, "../include"))
-        return WEFT_OK;
+    static const char *const places[] = {WEFT_HEADERS_FROM_LIBRARY, "../include"};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        if (try_headers(source, folder, places[i]))
+            return WEFT_OK;
     return weft_fail(
         WEFT_ERROR_UNAVAILABLE,
         "cannot find weft/kernel.h from '%s': install Weft's headers, or add their folder to the "
