@@ -7,7 +7,7 @@
 /*
  * An event that passes one of these is refused, since the work grows with the cube of its density. A TrackML
  * event, with 200 collisions, tries two million combinations of hits, makes 30,000 seeds in a round, grows
- * 15,000 candidates, and has no more than a dozen hits in a cell of a grid.
+ * 13,000 candidates, and has about one hit in a cell of a grid.
  */
 enum { MAX_COMBINATIONS = 1 << 30, MAX_SEEDS = 1 << 23, MAX_CANDIDATES = 1 << 21, MAX_HITS_IN_CELL = 2048 };
 
