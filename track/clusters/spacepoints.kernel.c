@@ -56,7 +56,7 @@ WEFT_FUNCTION bool has_bad_cell(weft_block block, points_from_cells_arguments ar
     const bool is_any_bad =
         WEFT_BLOCK_ANY(block, k, end - from,
                        is_bad_cell(arg.cells, module_count, from + k) | is_out_of_order(arg.cells, from + k));
-    return is_any_bad | is_bad_cell(arg.cells, module_count, first);
+    return is_any_bad || is_bad_cell(arg.cells, module_count, first);
 }
 
 WEFT_FUNCTION float position_of(wide mean_channel, float pitch, float origin) {

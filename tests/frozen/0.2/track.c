@@ -7,6 +7,20 @@
 
 enum { LAYERS = 3 };
 
+/* A program may keep the tracker's columns in tables of its own, in any layout. */
+#define OWN_PARAMETERS(SCALAR, COLUMN, JAGGED) WEFT_TRACK_SEED_PARAMETERS(COLUMN)
+WEFT_TABLE(own_parameters, OWN_PARAMETERS, WEFT_AOS);
+WEFT_TABLE(own_modules, WEFT_TRACK_MODULES, WEFT_AOS);
+WEFT_TABLE(own_hits, WEFT_TRACK_HITS, WEFT_AOS);
+WEFT_TABLE(own_layer_hits, WEFT_TRACK_LAYER_HITS, WEFT_AOS);
+WEFT_TABLE(own_variances, WEFT_TRACK_VARIANCES, WEFT_AOS);
+WEFT_TABLE(own_cells, WEFT_TRACK_CELLS, WEFT_AOS);
+WEFT_TABLE(own_links, WEFT_TRACK_LINKS, WEFT_AOS);
+WEFT_TABLE(own_spacepoints, WEFT_TRACK_SPACEPOINTS, WEFT_AOS);
+WEFT_TABLE(own_seeds, WEFT_TRACK_SEEDS, WEFT_AOS);
+WEFT_TABLE(own_track_ids, WEFT_TRACK_TRACK_IDS, WEFT_AOS);
+WEFT_TABLE(own_assignment, WEFT_TRACK_ASSIGNMENT, WEFT_AOS);
+
 static weft_track_detector *make_detector(void) {
     weft_table *modules = create_table(&weft_track_modules_schema, WEFT_MEMORY_HOST, 0);
     weft_track_detector *detector = NULL;
@@ -40,6 +54,9 @@ static void reconstruct(weft_tracker *tracker, const weft_track_detector *detect
     const weft_track_links_view links =
         weft_track_links_view_of(weft_track_result_table(result, "cell_spacepoints"));
     EXPECT(weft_at(links, row, 0) == 2 && weft_at(links, row, 5) != WEFT_TRACK_NO_ROW);
+    EXPECT(weft_table_schema(weft_track_result_table(result, "seeds"))->field_count ==
+           own_seeds_schema.field_count);
+    EXPECT(own_parameters_schema.field_count + 3 == own_seeds_schema.field_count);
     OK(weft_track_stream_copy_input(stream, &sorted));
     OK(weft_track_stream_submit(stream, &(weft_track_event){.size = sizeof(weft_track_event),
                                                             .cells = sorted,
