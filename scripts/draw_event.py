@@ -106,7 +106,7 @@ def draw(event: Event) -> str:
 
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" viewBox="0 0 {4 * WIDTH} {4 * HEIGHT}"'
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" viewBox="0 0 {4 * WIDTH} {4 * HEIGHT}"',
             ' fill="none" stroke-linecap="round" stroke-linejoin="round">',
             "<title>A reconstructed event. Each track has the colour of its vertex.</title>",
             *draw_tracks(event, along_beam),

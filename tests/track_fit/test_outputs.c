@@ -141,7 +141,8 @@ TEST(the_json_has_the_summary_and_the_histograms_of_the_page) {
 TEST(the_page_and_the_json_hold_up_without_truth_and_without_tracks) {
     simulate("1");
     scratch_run(0, "sh", "-ec", "cp -r in full; sed -i '2,$d' in/*-cells.csv");
-    run_track(0, TRACKS, BOTH);
+    const size_t warnings = count_occurrences(run_track(0, TRACKS), "warning");
+    assert_int_equal(count_occurrences(run_track(0, TRACKS, BOTH), "warning"), warnings);
     json_t *run = load_beside_page(3);
     assert_true(json_is_null(json_object_get(json_object_get(run, "scores"), "qop_pull")));
     json_decref(run);

@@ -64,14 +64,16 @@ static void add_particle(weft_track_particles_row particle, const char *owners) 
         assert_ok(weft_track_assignment_append(assignment, &(weft_track_assignment_row){id, track_id}));
         label(id, is_noise ? 0 : particle.particle_id);
         while (track_table_rows(tracks) < track_id)
-            assert_ok(weft_track_tracks_append(tracks, &(weft_track_tracks_row){.z0 = 0.3F,
-                                                                                .theta = (float)M_PI_2,
-                                                                                .qop = 1 / 3.06F,
-                                                                                .var_d0 = 1,
-                                                                                .var_z0 = 0.04F,
-                                                                                .var_phi = 1,
-                                                                                .var_theta = 1,
-                                                                                .var_qop = 1}));
+            assert_ok(weft_track_tracks_append(
+                tracks, &(weft_track_tracks_row){.track_id = (uint32_t)track_table_rows(tracks) + 1,
+                                                 .z0 = 0.3F,
+                                                 .theta = (float)M_PI_2,
+                                                 .qop = 1 / 3.06F,
+                                                 .var_d0 = 1,
+                                                 .var_z0 = 0.04F,
+                                                 .var_phi = 1,
+                                                 .var_theta = 1,
+                                                 .var_qop = 1}));
     }
 }
 

@@ -150,6 +150,7 @@ static int run(run_job *job) {
     bool ran = track_ranks_agree(has_devices && (is_first_rank || track_saved_settings_write(session)) &&
                                  track_run_files_begin(session) && run_share(job));
     gather_summaries(&job->summary);
+    session->is_quiet = true; /* the report times an event again, which has had its warnings */
     bool presented = track_ranks_agree(!is_first_rank || present(job, ran));
     if (is_first_rank)
         track_run_files_end(session);
