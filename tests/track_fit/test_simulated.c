@@ -62,6 +62,13 @@ TEST(settings_that_do_not_suit_the_tracks_are_warned_of) {
     assert_contains(run_track(0, RUN, "--vertex-max-z-error", "0.01"), "raise vertex_max_z_error");
 }
 
+TEST(the_plain_simulation_keeps_the_digits_of_version_0_1) {
+    run_track(0, "simulate", "--out", "in", "--pileup", "5");
+    const char *hits = scratch_read("in/event000000000-hits.csv");
+    assert_contains(hits, "\n2,-30.020395,-11.959417,138.29857,8,2,154\n");
+    assert_contains(hits, "\n70,7.046967,33.785442,698.25,9,4,10\n");
+}
+
 TEST(options_that_the_simulation_cannot_follow_are_refused) {
     assert_contains(run_track(2, "simulate", "--out", "in", "--layout", "huge"), "large or compact");
     assert_contains(run_track(2, "simulate", "--out", "in", "--strips", "--pileup", "4000"), "at most 3500");
@@ -71,4 +78,5 @@ TEST_MAIN_NO_DEVICE(scratch_test(fits_and_vertices_are_right_with_strips_a_solen
                     scratch_test(a_quite_different_detector_needs_only_its_field),
                     scratch_test(a_reversed_field_gives_the_right_charges),
                     scratch_test(settings_that_do_not_suit_the_tracks_are_warned_of),
+                    scratch_test(the_plain_simulation_keeps_the_digits_of_version_0_1),
                     scratch_test(options_that_the_simulation_cannot_follow_are_refused))
