@@ -61,8 +61,8 @@ TEST(a_program_may_exit_from_a_handler) {
 }
 
 TEST(each_load_of_a_plugin_is_in_the_profile) {
-    scratch_run(0, "env", "ASAN_OPTIONS=detect_leaks=0", PROFILE, SUBJECTS "plugin_subject",
-                SUBJECTS "libstatic_plugin.so");
+    static const char host[] = SUBJECTS "plugin_subject", plugin[] = SUBJECTS "libstatic_plugin.so";
+    scratch_run(0, "env", "ASAN_OPTIONS=detect_leaks=0", PROFILE, host, plugin);
     assert_number(find_by(load_json("p.json"), "kernels", "name", "count_blocks"), "count", 3);
 }
 

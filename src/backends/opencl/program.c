@@ -14,13 +14,13 @@
 /* The words come from weft/detail/opencl/atomic.h and from the slice. Every name for doubles has `double` in
  * it. */
 static const char *find_need(const weft_opencl_hardware *hardware, const char *log) {
-    if (strstr(log, "weft_needs_64_bit_atomics"))
+    if (weft_opencl_log_blames(log, "weft_needs_64_bit_atomics"))
         return "64-bit atomics";
-    if (strstr(log, "weft_needs_system_scope"))
+    if (weft_opencl_log_blames(log, "weft_needs_system_scope"))
         return "the scope WEFT_SYSTEM";
-    if (strstr(log, "weft_needs_ordered_atomics"))
+    if (weft_opencl_log_blames(log, "weft_needs_ordered_atomics"))
         return "ordered atomics beyond a block";
-    if (!hardware->has_double && strstr(log, "double"))
+    if (!hardware->has_double && weft_opencl_log_blames(log, "double"))
         return "double (a constant such as 0.5 is one, and 0.5F is not)";
     return NULL;
 }

@@ -62,23 +62,37 @@ static user_place follow_markers(const char *file, const char *source, long line
     return place;
 }
 
-static const char *first_error_in(const char *log) {
-    const char *first = strstr(log, "error");
-    while (first && first > log && first[-1] != '\n')
-        first--;
-    return first ? first : log;
+static bool line_has(const char *line, const char *words) {
+    return memmem(line, strcspn(line, "\n"), words, strlen(words)) != NULL;
+}
+
+bool weft_opencl_log_blames(const char *log, const char *words) {
+    for (const char *line = log; *line; line = next_line(line))
+        if ((line_has(line, "error:") || line_has(line, "note:")) && line_has(line, words))
+            return true;
+    return false;
+}
+
+/* The lines after it quote the source with its macros expanded, which is of no use to anyone. */
+static const char *first_error_in(const char *log, int *length) {
+    const char *line = log;
+    while (*line && !line_has(line, "error"))
+        line = next_line(line);
+    *length = (int)(*line ? strcspn(line, "\n") : strlen(log));
+    return *line ? line : log;
 }
 
 void weft_opencl_report_log(const char *device_name, const char *file, const char *source, const char *log) {
     /* NVIDIA's compiler ignores the markers, and counts the lines of the whole text under this name. */
     static const char unnamed[] = "<kernel>:";
-    const char *error = first_error_in(log);
+    int length = 0;
+    const char *error = first_error_in(log, &length);
     if (strncmp(error, unnamed, strlen(unnamed)) != 0) {
-        weft_error_set("%s could not build %s: %s", device_name, file, error);
+        weft_error_set("%s could not build %s: %.*s", device_name, file, length, error);
         return;
     }
     char *rest = NULL;
     const user_place place = follow_markers(file, source, strtol(error + strlen(unnamed), &rest, 10));
-    weft_error_set("%s could not build %s: %.*s:%ld%s", device_name, file, place.file_length, place.file,
-                   place.line, rest);
+    weft_error_set("%s could not build %s: %.*s:%ld%.*s", device_name, file, place.file_length, place.file,
+                   place.line, length - (int)(rest - error), rest);
 }

@@ -2,8 +2,13 @@
 #ifndef WEFT_BACKENDS_OPENCL_SOURCE_H
 #define WEFT_BACKENDS_OPENCL_SOURCE_H
 
+#include <stdbool.h>
+
 /* A copy of preprocessed text that every compiler takes, for weft_heap_free. NULL for lack of memory. */
 char *weft_opencl_portable_source(const char *preprocessed);
+
+/* Whether the compiler's own words in a log, and not the source that it quotes, contain `words`. */
+bool weft_opencl_log_blames(const char *log, const char *words);
 
 /* Sets the error message to the first error in the log of building `source`, with the user's file and line.
  */

@@ -68,10 +68,10 @@ TEST(devices_that_can_run_nothing_come_last_and_say_why) {
 }
 
 static const char *list_alone(const char *device) {
+    static const char search_path[] = "LD_LIBRARY_PATH=" MOCK_FOLDER;
     setenv("MOCK_OPENCL_DEVICE", device, 1);
-    const char *output =
-        scratch_run(0, "env", "-u", "WEFT_DEVICE", "CUDA_VISIBLE_DEVICES=", "LD_LIBRARY_PATH=" MOCK_FOLDER,
-                    WEFT_COMMAND, "devices");
+    const char *output = scratch_run(0, "env", "-u", "WEFT_DEVICE", "CUDA_VISIBLE_DEVICES=", search_path,
+                                     WEFT_COMMAND, "devices");
     unsetenv("MOCK_OPENCL_DEVICE");
     return output;
 }

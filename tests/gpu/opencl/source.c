@@ -37,6 +37,14 @@ TEST(other_logs_are_passed_on) {
                         "opencl:0 could not build user.kernel.c: no words for it");
 }
 
+TEST(source_that_a_log_quotes_is_neither_shown_nor_blamed) {
+    static const char log[] = "k.c:3:2: error: bad float\n    3 | double x;\nk.c:1:1: note: this pair\n";
+    assert_string_equal(message_for(log),
+                        "opencl:0 could not build user.kernel.c: k.c:3:2: error: bad float");
+    assert_true(weft_opencl_log_blames(log, "float") && weft_opencl_log_blames(log, "pair"));
+    assert_false(weft_opencl_log_blames(log, "double"));
+}
+
 static void expect_text(char *text, const char *expected) {
     assert_string_equal(text, expected);
     weft_heap_free(text);
@@ -96,7 +104,8 @@ TEST(parameters_that_are_arrays_become_generic) {
     weft_heap_free(text);
 }
 
-TEST_MAIN_NO_DEVICE(cmocka_unit_test(parameters_that_are_arrays_become_generic),
+TEST_MAIN_NO_DEVICE(cmocka_unit_test(source_that_a_log_quotes_is_neither_shown_nor_blamed),
+                    cmocka_unit_test(parameters_that_are_arrays_become_generic),
                     cmocka_unit_test(a_slice_keeps_types_lines_and_what_its_kernel_names),
                     cmocka_unit_test(without_double_its_type_and_constants_get_a_stand_in),
                     cmocka_unit_test(every_kind_of_loop_can_be_kept_scalar),
