@@ -14,7 +14,7 @@ struct track_id_slot {
 
 /* Ids often come in order: runs of neighbours stay together, which saves most cache misses. */
 static struct track_id_slot *slot_for(const track_id_map *map, uint64_t id) {
-    size_t at = (track_mix_bits(id >> RUN_BITS) << RUN_BITS) + id;
+    size_t at = track_mix_bits(id >> RUN_BITS) + id;
     for (;; at += (1 << RUN_BITS) + 1) {
         struct track_id_slot *slot = &map->slots[at & (map->capacity - 1)];
         if (!slot->row_plus_one || slot->id == id)

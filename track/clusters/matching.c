@@ -65,9 +65,10 @@ weft_status track_match_by_charge(track_matching matching, uint32_t *best, size_
     for (uint64_t cell = 0; cell < weft_rows(cells); cell++) {
         if (!is_shared(matching, cell))
             continue;
-        uint32_t *found = &best[matching.owners[cell]];
-        *found = *found == WEFT_TRACK_NO_ROW || *found == matching.partners[cell] ? matching.partners[cell]
-                                                                                  : SEVERAL;
+        /* Whether a cell is its owner's first cannot be predicted, so this has no branch. */
+        const uint32_t partner = matching.partners[cell], earlier = best[matching.owners[cell]];
+        const uint32_t is_contested = (earlier != WEFT_TRACK_NO_ROW) & (earlier != partner);
+        best[matching.owners[cell]] = partner ^ ((partner ^ SEVERAL) & -is_contested);
     }
     charge_share *shares = NULL;
     size_t count = 0;

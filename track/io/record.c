@@ -28,7 +28,11 @@ weft_status track_record_add_cell(track_record *record, uint32_t hit, weft_track
 }
 
 weft_status track_record_label(track_record *record, uint32_t hit, uint32_t particle) {
-    const hit_truth_view truth = hit_truth_view_of(record->truth);
+    return track_record_label_in(record, hit_truth_view_of(record->truth), hit, particle);
+}
+
+weft_status track_record_label_in(track_record *record, hit_truth_view truth, uint32_t hit,
+                                  uint32_t particle) {
     const uint32_t earlier = weft_at(truth, particle, hit);
     weft_at(truth, is_labelled, hit) = true;
     if (earlier == TRACK_NO_ROW)
@@ -68,10 +72,7 @@ weft_status track_record_finish_truth(track_record *record) {
     return weft_table_resize(record->shared_truth, kept);
 }
 
-uint32_t track_particle_of(hit_truth_const_view truth, shared_truth_const_view shared, uint32_t hit,
-                           size_t index) {
-    if (index == 0)
-        return weft_at(truth, particle, hit);
+uint32_t track_further_particle_of(shared_truth_const_view shared, uint32_t hit, size_t index) {
     uint64_t low = 0;
     for (uint64_t high = weft_rows(shared); low < high;) {
         const uint64_t probe = (low + high) / 2;

@@ -56,12 +56,22 @@ weft_status track_record_begin_truth(track_record *record);
 weft_status track_record_add_cell(track_record *record, uint32_t hit, weft_track_cells_row cell);
 /** Gives a hit a particle, or one more. TRACK_NO_ROW only marks the hit as labelled. */
 weft_status track_record_label(track_record *record, uint32_t hit, uint32_t particle);
+/** The same, for a caller that has many labels and keeps a view of the record's `truth`. */
+weft_status track_record_label_in(track_record *record, hit_truth_view truth, uint32_t hit,
+                                  uint32_t particle);
 /** Call it after the last label. */
 weft_status track_record_finish_truth(track_record *record);
 
+/** track_particle_of for an `index` above 0. */
+uint32_t track_further_particle_of(shared_truth_const_view shared, uint32_t hit, size_t index);
+
 /** Particle number `index` of a hit, or TRACK_NO_ROW past its last. */
-uint32_t track_particle_of(hit_truth_const_view truth, shared_truth_const_view shared, uint32_t hit,
-                           size_t index);
+static inline uint32_t track_particle_of(hit_truth_const_view truth, shared_truth_const_view shared,
+                                         uint32_t hit, size_t index) {
+    if (index == 0)
+        return weft_at(truth, particle, hit);
+    return weft_rows(shared) ? track_further_particle_of(shared, hit, index) : TRACK_NO_ROW;
+}
 
 /** Borrows the record's tables. */
 weft_track_event track_record_event(const track_record *record);

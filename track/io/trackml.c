@@ -150,7 +150,7 @@ static weft_status take_truth(void *context, const track_csv *csv, const track_v
                             "unknown particle: the particles file has no particle %" PRIu64 "%s", id,
                             track_rounding_hint(id));
     const hit_truth_view truth = file->truth;
-    WEFT_TRY(track_record_label(record, hit, particle));
+    WEFT_TRY(track_record_label_in(record, truth, hit, particle));
     if (track_csv_has_column(csv, TRUTH_WEIGHT) && weft_at(truth, particle, hit) == particle)
         weft_at(truth, weight, hit) = (float)values[TRUTH_WEIGHT].real;
     return WEFT_OK;

@@ -159,17 +159,35 @@ static uint32_t common_particle(const scorer *scorer, uint32_t bottom, uint32_t 
     return best;
 }
 
-static void score_each_seed(const scorer *scorer, const weft_track_result *result, const uint32_t *hits,
+/* The hits of spacepoints that are named by id. */
+typedef struct hit_finder {
+    weft_track_spacepoints_const_view points;
+    const uint32_t *by_row;
+    uint32_t *by_id; /* from cells, where ids are small enough to index a table; otherwise NULL */
+} hit_finder;
+
+static weft_status index_by_id(hit_finder *finder) {
+    const uint64_t id_count = weft_scalar(finder->points, cell_count);
+    if (id_count == 0)
+        return WEFT_OK;
+    finder->by_id = track_allocate(id_count, sizeof *finder->by_id);
+    for (uint64_t row = 0; finder->by_id && row < weft_rows(finder->points); row++)
+        finder->by_id[weft_at(finder->points, id, row)] = finder->by_row[row];
+    return finder->by_id ? WEFT_OK : WEFT_ERROR_MEMORY;
+}
+
+static uint32_t hit_of(const hit_finder *finder, uint64_t id) {
+    return finder->by_id ? finder->by_id[id] : finder->by_row[track_find_spacepoint(finder->points, id)];
+}
+
+static void score_each_seed(const scorer *scorer, const weft_track_result *result, const hit_finder *hits,
                             uint32_t *seed_particles) {
     const weft_track_seeds_const_view seeds =
         weft_track_seeds_const_view_of(weft_track_result_table(result, "seeds"));
-    const weft_track_spacepoints_const_view points =
-        weft_track_spacepoints_const_view_of(weft_track_result_table(result, "spacepoints"));
     for (uint64_t seed = 0; seed < weft_rows(seeds); seed++) {
-        const uint32_t particle =
-            common_particle(scorer, hits[track_find_spacepoint(points, weft_at(seeds, bottom, seed))],
-                            hits[track_find_spacepoint(points, weft_at(seeds, middle, seed))],
-                            hits[track_find_spacepoint(points, weft_at(seeds, top, seed))]);
+        const uint32_t particle = common_particle(scorer, hit_of(hits, weft_at(seeds, bottom, seed)),
+                                                  hit_of(hits, weft_at(seeds, middle, seed)),
+                                                  hit_of(hits, weft_at(seeds, top, seed)));
         if (seed_particles)
             seed_particles[seed] = particle;
         if (particle == TRACK_NO_ROW)
@@ -194,17 +212,21 @@ weft_status track_score_seeds(track_score *score, const track_detector *detector
                            .states =
                                track_allocate(track_table_rows(record->particles), sizeof(particle_state))};
     uint32_t *hits = NULL;
-    const weft_status status =
-        scorer.states ? track_spacepoint_hits(record, result, &hits) : WEFT_ERROR_MEMORY;
+    weft_status status = scorer.states ? track_spacepoint_hits(record, result, &hits) : WEFT_ERROR_MEMORY;
+    hit_finder finder = {weft_track_spacepoints_const_view_of(weft_track_result_table(result, "spacepoints")),
+                         hits, NULL};
+    if (status == WEFT_OK)
+        status = index_by_id(&finder);
     if (status == WEFT_OK) {
         count_layers(&scorer, detector, settings, record->hits);
         classify_particles(&scorer);
-        score_each_seed(&scorer, result, hits, seed_particles);
+        score_each_seed(&scorer, result, &finder, seed_particles);
         for (uint32_t particle = 0; particle < weft_rows(scorer.particles); particle++)
             score_particle(&scorer, particle);
         score->events++;
     }
     free(scorer.states);
+    free(finder.by_id);
     free(hits);
     return status;
 }

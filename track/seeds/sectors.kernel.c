@@ -15,12 +15,22 @@ WEFT_FUNCTION void place_point(place_points_arguments arg, weft_index point) {
     weft_at(arg.places, zone, point) = band_of(selection, radius) * Z_SLICES + slice_of(z);
 }
 
-/* The atomics have a loop of their own, so that a CPU can vectorise the rest. */
-WEFT_KERNEL(place_points, block, arg) {
+typedef struct bin_firsts {
+    int32_t first[MOST_PHI_BINS];
+} bin_firsts;
+
+/*
+ * A block ranks a chunk of points within their bins, and then reserves places for all of them at once. An
+ * atomic for each point would have all blocks queue up at the same few counters.
+ */
+WEFT_KERNEL_WITH(place_points, block, arg, WEFT_DEFAULT_LANES, bin_firsts, shared) {
     const int32_t point_count = (int32_t)weft_rows(arg.points);
     WEFT_BLOCKS(block, chunk, (point_count + PLACE_CHUNK - 1) / PLACE_CHUNK) {
         const int32_t first = (int32_t)chunk * PLACE_CHUNK,
                       count = weft_min(point_count - first, (int32_t)PLACE_CHUNK);
+        WEFT_LANES(block, bin, arg.selection.phi_bins) {
+            shared->first[bin] = 0;
+        }
         WEFT_LANES(block, k, count) {
             place_point(arg, first + k);
         }
@@ -28,9 +38,20 @@ WEFT_KERNEL(place_points, block, arg) {
         WEFT_LANES(block, k, count) {
             const int32_t bin = weft_at(arg.places, bin, first + k);
             weft_at(arg.places, rank, first + k) =
-                bin < 0 ? 0
-                        : weft_atomic_add(&weft_at(arg.bins, extent, bin).count, 1, WEFT_GRID, WEFT_RELAXED);
+                bin < 0 ? 0 : weft_atomic_add(&shared->first[bin], 1, WEFT_BLOCK, WEFT_RELAXED);
         }
+        weft_barrier(block);
+        WEFT_LANES(block, bin, arg.selection.phi_bins) {
+            if (shared->first[bin] > 0)
+                shared->first[bin] = weft_atomic_add(&weft_at(arg.bins, extent, bin).count,
+                                                     shared->first[bin], WEFT_GRID, WEFT_RELAXED);
+        }
+        weft_barrier(block);
+        WEFT_LANES(block, k, count) {
+            weft_at(arg.places, rank, first + k) +=
+                shared->first[weft_max(weft_at(arg.places, bin, first + k), 0)];
+        }
+        weft_barrier(block);
     }
     WEFT_FOR(block, once, 1) {
         weft_set_rows(arg.places, point_count);
@@ -42,10 +63,6 @@ WEFT_KERNEL(place_points, block, arg) {
         weft_scalar(arg.crowded, room) = 0;
     }
 }
-
-typedef struct bin_firsts {
-    int32_t first[MOST_PHI_BINS];
-} bin_firsts;
 
 /* Every block sums the bins' counts for itself, which is cheaper than another launch. */
 WEFT_KERNEL_WITH(bin_points, block, arg, WEFT_DEFAULT_LANES, bin_firsts, shared) {
