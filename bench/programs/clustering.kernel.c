@@ -18,11 +18,11 @@ WEFT_TABLE(tiles, TILES, WEFT_SOA);
 #define SQUARED_DISTANCE(j) ((arg.x[j] - x) * (arg.x[j] - x) + (arg.y[j] - y) * (arg.y[j] - y))
 
 /* The rows are full, so the members of three tiles side by side are one run of values. */
-#define MEMBERS(tile) weft_values(arg.grid, members, tile)
 #define EACH_NEAR(j, i)                                                                            \
     for (int home = TILE_OF(i), tile = home - arg.side; tile <= home + arg.side; tile += arg.side) \
-        for (int at = 0, end = (int)(MEMBERS(tile + 2) - MEMBERS(tile - 1)), j;                    \
-             at < end && (j = MEMBERS(tile - 1)[at], true); at++)
+        for (WEFT_GLOBAL const int32_t *j = weft_values(arg.grid, members, tile - 1),              \
+                                       *end = weft_values(arg.grid, members, tile + 2);            \
+             j < end; j++)
 
 WEFT_DEFINE_KERNEL(clear_tiles, block, arg, ARGUMENTS) {
     WEFT_FOR(block, tile, arg.side * arg.side) {
@@ -42,11 +42,10 @@ WEFT_DEFINE_KERNEL(push_members, block, arg, ARGUMENTS) {
         weft_push(arg.grid, members, TILE_OF(i), (int32_t)i);
 }
 
-/* Members arrive in any order, and a sum of floats depends on it. A tile has so few that one lane sorts them.
- */
+/* Members arrive in any order, and a sum of floats depends on it. One lane sorts a tile's few members. */
 WEFT_DEFINE_KERNEL(sort_members, block, arg, ARGUMENTS) {
     WEFT_FOR(block, tile, arg.side * arg.side) {
-        WEFT_GLOBAL int32_t *const members = MEMBERS(tile);
+        WEFT_GLOBAL int32_t *const members = weft_values(arg.grid, members, tile);
         for (int next = 1, end = (int)weft_count(arg.grid, members, tile); next < end; next++) {
             int32_t member = members[next], at = next;
             for (; at > 0 && members[at - 1] > member; at--)
@@ -61,8 +60,8 @@ WEFT_DEFINE_KERNEL(sum_densities, block, arg, ARGUMENTS) {
         const float x = arg.x[i], y = arg.y[i];
         float density = 0;
         EACH_NEAR(j, i) {
-            if (SQUARED_DISTANCE(j) <= 1)
-                density += (j == (int32_t)i ? 1 : 0.5F) * arg.weight[j];
+            if (SQUARED_DISTANCE(*j) <= 1)
+                density += (*j == (int32_t)i ? 1 : 0.5F) * arg.weight[*j];
         }
         arg.density[i] = density;
     }
@@ -74,9 +73,9 @@ WEFT_DEFINE_KERNEL(find_leaders, block, arg, ARGUMENTS) {
         float least = 1;
         int32_t leader = -1;
         EACH_NEAR(j, i) {
-            const float distance = SQUARED_DISTANCE(j), other = arg.density[j];
-            if (IS_ABOVE(other, j, density, (int32_t)i) && IS_ABOVE(least, j, distance, leader))
-                least = distance, leader = j;
+            const float distance = SQUARED_DISTANCE(*j);
+            if (IS_ABOVE(least, *j, distance, leader) && IS_ABOVE(arg.density[*j], *j, density, (int32_t)i))
+                least = distance, leader = *j;
         }
         arg.leader[i] = leader >= 0 ? leader : density >= SEED_DENSITY ? (int32_t)i : -1;
     }

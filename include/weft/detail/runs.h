@@ -13,14 +13,13 @@
 enum {
     WEFT_DETAIL_FEWEST_RUNS_LOG = 18, /* runs are longer than a point only while so many keep a GPU busy */
     WEFT_DETAIL_LONGEST_RUN_LOG = 3,  /* on an H100, a stencil is slower with 2 and with 4 */
-    WEFT_DETAIL_STRIP_LOG = 2,
 };
 
 typedef struct weft_detail_runs {
     weft_index width, height, depth;
-    weft_index padded_width, strips; /* of a plane, which is cut into strips of 2^strip_log rows */
-    weft_index count;                /* of runs, those in the padding too */
-    int length_log, strip_log;
+    weft_index padded_width;
+    weft_index count; /* of runs, those in the padding too */
+    int length_log;
 } weft_detail_runs;
 
 /* The parts of 2^size_log that `count`, which is not 0, fills. */
@@ -40,17 +39,14 @@ WEFT_FUNCTION int weft_detail_run_length_log(weft_index plane, weft_index depth)
 
 WEFT_FUNCTION weft_detail_runs weft_detail_plan_runs(bool has_lanes, weft_index width, weft_index height,
                                                      weft_index depth, int length_log) {
-    /* In a large plane, a block takes a patch of several rows, whose neighbours in y then share its cache. */
-    const bool has_strips = width >= 96 && height >= 16 && has_lanes;
     weft_detail_runs runs;
     runs.width = width;
     runs.height = height;
     runs.depth = depth;
     runs.length_log = length_log;
-    runs.strip_log = has_strips ? WEFT_DETAIL_STRIP_LOG : 0;
-    runs.padded_width = has_strips ? weft_detail_parts(width, 5) << 5 : width;
-    runs.strips = weft_detail_parts(height, runs.strip_log);
-    runs.count = runs.padded_width * runs.strips * weft_detail_parts(depth, length_log) << runs.strip_log;
+    /* A wide row is padded to whole warps, so that each warp's addresses begin at a line of the cache. */
+    runs.padded_width = has_lanes && width >= 3 * WEFT_WARP_LANES ? weft_detail_parts(width, 5) << 5 : width;
+    runs.count = runs.padded_width * height * weft_detail_parts(depth, length_log);
     return runs;
 }
 

@@ -43,19 +43,14 @@ WEFT_FUNCTION weft_detail_turns weft_detail_turns_of(weft_block block, weft_inde
 /* A run in the padding, or in the first `idle_columns`, is empty. */
 WEFT_FUNCTION weft_detail_run weft_detail_find_run(weft_detail_runs runs, weft_index number,
                                                    weft_index idle_columns) {
-    /* Successive warps take the rows of a strip, before they move on in x. */
-    const weft_index warp = number >> 5, row_in_strip = warp & ((1U << runs.strip_log) - 1);
-    const weft_index column = (warp >> runs.strip_log << 5) + (number & 31);
-    const weft_index strip = column / runs.padded_width,
-                     layer = runs.height == 1 ? strip : strip / runs.strips;
+    const weft_index row = number / runs.padded_width, layer = row / runs.height;
     weft_detail_run run;
-    run.first_axis = column - strip * runs.padded_width;
-    run.second_axis = ((strip - layer * runs.strips) << runs.strip_log) + row_in_strip;
+    run.first_axis = number % runs.padded_width;
+    run.second_axis = row % runs.height;
     run.first = layer << runs.length_log;
-    run.length =
-        run.first_axis >= idle_columns && run.first_axis < runs.width && run.second_axis < runs.height
-            ? (int)weft_min(runs.depth - run.first, (weft_index)1 << runs.length_log)
-            : 0;
+    run.length = run.first_axis >= idle_columns && run.first_axis < runs.width
+                     ? (int)weft_min(runs.depth - run.first, (weft_index)1 << runs.length_log)
+                     : 0;
     return run;
 }
 
