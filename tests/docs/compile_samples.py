@@ -16,7 +16,9 @@ ROOT = HERE.parent.parent
 SAMPLE = re.compile(r"^ *```c\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 # A comment that begins with a file's name starts another file within a sample.
 FILE_START = re.compile(r"^(?=/\* [\w.]+\.[ch]\b)", re.MULTILINE)
-AT_FILE_SCOPE = re.compile(r"^(#|typedef |static |int main|WEFT_(KERNEL|FUNCTION|TABLE|DECLARE|DEFINE|ARRAY))", re.MULTILINE)
+AT_FILE_SCOPE = re.compile(
+    r"^(#|typedef |static |int main|WEFT_(KERNEL|FUNCTION|TABLE|DECLARE|DEFINE|ARRAY))", re.MULTILINE
+)
 FOR_KERNELS = re.compile(r"\barg\.|\(block\b|WEFT_KERNEL|WEFT_DEFINE|WEFT_FUNCTION")
 FLAGS = ["-Wall", "-Werror", "-Wno-unused", f"-I{ROOT}/include", f"-I{HERE}"]
 
@@ -42,7 +44,9 @@ def translation_unit(code: str, where: str, earlier_headers: str) -> str:
     own_names = re.findall(r"WEFT_(?:TABLE|DECLARE_KERNEL|DEFINE_KERNEL)\((\w+)", earlier_headers + code)
     opening, closing = "", ""
     if not AT_FILE_SCOPE.search(code):
-        opening, closing = ("KERNEL_FRAGMENT {", "}") if FOR_KERNELS.search(code) else ("HOST_FRAGMENT {", "return WEFT_OK; }")
+        opening, closing = (
+            ("KERNEL_FRAGMENT {", "}") if FOR_KERNELS.search(code) else ("HOST_FRAGMENT {", "return WEFT_OK; }")
+        )
     lines = [f"#define DECLARES_{name}" for name in own_names]
     lines += ["#include <weft/kernel.h>"] if FOR_KERNELS.search(code) else []
     return "\n".join([*lines, '#include "context.h"', earlier_headers, opening, f"#line {where}", code, closing, ""])
