@@ -113,6 +113,7 @@ WEFT_FUNCTION entry_run rows_of_wave(weft_block block, follow_candidates_argumen
 #define CANDIDATE (&weft_at(arg.candidates, candidate, row))
 #define FIELD_ON_STEP track_field_along(&arg.apparatus->field, state.at.z, state.at.slope, step.path)
 
+/* NOLINTNEXTLINE(readability-function-size): the states of rows cannot be passed to helpers. */
 WEFT_KERNEL_WITH(follow_candidates, block, arg, FOLLOW_LANES, weft_no_shared, unused) {
     const event_hits event = EVENT_HITS_OF(arg);
     const follow_cuts cuts = arg.cuts;

@@ -27,6 +27,7 @@ WEFT_DECLARE_KERNEL(begin_finding, TRACK_BEGIN_FINDING);
 WEFT_DECLARE_KERNEL(count_layer_hits, TRACK_COUNT_LAYER_HITS);
 
 #define TRACK_MAKE_MEASUREMENTS(VALUE, POINTER, VIEW) \
+    VIEW(finding_status, status)                      \
     POINTER(const track_apparatus, apparatus)         \
     VIEW(sensors_const, sensors)                      \
     VIEW(points_const, points)                        \

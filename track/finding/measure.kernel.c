@@ -18,7 +18,6 @@ WEFT_KERNEL(begin_finding, block, arg) {
         weft_scalar(arg.status, wave_first)[0] = 0;
         weft_scalar(arg.status, join_count) = 0;
         weft_scalar(arg.status, has_clump) = false;
-        weft_scalar(arg.status, has_stopped) = false;
     }
 }
 
@@ -145,6 +144,8 @@ WEFT_KERNEL_WITH(make_measurements, block, arg, WEFT_DEFAULT_LANES, layer_counts
     const int32_t hit_count = weft_block_exclusive_scan(block, firsts->of, layer_count);
     WEFT_FOR(block, once, 1) {
         weft_set_rows(arg.measurements, hit_count);
+        weft_scalar(arg.status, hit_count) = hit_count;
+        weft_scalar(arg.status, has_stopped) = hit_count > MAX_MEASUREMENTS;
     }
     WEFT_FOR(block, layer, layer_count) {
         begin_grid(arg, (int32_t)layer, firsts->of[layer]);

@@ -234,6 +234,7 @@ WEFT_FUNCTION bool report_work(weft_block block, finding_status_view status, WEF
     return lists->all_combinations <= MAX_COMBINATIONS;
 }
 
+/* NOLINTNEXTLINE(readability-function-size): the states of lanes cannot be passed to helpers. */
 WEFT_KERNEL_WITH(find_seeds, block, arg, SEED_LANES, seeding_lists, lists) {
     if (weft_scalar(arg.status, has_stopped) | weft_scalar(arg.status, has_clump))
         return;

@@ -69,11 +69,11 @@ static weft_status queue_measurements(const track_context *context) {
         .grids = TRACK_VIEW(context, layer_grids)));
     return WEFT_LAUNCH(
         context->queue, make_measurements, weft_cover(points + TRACK_MAX_LAYERS),
-        .apparatus = plan->apparatus, .sensors = TRACK_CONST_VIEW(context, sensors),
-        .points = TRACK_CONST_VIEW(context, points), .variances = TRACK_CONST_VIEW(context, variances),
-        .ranks = TRACK_CONST_VIEW(context, layer_ranks), .grids = TRACK_VIEW(context, layer_grids),
-        .entries = TRACK_VIEW(context, grid_entries), .measurements = TRACK_VIEW(context, measurements),
-        .claims = TRACK_VIEW(context, hit_claims));
+        .status = TRACK_VIEW(context, finding_status), .apparatus = plan->apparatus,
+        .sensors = TRACK_CONST_VIEW(context, sensors), .points = TRACK_CONST_VIEW(context, points),
+        .variances = TRACK_CONST_VIEW(context, variances), .ranks = TRACK_CONST_VIEW(context, layer_ranks),
+        .grids = TRACK_VIEW(context, layer_grids), .entries = TRACK_VIEW(context, grid_entries),
+        .measurements = TRACK_VIEW(context, measurements), .claims = TRACK_VIEW(context, hit_claims));
 }
 
 static weft_status queue_grids(const track_context *context) {
@@ -215,6 +215,8 @@ static weft_status review_finding(const track_context *context, bool *again) {
     finding_sizes *sizes = context->state;
     const finding_status_view status = TRACK_HOST_VIEW(context, finding_status);
     const uint64_t candidates = weft_scalar(status, candidate_demand);
+    if (weft_scalar(status, hit_count) > MAX_MEASUREMENTS)
+        return refuse_crowded("it has", MAX_MEASUREMENTS, "hits");
     if (weft_scalar(status, has_clump))
         return refuse_crowded("it has", MAX_HITS_IN_CELL, "hits at one spot of a layer");
     if (weft_scalar(status, combinations) > MAX_COMBINATIONS)

@@ -21,6 +21,7 @@ typedef int32_t wave_rows[MAX_WAVES + 1];
     SCALAR(uint64_t, seed_demand)                    \
     SCALAR(uint64_t, candidate_demand)               \
     SCALAR(uint64_t, track_demand)                   \
+    SCALAR(int32_t, hit_count)                       \
     SCALAR(int32_t, join_count)                      \
     SCALAR(int32_t, has_clump)                       \
     SCALAR(int32_t, has_stopped)                     \

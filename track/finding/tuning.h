@@ -6,10 +6,16 @@
 
 /*
  * An event that passes one of these is refused, since the work grows with the cube of its density. A TrackML
- * event, with 200 collisions, tries two million combinations of hits, makes 30,000 seeds in a round, grows
- * 13,000 candidates, and has about one hit in a cell of a grid.
+ * event, with 200 collisions, has 125,000 hits, tries two million combinations of them, makes 30,000 seeds in
+ * a round, grows 13,000 candidates, and has about one hit in a cell of a grid.
  */
-enum { MAX_COMBINATIONS = 1 << 30, MAX_SEEDS = 1 << 23, MAX_CANDIDATES = 1 << 21, MAX_HITS_IN_CELL = 2048 };
+enum {
+    MAX_MEASUREMENTS = 1 << 21,
+    MAX_COMBINATIONS = 1 << 30,
+    MAX_SEEDS = 1 << 23,
+    MAX_CANDIDATES = 1 << 21,
+    MAX_HITS_IN_CELL = 2048
+};
 
 enum {
     MEASURE_CHUNK = 1024, /* points for which a block reserves rows at once */
