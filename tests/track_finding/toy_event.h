@@ -40,7 +40,7 @@ void toy_end(toy_event *event);
 
 /* Uniform from `low` to `high`. */
 double toy_random(toy_event *event, double low, double high);
-toy_hits toy_add(toy_event *event, toy_particle particle);
+toy_hits toy_add(toy_event *event, toy_particle at);
 /* Adds hits at random places. */
 void toy_add_noise(toy_event *event, int count);
 
