@@ -4,6 +4,8 @@ Every contender starts from one Awkward array. Those with loops get both forms o
 """
 
 import argparse
+import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -100,6 +102,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--events", type=int, default=1_000_000)
     muons = simulate(parser.parse_args().events)
+    os.environ["WEFT_DEVICE"] = "serial"  # so that `view` too works on one core
     module = weft.compile(Path(__file__).with_name("dimuon.c"))
     on_one_core = with_weft(module, muons, "serial")
     contenders = on_one_core | {"Awkward": lambda: with_awkward(muons)}
@@ -107,20 +110,25 @@ def main() -> None:
         contenders |= with_numba(muons)
     if warp := rival("warp"):
         contenders |= with_warp(warp, muons)
+    in_parallel: Contenders = {}
     for device in ("threads", "cuda") if has_cuda() else ("threads",):
         own = with_weft(module, muons, device)
         for run, reference in zip(own.values(), on_one_core.values(), strict=True):
             if run().tobytes() != reference().tobytes():
                 raise SystemExit(f"{device} does not give the bits of serial")
         print(f"{device} gives the bits of serial")
-        contenders |= own
+        in_parallel |= own
     expected = with_awkward(muons)
     for name, run in contenders.items():
         # Rounding decides between two pairs that are equally far from 91 GeV, but not how far that is.
         if not np.allclose(abs(run() - 91), abs(expected - 91), rtol=1e-4, atol=0.5):
             raise SystemExit(f"{name} finds other pairs than Awkward")
-    seconds = best_seconds(contenders, rounds=3)
-    show(f"Muon pairs of {len(muons)} events", {name: 1e3 * each for name, each in seconds.items()}, "ms")
+    for title, group, clock in (
+        ("on one core, in CPU time", contenders, time.thread_time),
+        ("in parallel, with the result's copy to the host", in_parallel, time.perf_counter),
+    ):
+        seconds = best_seconds(group, 3, clock)
+        show(f"Muon pairs of {len(muons)} events {title}", {name: 1e3 * each for name, each in seconds.items()}, "ms")
 
 
 if __name__ == "__main__":

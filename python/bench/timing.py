@@ -21,14 +21,16 @@ def has_cuda() -> bool:
     return any(device.name.startswith("cuda") for device in weft.devices())
 
 
-def best_seconds(contenders: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def best_seconds(
+    contenders: Mapping[str, Callable[[], object]], rounds: int, clock: Callable[[], float] = time.perf_counter
+) -> dict[str, float]:
     """The least time of each, after a first call that may compile. They take turns, so that noise hits all alike."""
     times: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds + 1):
         for name, run in contenders.items():
-            started = time.perf_counter()
+            started = clock()
             run()
-            times[name].append(time.perf_counter() - started)
+            times[name].append(clock() - started)
     return {name: min(own[1:]) for name, own in times.items()}
 
 
