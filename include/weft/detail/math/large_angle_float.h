@@ -42,9 +42,9 @@ WEFT_FUNCTION weft_math_angle_float weft_math_reduce_large_float(float magnitude
 WEFT_FUNCTION weft_math_angle_float weft_math_reduce_float(float magnitude) {
     weft_math_angle_float angle = weft_math_reduce_small_float(magnitude);
 #ifndef WEFT_FAST_MATH
-    /* A vector works out both and picks; a GPU's lanes can skip the long way. */
+    /* A loop that is vectorised works out both and picks. Any other, and a GPU's lanes, skip the long way. */
     const bool is_large = magnitude >= 65536.0F;
-    if (WEFT_TUNE(true, is_large)) {
+    if (is_large) {
         const weft_math_angle_float large = weft_math_reduce_large_float(magnitude);
         angle.quarters ^= (angle.quarters ^ large.quarters) & (0U - (uint32_t)is_large);
         angle.rest.high = weft_math_choose_float(is_large, large.rest.high, angle.rest.high);
