@@ -148,7 +148,8 @@ bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type) {
 static bool add_tracker(PyObject *module) {
 #ifdef PYWEFT_HAVE_TRACK
     return PyModule_AddFunctions(module, detector_functions) == 0 &&
-           PyModule_AddFunctions(module, tracker_functions) == 0;
+           PyModule_AddFunctions(module, tracker_functions) == 0 &&
+           PyModule_AddFunctions(module, batch_functions) == 0;
 #else
     return module;
 #endif

@@ -31,7 +31,7 @@ extern PyTypeObject *queue_type, *graph_type, *array_type, *schema_type, *table_
 extern PyType_Spec queue_spec, graph_spec, array_spec, schema_spec, table_spec, module_spec, kernel_spec;
 
 extern PyMethodDef array_functions[], table_functions[], algorithm_functions[], detector_functions[],
-    tracker_functions[];
+    tracker_functions[], batch_functions[];
 
 bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type);
 

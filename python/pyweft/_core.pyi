@@ -143,6 +143,16 @@ def track_create_stream(tracker: Tracker, /) -> Stream: ...
 def track_reconstruct(
     stream: Stream, hits: Table | None, variances: Table | None, cells: Table | None, cell_hits: Table | None, /
 ) -> Result: ...
+def track_reconstruct_batch(
+    queue: Queue,
+    streams: tuple[Stream, ...],
+    inputs: tuple[Any, ...],
+    offsets: Any,
+    names: tuple[bytes, ...],
+    outputs: tuple[str, ...],
+    output_offsets: Any,
+    /,
+) -> list[Table | None]: ...
 def track_tables(result: Result, /) -> list[tuple[str, Table]]: ...
 def track_score(
     detector: Detector, settings: Settings, result: Result, hits: Table, particles: Table, labels: Table, /

@@ -35,6 +35,39 @@ def test_each_row_is_what_its_event_gives_alone(events, tracker, parquet, source
             assert all(row.values())
 
 
+def test_ids_and_variances_go_with_their_events(events, tracker, need, parquet, tmp_path):
+    arrow, hits = need("pyarrow"), events.to_arrow([0, 1, 2])
+    counts = [len(row) for row in hits["x"]]
+    hits = hits.append_column("hit_id", arrow.array([np.arange(count, 0, -1) for count in counts]))
+    for name in ("var_u", "var_v"):
+        hits = hits.append_column(
+            name, arrow.array([np.full(count, 0.01 * (row + 1)) for row, count in enumerate(counts)])
+        )
+    parquet.write_table(hits, tmp_path / "hits.parquet")
+    track.reconstruct_parquet(tracker, tmp_path / "hits.parquet", tmp_path / "out", threads=1)
+    assert parquet.read_table(tmp_path / "out/assignment")["hit_id"].to_pylist() == hits["hit_id"].to_pylist()
+    expected = tracker.reconstruct(hits.slice(2)).tracks["chi2"].numpy().tolist()
+    assert parquet.read_table(tmp_path / "out/tracks")["chi2"][2].as_py() == expected
+
+
+def test_two_streams_give_what_one_gives(events, parquet, source, tracker, device, tmp_path, monkeypatch):
+    """A GPU gets two streams for each thread. So does every device here."""
+    if device == "check":
+        pytest.skip("the check device is slow, and the tracker's own tests run on it")
+    track.reconstruct_parquet(tracker, source, tmp_path / "one", threads=1)
+    other = track.Tracker(events.detector, device=device)
+    monkeypatch.setattr("pyweft.track._parquet.count_streams", lambda device: 2)
+    track.reconstruct_parquet(other, source, tmp_path / "two", threads=2)
+    for name in ("tracks", "vertices", "assignment"):
+        assert parquet.read_table(tmp_path / "two" / name) == parquet.read_table(tmp_path / "one" / name)
+    rows = events.to_arrow([0, 1, 2]).to_pylist()
+    rows[1]["z"][0] = np.inf
+    parquet.write_table(events.to_arrow([]).from_pylist(rows), tmp_path / "bad.parquet")
+    with pytest.raises(ValueError, match="event 1: "):
+        track.reconstruct_parquet(other, tmp_path / "bad.parquet", tmp_path / "bad", threads=1)
+    assert track.reconstruct_parquet(other, source, tmp_path / "again", threads=1) == 9
+
+
 def test_no_detector_is_needed(events, parquet, tmp_path):
     parquet.write_table(events.to_arrow([0, 1]).drop_columns("surface_id"), tmp_path / "hits.parquet")
     track.reconstruct_parquet(track.Tracker(device="threads"), tmp_path / "hits.parquet", tmp_path / "out")

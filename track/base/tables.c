@@ -48,17 +48,27 @@ static bool is_array(weft_column column) {
     return column.tile_rows * column.field->size == column.tile_stride;
 }
 
+/* These move an element of any type in one instruction, where gcc would call memcpy for each. */
+typedef uint32_t __attribute__((may_alias, aligned(1))) word_of_4;
+typedef uint64_t __attribute__((may_alias, aligned(1))) word_of_8;
+
 static void gather_column(weft_column target, weft_column source, const uint32_t *order, uint64_t rows) {
     const size_t bytes = target.field->size;
     if (!order && is_array(target) && is_array(source)) {
         memcpy(target.first, source.first, rows * bytes);
         return;
     }
-    /* A size that the compiler knows makes each copy one instruction. */
-    for (uint64_t row = 0; row < rows && bytes == sizeof(uint32_t); row++)
-        memcpy(track_column_at(target, row), track_column_at(source, order ? order[row] : row),
-               sizeof(uint32_t));
-    for (uint64_t row = 0; row < rows && bytes != sizeof(uint32_t); row++)
+    if (order && is_array(target) && is_array(source) && bytes == sizeof(word_of_4)) {
+        for (uint64_t row = 0; row < rows; row++)
+            ((word_of_4 *)target.first)[row] = ((const word_of_4 *)source.first)[order[row]];
+        return;
+    }
+    if (order && is_array(target) && is_array(source) && bytes == sizeof(word_of_8)) {
+        for (uint64_t row = 0; row < rows; row++)
+            ((word_of_8 *)target.first)[row] = ((const word_of_8 *)source.first)[order[row]];
+        return;
+    }
+    for (uint64_t row = 0; row < rows; row++)
         memcpy(track_column_at(target, row), track_column_at(source, order ? order[row] : row), bytes);
 }
 

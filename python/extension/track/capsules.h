@@ -33,4 +33,7 @@ static inline int read_table(PyObject *object, const weft_table **table) {
     return *table || object == Py_None || refuse_type(object, "the tracker needs a table");
 }
 
+/* A Table that owns one in host memory. */
+PyObject *adopt_table(weft_table *table);
+
 #endif

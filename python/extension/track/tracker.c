@@ -147,6 +147,13 @@ static void destroy_table(PyObject *capsule) {
     weft_table_destroy(NULL, PyCapsule_GetPointer(capsule, "table"));
 }
 
+PyObject *adopt_table(weft_table *table) {
+    PyObject *owner = enclose(table, "table", destroy_table, NULL);
+    PyObject *adopted = owner ? table_wrap(table, owner) : NULL;
+    Py_XDECREF(owner);
+    return adopted;
+}
+
 /* track_score(detector, settings, result, hits, particles, labels) */
 static PyObject *score(PyObject *module, PyObject *arguments) {
     (void)module;
@@ -163,10 +170,7 @@ static PyObject *score(PyObject *module, PyObject *arguments) {
     weft_table *table = NULL;
     weft_status status = WEFT_OK;
     WITHOUT_GIL(status, weft_track_score(detector, settings, result, &truth, &table));
-    PyObject *owner = ENCLOSE(status, table, NULL);
-    PyObject *scores = owner ? table_wrap(table, owner) : NULL;
-    Py_XDECREF(owner);
-    return scores;
+    return succeeded(status) ? adopt_table(table) : NULL;
 }
 
 PyMethodDef tracker_functions[] = {{"track_schemas", list_schemas, METH_NOARGS, NULL},

@@ -1,11 +1,12 @@
 """Many events from Parquet to Parquet.
 
-Each thread reads a batch, reconstructs its events one by one and writes them to files of its own. Reading, the device
+Each thread reads a batch, reconstructs its events and writes them to files of its own. Reading, the device
 and writing therefore overlap, and none of them holds the GIL. One Parquet writer could not keep up with a GPU.
 """
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 import threading
@@ -15,38 +16,54 @@ from typing import Any
 
 import numpy as np
 
-from .. import _core
+from .. import _core, _streams
 from .._errors import Error, UnavailableError
 from .._table import ArrowCapsules, Table
 from ._batches import Batch, HitsFile, SharedReaders, find_files
-from ._columns import Columns, make_table
-from ._events import Event, read_hits
+from ._columns import SCHEMAS, Columns, find_name
+from ._events import read_hits
 from ._progress import ProgressBar, is_watched
+from ._result import wrap_table
 from ._settings import PathName
-from ._tracker import Tracker
+from ._tracker import Tracker, issue_warnings
 
 TABLES = ("tracks", "vertices", "assignment", "seeds")
 MOST_THREADS = 16
+MOST_EVENTS_PER_BATCH = 100
 POSITIONS = ("x", "y", "z")
 OPTIONAL_COLUMNS = ("hit_id", "var_u", "var_v")
 
 
-def plain_columns(table: Table) -> Any:
-    """A record batch that shares them. A track's list of spacepoints would only repeat the assignment."""
+def count_streams(device: str) -> int:
+    """For each thread. With one, it would spin while a GPU works on its event."""
+    return 1 if device in _streams.HOST_DEVICES else 2
+
+
+def read_inputs(tracker: Tracker, batch: Batch) -> tuple[tuple[Any, ...], Any]:
+    """The columns of the hits and of any variances, in their schemas' order, and the events' offsets in them."""
+    try:
+        flat, offsets = batch.flatten()
+        columns = Columns(flat, "hits")
+        hits = read_hits(columns, tracker.detector)
+        variances = columns.read_fields("variances") if "var_u" in columns or "var_v" in columns else {}
+    except (Error, TypeError, ValueError) as error:
+        last_row = batch.first_row + len(batch.records) - 1
+        error.args = (f"'{batch.path}', rows {batch.first_row} to {last_row}: {error}",)
+        raise
+    if "hit_id" not in columns:  # each event counts from 0
+        for first, end in itertools.pairwise(offsets[1:].tolist()):
+            hits["hit_id"][first:end] -= np.uint64(first)
+    return (*(hits[name] for name in SCHEMAS["hits"].fields), *variances.values()), offsets
+
+
+def as_lists(event_ids: Any, table: Table, offsets: Any, has_hit_ids: bool) -> Any:
+    """A row for each event, with a list for each plain column. A track's spacepoints would repeat the assignment."""
     import pyarrow
 
     records = pyarrow.record_batch(ArrowCapsules(table._export_arrow(packs_lists=False)))
-    return records.select(table.schema._names("column"))
-
-
-def as_lists(event_ids: Any, tables: Sequence[Any], left_out: Sequence[str]) -> Any:
-    """A row for each event, with a list for each column of its table."""
-    import pyarrow
-
-    whole = pyarrow.Table.from_batches(tables)
-    offsets = pyarrow.array(np.cumsum([0, *map(len, tables)]), pyarrow.int32())
-    names = [name for name in whole.column_names if name not in left_out]
-    lists = [pyarrow.ListArray.from_arrays(offsets, whole[name].combine_chunks()) for name in names]
+    names = [name for name in table.schema._names("column") if name != "hit_id" or has_hit_ids]
+    ends = pyarrow.array(offsets)
+    lists = [pyarrow.ListArray.from_arrays(ends, records[name]) for name in names]
     return pyarrow.table([event_ids, *lists], ["event_id", *names])
 
 
@@ -82,34 +99,26 @@ class Job:
             self.readers.stop()
 
     def process(self, batch: Batch, thread: int) -> None:
-        event_ids = batch.event_ids()
-        place = f"'{batch.path}', rows {batch.first_row} to {batch.first_row + len(event_ids) - 1}"
-        tables: dict[str, list[Any]] = {}
+        tracker, event_ids = self.tracker, batch.event_ids()
+        inputs, offsets = read_inputs(tracker, batch)
+        names = tuple(os.fsencode(f"'{batch.path}', event {each}") for each in np.asarray(event_ids).tolist())
+        table_offsets = np.zeros((len(TABLES), len(offsets)), np.int32)
+        streams = tuple(tracker._take_stream() for _ in range(count_streams(tracker.device)))
         try:
-            flat, offsets = batch.flatten()
-            columns = Columns(flat, "hits")
-            hits = read_hits(columns, self.tracker.detector)
-            variances = columns.read_fields("variances") if "var_u" in columns or "var_v" in columns else None
-            for row, event_id in enumerate(np.asarray(event_ids).tolist()):
-                if self.readers.is_stopped:
-                    return
-                place, own = f"'{batch.path}', event {event_id}", slice(offsets[row], offsets[row + 1])
-                own_hits = {name: column[own] for name, column in hits.items()}
-                if "hit_id" not in columns:
-                    own_hits["hit_id"] = hits["hit_id"][: own.stop - own.start]
-                errors = (
-                    make_table("variances", {key: each[own] for key, each in variances.items()}) if variances else None
+            tables = _core.track_reconstruct_batch(
+                _streams.queue_of("serial"), streams, inputs, offsets, names, TABLES, table_offsets
+            )
+        finally:
+            tracker._idle_streams.extend(streams)
+            issue_warnings()
+        has_hit_ids = find_name("hit_id", batch.records.schema.names) is not None
+        for name, table, own_offsets in zip(TABLES, tables, table_offsets, strict=True):
+            if table is not None:
+                path = self.target / name / f"{batch.path.stem}-{batch.first_row:09}.parquet"
+                write_whole(
+                    as_lists(event_ids, wrap_table(name, table), own_offsets, has_hit_ids), path, self.compression
                 )
-                result = self.tracker._run(Event(make_table("hits", own_hits), errors), f"{place}: ")
-                for name in result.tables.keys() & TABLES:
-                    tables.setdefault(name, []).append(plain_columns(result.tables[name]))
-                self.done[thread] += 1
-        except (Error, TypeError, ValueError) as error:
-            error.args = (f"{place}: {error.args[0] if error.args else ''}",)
-            raise
-        for name, events in tables.items():
-            path = self.target / name / f"{batch.path.stem}-{batch.first_row:09}.parquet"
-            write_whole(as_lists(event_ids, events, () if "hit_id" in columns else ("hit_id",)), path, self.compression)
+        self.done[thread] += len(names)
 
     def run(self, thread_count: int, report: Callable[[int], object]) -> None:
         self.done = [0] * thread_count
@@ -167,7 +176,7 @@ def reconstruct_parquet(
     *,
     threads: int | None = None,
     progress: bool | Callable[[int, int], object] | None = None,
-    compression: str = "lz4",
+    compression: str = "none",
     overwrite: bool = False,
 ) -> int:
     """Reconstructs all events of `source`, in memory that does not grow with their number, and returns that number.
@@ -191,7 +200,7 @@ def reconstruct_parquet(
     if total and tracker._handle is None:
         survey(tracker, files)
     thread_count = threads or min(_core.count_cpus(), MOST_THREADS)
-    most_events = max(1, total // thread_count)
+    most_events = min(max(1, total // thread_count), MOST_EVENTS_PER_BATCH)
     readers = [reader for file in files for reader in file.readers(choose_columns(tracker, file), most_events)]
     make_way(Path(target), [file.path for file in files], overwrite)
     if not callable(progress):

@@ -21,6 +21,12 @@ UNKNOWN_PARTICLE = 2**64 - 1
 schemas: dict[str, Schema] = {}
 
 
+def wrap_table(name: str, storage: _core.Table) -> Table:
+    if name not in schemas:
+        schemas[name] = Schema._wrap(storage.schema)
+    return Table(schemas[name], storage)
+
+
 class Result:
     """An event's tables, in host memory. Each is an attribute, and `tables` has them all.
 
@@ -40,11 +46,7 @@ class Result:
         self._handle = handle
         self._detector, self._settings = tracker.detector, tracker._settings
         self._hits = hits
-        self.tables: dict[str, Table] = {}
-        for name, storage in _core.track_tables(handle):
-            if name not in schemas:
-                schemas[name] = Schema._wrap(storage.schema)
-            self.tables[name] = Table(schemas[name], storage)
+        self.tables = {name: wrap_table(name, storage) for name, storage in _core.track_tables(handle)}
         vars(self).update(self.tables)
 
     def __getattr__(self, name: str) -> Table:
@@ -72,9 +74,7 @@ class Result:
             make_table("particles", Columns(particles, "particles").read_fields("particles", "q", "nhits"))._storage,
             make_table("labels", {name: column[is_known] for name, column in labels.items()})._storage,
         )
-        return {
-            name: float(column[0]) for name, column in Table(Schema._wrap(scores.schema), scores).to_numpy().items()
-        }
+        return {name: float(column[0]) for name, column in wrap_table("scores", scores).to_numpy().items()}
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("a Result cannot be pickled, but its `tables` can")

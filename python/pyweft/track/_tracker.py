@@ -12,7 +12,7 @@ from .. import _core, _streams
 from .._table import Table
 from ._columns import Columns
 from ._detector import Detector
-from ._events import Event, make_event
+from ._events import make_event
 from ._result import Result
 from ._settings import PathName, make_settings
 
@@ -30,13 +30,13 @@ class TrackerWarning(UserWarning):
     """The input fits the detector or the settings badly, or a result is empty."""
 
 
-def issue_warnings(prefix: str = "") -> None:
+def issue_warnings() -> None:
     """Those that the library has given on this thread since the last call, as from the user's line."""
     for line in _core.track_take_warnings().splitlines():
         level = 1
         while sys._getframe(level - 1).f_globals.get("__package__") == __package__:
             level += 1
-        warnings.warn(prefix + line, TrackerWarning, stacklevel=level)
+        warnings.warn(line, TrackerWarning, stacklevel=level)
 
 
 class Tracker:
@@ -90,18 +90,13 @@ class Tracker:
                 columns = Columns(hits, "hits")
                 self._open(Detector.from_hits(hits) if "volume_id" in columns or "layer_id" in columns else None)
 
-    def _run(self, event: Event, prefix: str = "") -> Result:
+    def _take_stream(self) -> _core.Stream:
+        """One that no other thread is using. Put it back among the idle ones afterwards."""
         assert self._handle is not None
         try:
-            stream = self._idle_streams.pop()
+            return self._idle_streams.pop()
         except IndexError:
-            stream = _core.track_create_stream(self._handle)
-        try:
-            handle = _core.track_reconstruct(stream, *(None if each is None else each._storage for each in event))
-        finally:
-            self._idle_streams.append(stream)
-            issue_warnings(prefix)
-        return Result(handle, self, event.hits)
+            return _core.track_create_stream(self._handle)
 
     def reconstruct(self, hits: Any = None, cells: Any = None) -> Result:
         """Reconstructs one event, from its cells if it has any. The GIL is released meanwhile.
@@ -114,7 +109,13 @@ class Tracker:
             raise ValueError("an event needs hits, or cells and a detector")
         if self._handle is None:
             self._survey(hits)
-        return self._run(make_event(self.detector, hits, cells))
+        event, stream = make_event(self.detector, hits, cells), self._take_stream()
+        try:
+            handle = _core.track_reconstruct(stream, *(None if each is None else each._storage for each in event))
+        finally:
+            self._idle_streams.append(stream)
+            issue_warnings()
+        return Result(handle, self, event.hits)
 
     @functools.cached_property
     def _seeder(self) -> Tracker:
