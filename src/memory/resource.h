@@ -9,7 +9,8 @@
  * stays pending.
  *
  * Each resource has one lock, for all its state and its blocks' records. Nothing that can block is done under
- * it: no call upstream, to a driver or to a tool. It is never held together with another resource's.
+ * it: no call upstream, to a driver or to a tool. It is never held together with another resource's. Only the
+ * debugging layer inspects blocks, and reports their faults, while it holds the lock.
  */
 #ifndef WEFT_MEMORY_RESOURCE_H
 #define WEFT_MEMORY_RESOURCE_H

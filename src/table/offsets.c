@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "memory/ordering.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -57,7 +58,7 @@ static weft_status queue_fill(weft_queue *queue, weft_table *table, uint32_t fie
     weft_queue_begin_sequence(queue);
     const weft_status status = queue_copies(queue, table, field, staged);
     weft_queue_end_sequence(queue);
-    (void)weft_free(queue, block);
+    weft_resource_discard(queue, weft_default_pool(queue->device, WEFT_MEMORY_PINNED), block);
     return status;
 }
 
