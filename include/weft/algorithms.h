@@ -29,9 +29,8 @@ typedef enum weft_type {
 typedef struct weft_span {
     void *first;
     uint64_t count;
-    uint64_t
-        *live;     /**< optional: the length is the lesser of `count` and this, as it is when the work runs */
-    uint32_t type; /**< a weft_type */
+    uint64_t *live; /**< optional: the length is the lesser of `count` and this, read when the work runs */
+    uint32_t type;  /**< a weft_type */
     uint32_t element_bytes;
     uint64_t tile_rows, tile_stride; /**< as in weft_column, with a power of two; both 0 for an array */
     const weft_table *table;         /**< of a column; NULL otherwise */
@@ -43,8 +42,7 @@ WEFT_API weft_span weft_array(const void *first, weft_type type, uint64_t count)
 /** `count` elements of any other type. */
 WEFT_API weft_span weft_records(const void *first, uint32_t element_bytes, uint64_t count);
 
-/** A table's column, whose `live` is the table's row count. It is stale once the table grows or is destroyed.
- */
+/** A table's column, with the row count as `live`. It is stale once the table grows or is destroyed. */
 WEFT_API weft_status weft_table_span(const weft_table *table, const char *column, weft_span *span);
 
 /** Sets every element to the `value_bytes` at `value`, which is read before this returns. */
@@ -71,8 +69,7 @@ typedef enum weft_reduction {
 /** `result` points to a number of the source's type, or for an index to a uint64_t. */
 WEFT_API weft_status weft_reduce(weft_queue *queue, weft_reduction reduction, weft_span source, void *result);
 
-/** target[i] is the sum of the source up to i. `total` is NULL or receives the whole sum, of the same type.
- */
+/** target[i] is the sum of the source up to i. `total`, of the same type, is NULL or gets the whole sum. */
 WEFT_API weft_status weft_inclusive_scan(weft_queue *queue, weft_span target, weft_span source, void *total);
 
 /** The same, with the sum of the source before i. */
@@ -155,8 +152,7 @@ typedef struct weft_jagged_span {
 /** `rows` rows, of which row i is the values from offsets[i] up to but without offsets[i + 1]. */
 WEFT_API weft_jagged_span weft_jagged_array(weft_span values, const uint32_t *offsets, uint64_t rows);
 
-/** A table's jagged column, whose `live` is the row count. It is stale once the table grows or is destroyed.
- */
+/** A jagged column, with the row count as `live`. It is stale once the table grows or is destroyed. */
 WEFT_API weft_status weft_table_jagged_span(const weft_table *table, const char *column,
                                             weft_jagged_span *span);
 

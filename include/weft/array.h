@@ -1,7 +1,6 @@
 /**
  * Arrays: views of up to four dimensions over memory that someone else owns. Their shapes and strides are
- * DLPack's: int64_t, slowest axis first, with strides in elements. Host code and kernels may both include
- * this.
+ * DLPack's: int64_t, slowest axis first, with strides in elements. Both host code and kernels include this.
  *
  *     WEFT_ARRAY(field, double, 3, WEFT_CONTIGUOUS);
  *     WEFT_DEFINE_KERNEL(twice, block, arg, VIEW(field_const, in), VIEW(field, out)) {
@@ -14,6 +13,7 @@
 
 #include "detail/image.h"
 
+/** The most axes that an array may have. */
 enum { WEFT_MAX_RANK = 4 };
 
 /** What a kernel may assume about an array's last axis. The other axes may have any strides. */
@@ -78,15 +78,14 @@ typedef struct weft_array_type {
 WEFT_API weft_status weft_array_wrap(weft_queue *queue, const weft_array_type *type, const void *data,
                                      const int64_t *shape, const int64_t *strides, weft_array_view *view);
 
-/** Allocates an uninitialised array in C's order, as weft_allocate does. Free it with weft_free(queue,
- * view.data). */
+/** Allocates an uninitialised array in C's order, as weft_allocate does. Give `view.data` to weft_free. */
 WEFT_API weft_status weft_array_allocate(weft_queue *queue, const weft_array_type *type,
                                          weft_memory_kind memory, const int64_t *shape,
                                          weft_array_view *view);
 
 /**
- * Lays a view over a DLPack tensor, with no copy. It needs the array's number type and rank, memory that the
- * queue's device reaches, and for a view that is not const, leave to write. The tensor is only borrowed.
+ * Lays a view over a DLPack tensor, with no copy. The tensor must have the array's number type and rank, lie
+ * in memory that the queue's device reaches, and be writable unless the view is const. It is only borrowed.
  */
 WEFT_API weft_status weft_array_from_dlpack(weft_queue *queue, const weft_array_type *type,
                                             const struct DLManagedTensorVersioned *tensor,

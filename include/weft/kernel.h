@@ -30,6 +30,7 @@
 
 #include "launch.h"
 
+/** The lanes of a block whose kernel does not choose them, and the most block-shared memory of a block. */
 enum { WEFT_DEFAULT_LANES = 256, WEFT_MAX_SHARED_BYTES = 47 * 1024 };
 
 /** For a kernel that chooses its lanes and needs no block-shared memory. */
@@ -56,8 +57,7 @@ typedef struct weft_no_shared {
 
 /**
  * Declares and defines a kernel in one place. In the body that follows, `block` is its weft_block and `arg`
- * its arguments, of which there may be up to 32. Host code in C includes the kernel's file in place of a
- * header.
+ * its arguments. There may be up to 32. Host code in C includes the kernel's file in place of a header.
  *
  *     WEFT_DEFINE_KERNEL(scale, block, arg, POINTER(float, values), VIEW(hits, hits), VALUE(float, by)) { }
  */

@@ -32,8 +32,10 @@ typedef struct weft_grid {
     uint32_t kind;
 } weft_grid;
 
-/** For bindings, which cannot call the inline functions: a cover has its items in extent[0], and 1 in the
- * rest. */
+/**
+ * A grid's `kind`, for bindings, which cannot call the inline functions. A cover has its items in extent[0],
+ * and 1 in the other extents.
+ */
 enum weft_grid_kind { WEFT_GRID_EXACT = 1, WEFT_GRID_COVER_LANES = 2, WEFT_GRID_COVER_BLOCKS = 3 };
 
 /*
@@ -69,8 +71,7 @@ static inline weft_grid weft_cover(uint64_t items) {
     return weft_detail_grid(items, 1, 1, WEFT_GRID_COVER_LANES);
 }
 
-/** The same for a WEFT_FOR_3D of about these extents. On a GPU it is faster than weft_cover of their product.
- */
+/** The same for a WEFT_FOR_3D of about these extents. On a GPU it beats weft_cover of their product. */
 static inline weft_grid weft_cover_3d(uint64_t width, uint64_t height, uint64_t depth) {
     if (width == 0 || height == 0 || depth == 0)
         return weft_cover(0);
@@ -96,7 +97,9 @@ static inline weft_grid weft_cover_blocks(uint64_t items) {
 WEFT_API weft_status weft_launch(weft_queue *queue, const weft_kernel *kernel, weft_grid grid,
                                  const void *arguments, size_t argument_bytes);
 
-/** WEFT_LAUNCH(queue, name, grid, .argument = value, ...): weft_launch. Values and pointers left out are 0.
+/**
+ * WEFT_LAUNCH(queue, name, grid, .argument = value, ...) calls weft_launch with the named arguments. Values
+ * and pointers that are left out are 0.
  */
 #define WEFT_LAUNCH(queue, name, ...) WEFT_DETAIL_LAUNCH(queue, name, __VA_ARGS__, )
 

@@ -8,7 +8,9 @@
 #include "detail/reduction.h"
 #include "launch.h"
 
-/** Declares the reduction `name`, whose terms and result are of `type`. LIST is as for WEFT_DECLARE_KERNEL.
+/**
+ * Declares the reduction `name`, whose terms and result are of `type`. LIST names its arguments, as for
+ * WEFT_DECLARE_KERNEL.
  */
 #define WEFT_DECLARE_REDUCTION(name, type, LIST) \
     WEFT_DETAIL_DECLARE_REDUCTION(name, type, WEFT_DETAIL_EACH_IN_MACRO, LIST)

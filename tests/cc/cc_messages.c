@@ -58,6 +58,14 @@ TEST(summing_a_struct_is_one_error_in_the_collective) {
         expect_error(ONE_TARGET, "--cc=clang", "set.c:4:", "in WEFT_BLOCK_SUM");
 }
 
+TEST(matrices_that_do_not_match_are_refused) {
+    write_kernel("set.c", "", "float a[2][2] = {{1}}, v[3] = {1}, out[2]; weft_matrix_apply(out, a, v);");
+    assert_contains(scratch_run(1, WEFT_CC, ONE_TARGET, "set.c"), "differ in size or number type");
+    write_kernel("set.c", "",
+                 "float a[2][2] = {{1}}, out[2]; double v[2] = {1}; weft_matrix_apply(out, a, v);");
+    assert_contains(scratch_run(1, WEFT_CC, ONE_TARGET, "set.c"), "differ in size or number type");
+}
+
 TEST(a_missing_address_space_is_found_at_build_time) {
     if (!has_clang())
         skip_test("clang is not installed");
@@ -138,6 +146,7 @@ TEST(what_c_leaves_to_the_compiler_gets_a_warning) {
 TEST_MAIN_NO_DEVICE(scratch_test(an_error_is_shown_once_with_its_line), scratch_test(a_warning_is_shown_once),
                     scratch_test(remarks_that_were_asked_for_are_shown),
                     scratch_test(summing_a_struct_is_one_error_in_the_collective),
+                    scratch_test(matrices_that_do_not_match_are_refused),
                     scratch_test(a_missing_address_space_is_found_at_build_time),
                     scratch_test(a_helper_without_its_mark_is_explained),
                     scratch_test(a_block_past_a_limit_is_refused_with_the_figures),

@@ -12,8 +12,7 @@
  */
 #define weft_read_only(pointer) WEFT_DETAIL_READ_ONLY(pointer)
 
-/** Asks a CPU to fetch what `pointer` points to into its cache. It does nothing elsewhere, and any address
- * will do. */
+/** Asks a CPU to fetch an address into its cache. Any address will do, and other devices ignore it. */
 #define weft_prefetch(pointer) WEFT_DETAIL_PREFETCH(pointer)
 
 /**

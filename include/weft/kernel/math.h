@@ -15,6 +15,7 @@
 #include "../detail/math/basic.h"
 #include "../detail/math/precisions.h"
 
+/** These constants are floats. */
 #define WEFT_PI 3.14159274F
 #define WEFT_INFINITY __builtin_huge_valf()
 #define WEFT_NAN weft_float_from_bits(0x7FC00000U)

@@ -1,7 +1,7 @@
 /**
  * Loops over two and three dimensions, with `x` varying fastest. Each spreads its range as the loop of one
  * dimension does, and takes `continue` but neither `break` nor `return`. The product of the extents must fit
- * the index type: weft_index, or for WEFT_LANES_2D and _3D the type of `width`.
+ * the type of the indices: the unsigned weft_index, or for WEFT_LANES_2D and _3D the type of `width`.
  *
  *   WEFT_FOR_2D(block, x, y, width, height) { }
  *   WEFT_FOR_3D(block, x, y, z, width, height, depth) { }
@@ -28,8 +28,7 @@
 
 /**
  * WEFT_FOR_3D over the points that are at least `border` from every face, as a stencil's are: `x` runs from
- * `border` to `width - border - 1`, and likewise `y` and `z`. Launch it with weft_cover_3d(width, height,
- * depth).
+ * `border` to `width - border - 1`, and likewise `y` and `z`. Its grid is weft_cover_3d of the extents.
  */
 #define WEFT_FOR_INTERIOR_3D(block, x, y, z, width, height, depth, border) \
     WEFT_DETAIL_INTERIOR(WEFT_DETAIL_FOR_3D, block, x, y, z, width, height, depth, border)

@@ -2,10 +2,12 @@
  * Reductions of any type of up to 1 KiB, with any operation, in a block and over a grid.
  *
  * `combine` names a WEFT_FUNCTION or a macro that takes two values of the type and returns one. It must be
- * associative and commutative, but for rounding. `identity` is an initialiser of the value that changes
- * nothing when it is combined, such as `{0}` or `empty_box()`, and is the result of no terms. The order of
- * combining depends only on the count, so results have the same bits on every device and for any number of
- * lanes.
+ * associative and commutative, but for rounding. `identity` is the value that changes nothing when it is
+ * combined, and is the result of no terms. It is a number, `{0}`, or a call such as `empty_box()`: a macro
+ * cannot take a list in braces.
+ *
+ * The order of combining depends only on the count, so results have the same bits on every device and for any
+ * number of lanes.
  */
 #include "../kernel.h" /* which includes this file in its turn */
 
@@ -15,8 +17,7 @@
 #include "../detail/reduce.h"
 #include "../reduction.h"
 
-/** The combination of `value` over `i` below `count`. It is a block collective, under the rules of
- * collective.h. */
+/** The combination of `value` over `i` below `count`. The rules of collective.h apply. */
 #define WEFT_BLOCK_REDUCE(block, i, count, value, combine, identity) \
     WEFT_DETAIL_BLOCK_REDUCE(block, i, count, value, combine, identity)
 

@@ -53,8 +53,10 @@
  */
 #define WEFT_ROW_FETCH(block, i, type, name, ...) WEFT_DETAIL_ROW_FETCH(block, i, type, name, __VA_ARGS__)
 
-/** In a WEFT_EACH_ROW: once this body has ended, the row leaves the innermost WEFT_ROW_STEPS, whose counter
- * is `step`. */
+/**
+ * For the body of a WEFT_EACH_ROW. Once that body has ended, the row leaves the innermost WEFT_ROW_STEPS,
+ * whose counter is `step`.
+ */
 #define weft_stop_steps(step) ((void)WEFT_DETAIL_JOIN(weft_steps_of_, step), (void)(weft_is_stepping_ = 0))
 
 #endif

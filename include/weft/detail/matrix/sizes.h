@@ -26,9 +26,12 @@
 #define WEFT_DETAIL_ARE_PACKED_ALIKE(left, right) \
     (WEFT_DETAIL_SIDE(left) > 0 && WEFT_DETAIL_HEIGHT(left) == WEFT_DETAIL_HEIGHT(right))
 
+/* A C compiler only warns of a pointer to the wrong number type, and the result would be nonsense. */
+#define WEFT_DETAIL_SAME_TYPE(left, right) (sizeof(left) == sizeof(right))
+
 /* Calls the function `name` for the type of `element`, if the sizes fit. */
-#define WEFT_DETAIL_MATRIX(name, element, sizes_fit, ...)                                        \
-    (WEFT_DETAIL_REQUIRE(sizes_fit, "the sizes of the matrices do not match, or exceed 6 by 6"), \
+#define WEFT_DETAIL_MATRIX(name, element, sizes_fit, ...)                                            \
+    (WEFT_DETAIL_REQUIRE(sizes_fit, "the matrices differ in size or number type, or exceed 6 by 6"), \
      WEFT_DETAIL_PICK_REAL(weft_detail_matrix_##name, element)(__VA_ARGS__))
 
 /* How the right factor of a product is stored. */
