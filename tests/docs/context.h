@@ -70,6 +70,12 @@ WEFT_DECLARE_KERNEL(produce, SAMPLE_ARGUMENTS);
 WEFT_DECLARE_KERNEL(radius, SAMPLE_ARGUMENTS);
 WEFT_DECLARE_KERNEL(right, SAMPLE_ARGUMENTS);
 
+WEFT_ARRAY(image, float, 2, WEFT_CONTIGUOUS);
+#define SMOOTH(VALUE, POINTER, VIEW) \
+    VIEW(image_const, in)            \
+    VIEW(image, out)
+WEFT_DECLARE_KERNEL(smooth, SMOOTH);
+
 extern weft_device *device;
 extern weft_queue *queue, *side, *uploads, *work;
 extern weft_event *done, *uploaded, **events;
@@ -80,7 +86,8 @@ extern weft_resource *limit, *pool;
 extern weft_table *table, *other, *orders, *counted, *clusters, *seeds;
 extern weft_span target, source, flags;
 extern void *on_device, *on_host, *left_on_host, *right_on_host, *buffer, *context;
-extern float *values, *left, *right, *x, factor;
+extern float *values, *left, *right, *x, *pixels, factor;
+extern int64_t height, width;
 extern uint32_t *cells, *rooms;
 extern uint64_t bytes, count, rows, more_rows, row_count, cell_count, *selected;
 weft_host_function announce;
