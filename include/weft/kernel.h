@@ -42,6 +42,18 @@ typedef struct weft_no_shared {
 #define WEFT_IF_DOUBLE(with, without) with
 #endif
 
+/* A project's warnings are meant for its own kernels. What follows converts and compares numbers on purpose.
+ */
+#if defined(WEFT_TARGET_SERIAL) || defined(WEFT_TARGET_THREADS) || defined(WEFT_TARGET_CHECK)
+#define WEFT_DETAIL_HIDES_WARNINGS
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wcast-qual"
+#pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "-Wdouble-promotion"
+#pragma GCC diagnostic ignored "-Wfloat-equal"
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#endif
+
 #include "detail/count.h"
 #include WEFT_DETAIL_TARGET_HEADER(hints.h)
 
@@ -99,5 +111,9 @@ typedef struct weft_no_shared {
 #include "kernel/reduce.h"
 #include "kernel/row_groups.h"
 #include "kernel/state.h"
+
+#ifdef WEFT_DETAIL_HIDES_WARNINGS
+#pragma GCC diagnostic pop
+#endif
 
 #endif

@@ -64,7 +64,7 @@ static void add_x86_instructions_for_zig(weft_recipe *recipe, uint32_t isa) {
 static void add_hooks(weft_recipe *recipe, weft_compiler_traits compiler, uint32_t target) {
     ADD(recipe, "-DWEFT_DETAIL_CHECK_IS_WATCHED", "-S", "-w", "-g", "-fsanitize=thread,float-cast-overflow",
         "-fsanitize-recover=float-cast-overflow", "-fno-builtin", "-U_FORTIFY_SOURCE", "-fno-lto",
-        "-fno-optimize-sibling-calls");
+        "-fno-optimize-sibling-calls", "-fno-exceptions");
     if (target == WEFT_IMAGE_CHECK_REHEARSAL)
         ADD(recipe, "-DWEFT_DETAIL_GPU_TUNING");
     if (compiler.is_clang)

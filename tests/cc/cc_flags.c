@@ -16,6 +16,22 @@ TEST(the_usual_flags_of_a_project_are_taken) {
                         "");
 }
 
+TEST(strict_warnings_find_nothing_in_wefts_own_headers) {
+    write_kernel("set.c", "", "arg.x[i] = weft_sqrt(arg.x[i]);");
+    assert_string_equal(scratch_run(0, WEFT_CC, "--targets=serial,check,baseline", "-Wall", "-Wextra",
+                                    "-Wconversion", "-Wdouble-promotion", "-Wcast-qual", "-Wfloat-equal",
+                                    "-Werror", "set.c"),
+                        "");
+    write_kernel("set.c", "", "arg.x[i] = (float)(arg.x[i] * 0.1);");
+    assert_contains(scratch_run(0, WEFT_CC, ONE_TARGET, "-Wdouble-promotion", "set.c"), "set.c:6");
+}
+
+/* Fedora's flags have it. A call of the unwinder would bring a note that the accesses cannot be watched. */
+TEST(exceptions_do_not_hide_a_kernel_from_the_check_device) {
+    write_kernel("set.c", "", "arg.x[i] = 1;");
+    assert_string_equal(scratch_run(0, WEFT_CC, "--targets=check", "-fexceptions", "set.c"), "");
+}
+
 TEST(the_hosts_instructions_stay_out_of_the_baseline) {
 #ifndef __x86_64__
     skip_test("only x86-64 has several instruction sets");
@@ -92,6 +108,8 @@ TEST(each_toolkit_is_asked_only_for_what_it_can_do) {
 }
 
 TEST_MAIN_NO_DEVICE(scratch_test(the_usual_flags_of_a_project_are_taken),
+                    scratch_test(strict_warnings_find_nothing_in_wefts_own_headers),
+                    scratch_test(exceptions_do_not_hide_a_kernel_from_the_check_device),
                     scratch_test(the_hosts_instructions_stay_out_of_the_baseline),
                     scratch_test(every_way_to_define_a_macro_reaches_every_target),
                     scratch_test(a_flag_that_changes_the_language_for_some_targets_is_refused),

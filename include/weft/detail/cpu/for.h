@@ -37,13 +37,14 @@ WEFT_FUNCTION weft_index weft_detail_stretch_rows(unsigned passes_left, weft_ind
                     weft_end_##i = weft_detail_share_of(block, weft_count_##i, WEFT_TILE_ROWS).end,    \
                     weft_passes_##i = 1 + (block).has_tiles;                                           \
          weft_passes_##i > 0; weft_passes_##i--)                                                       \
-        for (; weft_detail_has_stretch(weft_passes_##i, weft_from_##i, weft_end_##i);                  \
+        for (; weft_detail_has_stretch((unsigned)weft_passes_##i, weft_from_##i, weft_end_##i);        \
              weft_from_##i = weft_passes_##i == 2 ? weft_from_##i + WEFT_TILE_ROWS : weft_end_##i)     \
             WEFT_DETAIL_INDEPENDENT                                                                    \
-    for (weft_index i = weft_from_##i,                                                                 \
-                    weft_stop_##i = i + weft_detail_stretch_rows(weft_passes_##i, i, weft_end_##i),    \
-                    weft_cursor_first __attribute__((unused)) = (block).has_tiles ? i : 0,             \
-                    weft_cursor_row __attribute__((unused)) = 0;                                       \
+    for (weft_index                                                                                    \
+             i = weft_from_##i,                                                                        \
+             weft_stop_##i = i + weft_detail_stretch_rows((unsigned)weft_passes_##i, i, weft_end_##i), \
+             weft_cursor_first __attribute__((unused)) = (block).has_tiles ? i : 0,                    \
+             weft_cursor_row __attribute__((unused)) = 0;                                              \
          (weft_cursor_row = i * (block).has_tiles), i != weft_stop_##i; i++)
 
 #endif
