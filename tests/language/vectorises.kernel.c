@@ -83,3 +83,15 @@ WEFT_DEFINE_KERNEL(double_rows, block, arg, POINTER(float, values), POINTER(cons
             arg.values[row * 1000 + i] *= 2;
     }
 }
+
+#define LINKS(SCALAR, COLUMN, JAGGED) \
+    COLUMN(int32_t, other)            \
+    COLUMN(float, x)                  \
+    COLUMN(float, gap)
+WEFT_TABLE(links, LINKS, WEFT_SOA);
+
+/* A column is read through an index. */
+WEFT_DEFINE_KERNEL(find_gaps, block, arg, VIEW(links, rows)) {
+    WEFT_FOR(block, i, weft_rows(arg.rows)) /* vectorises */
+        weft_at(arg.rows, gap, i) = weft_sqrt(weft_at(arg.rows, x, weft_at(arg.rows, other, i)));
+}

@@ -43,14 +43,19 @@ WEFT_FUNCTION weft_index weft_detail_row_offset_near(weft_index row, weft_index 
 }
 #define WEFT_DETAIL_OFFSET(row, width, stride, size) \
     weft_detail_row_offset_near(row, width, stride, size, weft_cursor_row, weft_cursor_first)
+
+/* gcc 13 leaves the address of a member inside a loop, and then cannot gather from it. */
+#define WEFT_DETAIL_FIRST_BYTE(view, column) \
+    ((char *)(view).column + __builtin_offsetof(__typeof__(*(view).column), column))
 #else
 #define WEFT_DETAIL_OFFSET weft_detail_row_offset
+#define WEFT_DETAIL_FIRST_BYTE(view, column) ((WEFT_GLOBAL char *)(view).column->column)
 #endif
 
 /* Through the element's own type: access through the structs would let a view and its const view not alias.
  */
 #define WEFT_DETAIL_AT(view, column, row)                                                              \
-    (*(__typeof__(&(view).column->column[0]))((WEFT_GLOBAL char *)(view).column->column +              \
+    (*(__typeof__(&(view).column->column[0]))(WEFT_DETAIL_FIRST_BYTE(view, column) +                   \
                                               WEFT_DETAIL_OFFSET(WEFT_DETAIL_ROW(view, row),           \
                                                                  sizeof((view).column->column) /       \
                                                                      sizeof((view).column->column[0]), \
