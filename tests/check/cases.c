@@ -103,6 +103,25 @@ static weft_status on_refilled_table(case_setting *setting, const weft_kernel *k
     return on_short_table(setting, kernel);
 }
 
+/* A table in ordinary host memory goes to the device as one copy of its whole allocation. */
+static weft_status on_uploaded_table(case_setting *setting, const weft_kernel *kernel) {
+    const weft_table_options options = {.size = sizeof options, .memory = WEFT_MEMORY_HOST, .capacity = ROWS};
+    weft_table *on_host = NULL;
+    weft_status status = weft_table_create(setting->queue, &hits_schema, &options, &on_host);
+    for (int row = 0; status == WEFT_OK && row < ROWS / 2; row++)
+        status = hits_append(on_host, &(hits_row){.charge = 1});
+    if (status == WEFT_OK)
+        status = weft_table_copy(setting->queue, setting->table, on_host);
+    weft_table_destroy(setting->queue, on_host);
+    return status == WEFT_OK ? alone(setting, kernel) : status;
+}
+
+static weft_status in_tuned_chain(case_setting *setting, const weft_kernel *kernel) {
+    WEFT_TRY(alone(setting, &write_tuned_parts_kernel));
+    WEFT_TRY(alone(setting, kernel));
+    return alone(setting, &read_tuned_sums_kernel);
+}
+
 #define ALONE(kernel) #kernel, alone, &kernel##_kernel
 #define WITH(run, kernel) #run, run, &kernel##_kernel
 #define OVERLAP                                                           \
@@ -156,6 +175,14 @@ const mistake_case mistake_cases[] = {
     {WITH(on_refilled_table, past_size),
      {"row 20 of column 'charge'", "past the table's size of 20"},
      {"past size"}},
+    {WITH(on_uploaded_table, past_size),
+     {"row 20 of column 'charge'", "past the table's size of 20"},
+     {"past size"}},
+    {"struct_past_size",
+     on_short_table,
+     &struct_past_size_kernel,
+     {"row 20 of column 'where'", "past the table's size of 20"},
+     {"struct past size"}},
     {ALONE(conversion),
      {"the value 3e+09 is converted to an integer that cannot hold it", "lane 3"},
      {"convert"}},
@@ -164,6 +191,9 @@ const mistake_case mistake_cases[] = {
      {"outside the block's 260 bytes", "the GPU's WEFT_TUNE values"},
      {"tuned overflow"}},
     {ALONE(tuned_race), {"data race", "the GPU's WEFT_TUNE values"}, {"tuned race"}},
+    {WITH(in_tuned_chain, add_tuned_parts),
+     {"which was never written", "the GPU's WEFT_TUNE values"},
+     {"tuned parts"}},
     {ALONE(tuned_assertion), {"TUNED <= 64", "the GPU's WEFT_TUNE values"}, {"tuned assertion"}},
 };
 const size_t mistake_case_count = sizeof mistake_cases / sizeof *mistake_cases;

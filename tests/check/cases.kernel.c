@@ -261,7 +261,9 @@ KERNEL(unset_counter) {
 /* Gives the table `planted` rows. */
 KERNEL(fill_rows) {
     WEFT_FOR(block, i, arg.planted) {
+        const place origin = {0, 0, 0};
         weft_at(arg.hits, charge, i) = 1;
+        weft_at(arg.hits, where, i) = origin;
         if (i == 0)
             weft_set_rows(arg.hits, arg.planted);
     }
@@ -270,6 +272,11 @@ KERNEL(fill_rows) {
 KERNEL(past_size) {
     WEFT_FOR(block, i, weft_rows(arg.hits) + arg.planted)
         arg.fresh[i] = weft_at(arg.hits, charge, i) > 0; /* past size */
+}
+
+KERNEL(struct_past_size) {
+    WEFT_FOR(block, i, weft_rows(arg.hits) + arg.planted)
+        ((WEFT_GLOBAL place *)arg.fresh)[i] = weft_at(arg.hits, where, i); /* struct past size */
 }
 
 KERNEL(conversion) {
@@ -319,6 +326,26 @@ KERNEL(tuned_race) {
         WEFT_LANES(block, i, arg.planted && row < BLOCKS - 1 ? TUNED : LANES)
             arg.words[row * LANES + i] = (int32_t)row; /* tuned race */
     }
+}
+
+/* These three pass on results whose layout depends on the tuning. */
+
+enum { PARTS = WEFT_TUNE(1, 8) };
+
+KERNEL(write_tuned_parts) {
+    WEFT_FOR(block, i, arg.planted ? 1 : PARTS)
+        arg.fresh[i] = 1;
+}
+
+KERNEL(add_tuned_parts) {
+    const int32_t sum = WEFT_BLOCK_SUM(block, i, PARTS, arg.fresh[i]); /* tuned parts */
+    WEFT_FOR(block, i, PARTS)
+        arg.fresh[LANES + i] = sum;
+}
+
+KERNEL(read_tuned_sums) {
+    WEFT_FOR(block, i, PARTS)
+        arg.words[i] = arg.fresh[LANES + i];
 }
 
 KERNEL(tuned_assertion) {

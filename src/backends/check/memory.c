@@ -83,6 +83,7 @@ static void drop_allocations(weft_check_allocation **link) {
         weft_check_allocation *dropped = *link;
         *link = dropped->older;
         free(dropped->contents.written);
+        free(dropped->contents.rehearsed);
         free(dropped->contents.word_turns);
         free(dropped);
     }

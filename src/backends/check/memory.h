@@ -17,7 +17,8 @@ enum { WEFT_CHECK_GUARD_BYTES = 16 << 20, WEFT_CHECK_LABEL_BYTES = 64 };
 
 /* What has been written to an allocation; see watch/contents.h. Only the device's thread uses it. */
 typedef struct weft_check_contents {
-    uint8_t *written; /* a bit for each byte, or NULL while none is set */
+    /* A bit for each byte, or NULL while none is set: by real commands, and by rehearsals. */
+    uint8_t *written, *rehearsed;
     /* For a table, counting the commands that touch it: which one last wrote each word, or NULL. */
     uint32_t *word_turns;
     uint32_t turn, shrink_turn;

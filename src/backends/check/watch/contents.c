@@ -35,17 +35,38 @@ void weft_contents_visit(const weft_check_region *region, uint64_t command) {
     contents->rows = rows;
 }
 
+static bool mark(uint8_t **bits, const weft_check_region *region, const void *address, size_t bytes) {
+    if (!*bits)
+        *bits = calloc(region->bytes / 8 + 1, 1);
+    if (*bits)
+        weft_bitmap_set(*bits, (size_t)((const char *)address - region->start), bytes);
+    return *bits != NULL;
+}
+
 bool weft_contents_note_write(const weft_check_region *region, const void *address, size_t bytes) {
     weft_check_contents *contents = &region->allocation->contents;
     const size_t offset = (size_t)((const char *)address - region->start);
-    if (!contents->written)
-        contents->written = calloc(region->bytes / 8 + 1, 1);
-    if (!contents->written)
+    if (!mark(&contents->written, region, address, bytes))
         return false;
-    weft_bitmap_set(contents->written, offset, bytes);
+    if (!contents->word_turns) /* nothing would tell this write from a whole copy before it */
+        contents->shrink_turn = 0;
     for (size_t word = offset / WORD; contents->word_turns && word * WORD < offset + bytes; word++)
         contents->word_turns[word] = contents->turn;
     return true;
+}
+
+void weft_contents_note_whole_copy(const weft_check_region *region) {
+    weft_check_contents *contents = &region->allocation->contents;
+    contents->shrink_turn = ++contents->turn;
+}
+
+bool weft_contents_note_rehearsed_write(const weft_check_region *region, const void *address, size_t bytes) {
+    return mark(&region->allocation->contents.rehearsed, region, address, bytes);
+}
+
+bool weft_contents_were_rehearsed(const weft_check_region *region, const void *address, size_t bytes) {
+    const uint8_t *bits = region->allocation->contents.rehearsed;
+    return bits && weft_bitmap_has_any(bits, (size_t)((const char *)address - region->start), bytes);
 }
 
 /* A launch may change the size while it runs, so the row must be past both the first size and the present. */

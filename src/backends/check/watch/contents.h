@@ -19,6 +19,13 @@ void weft_contents_visit(const weft_check_region *region, uint64_t command);
 
 bool weft_contents_note_write(const weft_check_region *region, const void *address, size_t bytes);
 
+/* One copy has written the whole allocation. If that is a table, only the rows within its size have come. */
+void weft_contents_note_whole_copy(const weft_check_region *region);
+
+/* A rehearsal's store is undone, but shows that on a GPU these bytes would hold something. */
+bool weft_contents_note_rehearsed_write(const weft_check_region *region, const void *address, size_t bytes);
+bool weft_contents_were_rehearsed(const weft_check_region *region, const void *address, size_t bytes);
+
 typedef enum weft_contents_verdict {
     WEFT_CONTENTS_PRESENT,
     WEFT_CONTENTS_NEVER_WRITTEN,

@@ -19,7 +19,7 @@ struct weft_watch {
 
     weft_race_finder lasting_races, rehearsal_races, *races;
     weft_snapshot snapshot;
-    bool is_rehearsal, judges_reads;
+    bool is_rehearsal, judges_reads, has_given_up_rehearsal;
     weft_watch_finding empty_read;
 
     uint32_t block;
@@ -143,6 +143,10 @@ weft_status weft_watch_copy(weft_watch *watch, const weft_copy_command *copy) {
         WEFT_TRY(note_transfer(watch, "copy", source, bytes, NULL));
         WEFT_TRY(note_transfer(watch, "copy", (char *)copy->target + done, bytes, source));
     }
+    const weft_check_region *target = region_of(watch, copy->target);
+    if (target->allocation && target->kind == WEFT_MEMORY_DEVICE && target->start == copy->target &&
+        target->bytes == copy->bytes)
+        weft_contents_note_whole_copy(target);
     return WEFT_OK;
 }
 
@@ -220,8 +224,8 @@ void weft_watch_pass_barrier(weft_watch *watch) {
     weft_handovers_pass_barrier(&watch->races->handovers);
 }
 
-static weft_contents_verdict judge_read(const weft_watch *watch, const weft_check_region *region,
-                                        const void *address, size_t bytes) {
+static weft_contents_verdict judge_number(const weft_watch *watch, const weft_check_region *region,
+                                          const void *address, size_t bytes) {
     if (!watch->judges_reads)
         return WEFT_CONTENTS_PRESENT;
     if (region == &watch->shared)
@@ -235,6 +239,28 @@ static weft_contents_verdict judge_read(const weft_watch *watch, const weft_chec
     return verdict != WEFT_CONTENTS_PRESENT && weft_snapshot_has_any(&watch->snapshot, address, bytes)
                ? WEFT_CONTENTS_PRESENT
                : verdict;
+}
+
+/* What an access takes from memory. A struct may have unset fields, but not lie past a table's size. */
+typedef enum reading { READS_NOTHING, READS_NUMBER, READS_STRUCT } reading;
+
+static weft_contents_verdict judge_read(const weft_watch *watch, const weft_check_region *region,
+                                        reading what, const void *address, size_t bytes) {
+    if (what == READS_NUMBER)
+        return judge_number(watch, region, address, bytes);
+    const bool is_past_size = what == READS_STRUCT && region->allocation &&
+                              judge_number(watch, region, address, bytes) == WEFT_CONTENTS_PAST_SIZE;
+    return is_past_size ? WEFT_CONTENTS_PAST_SIZE : WEFT_CONTENTS_PRESENT;
+}
+
+/*
+ * Whether a rehearsal finds these bytes empty only because an earlier launch lays its results out by
+ * WEFT_TUNE. Once one has been given up, what it would have written is not known.
+ */
+static bool lacks_gpu_input(const weft_watch *watch, const weft_check_region *region, const void *address,
+                            size_t bytes) {
+    return watch->is_rehearsal && region->allocation &&
+           (watch->has_given_up_rehearsal || weft_contents_were_rehearsed(region, address, bytes));
 }
 
 /*
@@ -260,13 +286,14 @@ static weft_status note_store(weft_watch *watch, const weft_check_region *region
     if (region == &watch->shared)
         weft_bitmap_set(watch->shared_written, (size_t)((const char *)address - region->start), bytes);
     else if (watch->is_rehearsal)
-        has_memory = weft_snapshot_save(&watch->snapshot, address, bytes);
+        has_memory = weft_snapshot_save(&watch->snapshot, address, bytes) &&
+                     (!region->allocation || weft_contents_note_rehearsed_write(region, address, bytes));
     else if (region->allocation)
         has_memory = weft_contents_note_write(region, address, bytes);
     return has_memory ? WEFT_OK : weft_watch_refuse_memory();
 }
 
-static weft_status note_access(weft_watch *watch, weft_access access, bool reads_number, const void *address,
+static weft_status note_access(weft_watch *watch, weft_access access, reading what, const void *address,
                                size_t bytes) {
     const weft_check_region *region = region_of(watch, address);
     const bool is_shared = region == &watch->shared;
@@ -274,12 +301,15 @@ static weft_status note_access(weft_watch *watch, weft_access access, bool reads
         return weft_report_stray_access(watch->work, region, &access, address, bytes);
     if (region->allocation || is_shared) {
         WEFT_TRY(report(watch, weft_race_finder_note(watch->races, access, region->mapping, address, bytes)));
-        const weft_contents_verdict verdict =
-            reads_number ? judge_read(watch, region, address, bytes) : WEFT_CONTENTS_PRESENT;
+        const weft_contents_verdict verdict = judge_read(watch, region, what, address, bytes);
         /* A block's unset counter does no harm until it is read, and nobody else can read it. It stays unset.
          */
         if (verdict != WEFT_CONTENTS_PRESENT && is_shared && access.kind & WEFT_ACCESS_WRITES)
             return WEFT_OK;
+        if (verdict != WEFT_CONTENTS_PRESENT && lacks_gpu_input(watch, region, address, bytes)) {
+            watch->has_given_up_rehearsal = true;
+            return WEFT_ERROR_UNAVAILABLE;
+        }
         if (verdict != WEFT_CONTENTS_PRESENT)
             keep_empty_read(watch, region, &access, address, verdict);
     }
@@ -291,8 +321,9 @@ weft_status weft_watch_access(weft_watch *watch, unsigned lane, unsigned kind, c
     /* A load is no sign that the last store has been made: a struct's copy announces its store first. */
     if (kind & WEFT_ACCESS_WRITES)
         WEFT_TRY(weft_watch_judge_stores(watch));
-    return bytes ? note_access(watch, access_now(watch, lane, kind, where), kind == 0, address, bytes)
-                 : WEFT_OK;
+    const reading load = kind & WEFT_ACCESS_MOVES_BYTES ? READS_STRUCT : READS_NUMBER;
+    const reading what = kind & WEFT_ACCESS_WRITES ? READS_NOTHING : load;
+    return bytes ? note_access(watch, access_now(watch, lane, kind, where), what, address, bytes) : WEFT_OK;
 }
 
 weft_status weft_watch_atomic(weft_watch *watch, unsigned lane, unsigned flags, const void *address,
@@ -304,7 +335,8 @@ weft_status weft_watch_atomic(weft_watch *watch, unsigned lane, unsigned flags, 
         const unsigned kind = WEFT_ACCESS_IS_ATOMIC | (flags & WEFT_CHECK_WRITES ? WEFT_ACCESS_WRITES : 0);
         const bool reads = flags & WEFT_CHECK_READS;
         WEFT_TRY(note_access(watch, access_now(watch, lane, kind, where),
-                             reads && !(flags & WEFT_CHECK_REPLACES), address, bytes));
+                             reads && !(flags & WEFT_CHECK_REPLACES) ? READS_NUMBER : READS_NOTHING, address,
+                             bytes));
         watch->last_atomic_read = reads ? where : watch->last_atomic_read;
     }
     weft_handovers_release(handovers, &watch->times, lane, address, flags);

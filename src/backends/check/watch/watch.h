@@ -3,7 +3,8 @@
  * accesses outside an allocation or after a free, and reads of what was never written.
  *
  * It also watches rehearsals: runs of a launch whose stores are undone afterwards. A rehearsal has a history
- * of its own, which begins empty, and changes nothing that the watch knows of the memory.
+ * of its own, which begins empty. It reads what the real runs before it have left, so it is given up, with
+ * WEFT_ERROR_UNAVAILABLE, where it needs what only an earlier rehearsal has written.
  *
  * Only the device's thread uses it, so it takes no lock but the memory's. The functions that give a status
  * fail with a report.
