@@ -3,6 +3,7 @@
 set(WEFT_TEST_DEVICES serial threads check cuda opencl)
 
 # Tests keep no compiled kernels, unless ctest is run with WEFT_CACHE_DIR: appending nothing makes an unset one empty.
+# PoCL has a cache of its own, and Weft's would slow it: to hand over a program it compiles all its kernels once more.
 function(_weft_register_test name label environment)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS "${label}" SKIP_RETURN_CODE 77 TIMEOUT 300
