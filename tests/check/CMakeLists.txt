@@ -25,6 +25,10 @@ weft_add_test(check_accesses LABEL checker SOURCES accesses.c NO_DEVICE LIBRARIE
               ENVIRONMENT CASES_SOURCE=${CMAKE_CURRENT_SOURCE_DIR}/cases.kernel.c)
 _weft_add_program(plant tests plant SOURCES plant.c LIBRARIES weft_check_cases)
 
+set(sanitize "")
+if(WEFT_SANITIZE)
+    set(sanitize -fsanitize=${WEFT_SANITIZE})
+endif()
 weft_add_command_test(check_compilers LABEL checker NO_DEVICE
                       COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/compilers.sh $<TARGET_FILE:weft-cc> ${CMAKE_C_COMPILER}
-                              $<TARGET_FILE:weft> "$<$<BOOL:${WEFT_SANITIZE}>:-fsanitize=${WEFT_SANITIZE}>")
+                              $<TARGET_FILE:weft> "${sanitize}")

@@ -61,6 +61,7 @@ TEST(a_program_may_exit_from_a_handler) {
 }
 
 TEST(each_load_of_a_plugin_is_in_the_profile) {
+    skip_under_thread_sanitizer("TSan's atexit calls a plug-in's handler after the plug-in is unloaded");
     static const char host[] = SUBJECTS "plugin_subject", plugin[] = SUBJECTS "libstatic_plugin.so";
     scratch_run(0, "env", "ASAN_OPTIONS=detect_leaks=0", PROFILE, host, plugin);
     assert_number(find_by(load_json("p.json"), "kernels", "name", "count_blocks"), "count", 3);
