@@ -129,6 +129,13 @@ void toy_add_noise(toy_event *event, int count) {
     }
 }
 
+void toy_add_patch(toy_event *event, int layer, int count, double half_phi, double half_z) {
+    for (int i = 0; i < count; i++) {
+        const double phi = 1 + toy_random(event, -half_phi, half_phi), z = toy_random(event, -half_z, half_z);
+        add_hit(event, layer, positions[layer], phi, z);
+    }
+}
+
 void toy_open_with(toy_event *event, weft_device *device, const char *const *settings) {
     close_tracker(event);
     char field[32];

@@ -7,7 +7,7 @@
 
 #include <weft/track.h>
 
-enum { TOY_MAX_HITS = 4096 };
+enum { TOY_MAX_HITS = 1 << 15 };
 
 typedef struct toy_particle {
     double pt, phi, slope, charge;
@@ -43,6 +43,8 @@ double toy_random(toy_event *event, double low, double high);
 toy_hits toy_add(toy_event *event, toy_particle at);
 /* Adds hits at random places. */
 void toy_add_noise(toy_event *event, int count);
+/* Adds hits on a cylinder, counted from 0, at random within these distances of phi = 1 and of z = 0. */
+void toy_add_patch(toy_event *event, int layer, int count, double half_phi, double half_z);
 
 /* Opens a tracker anew, with settings as names and values in turn. */
 #define toy_open(event, device, ...) toy_open_with(event, device, (const char *const[]){__VA_ARGS__, NULL})

@@ -8,6 +8,16 @@
 /** Hits that are closer in radius than this, in mm, say nothing about a track's direction. */
 #define MIN_DOUBLET_GAP 1.0F
 
+/** The entries in those rows of the outer layer that a pairing can use. */
+WEFT_FUNCTION entry_run outer_entries(const event_hits *event, WEFT_GLOBAL const layer_pairing *pairing) {
+    const layer_grid grid = weft_at(event->grids, grid, pairing->outer);
+    const int32_t first_row = grid_row(&grid, pairing->outer_low),
+                  end_row = grid_row(&grid, pairing->outer_high) + 1;
+    const entry_run run = {weft_at(event->cells, first, grid.first_cell + first_row * grid.columns),
+                           weft_at(event->cells, first, grid.first_cell + end_row * grid.columns)};
+    return run;
+}
+
 /** Where on the inner layer the partners of an outer hit can be. */
 typedef struct partner_search {
     float min_slope, max_slope; /* of the line between the two, in dz/dr */

@@ -59,6 +59,13 @@ WEFT_DECLARE_KERNEL(sort_free_hits, TRACK_SORT_FREE_HITS);
     VIEW(grid_cells_const, cells)              \
     VIEW(grid_entries_const, entries)
 
+/* It runs before the first round only, and stops an event that is far too crowded. */
+#define TRACK_FORECAST_PAIRS(VALUE, POINTER, VIEW)                            \
+    TRACK_EVENT_HITS(VALUE, POINTER, VIEW) VIEW(planned_passes_const, passes) \
+    VIEW(pairings_const, pairings)                                            \
+    VIEW(finding_status, status)
+WEFT_DECLARE_KERNEL(forecast_pairs, TRACK_FORECAST_PAIRS);
+
 #define TRACK_FIND_SEEDS(VALUE, POINTER, VIEW)                                \
     TRACK_EVENT_HITS(VALUE, POINTER, VIEW) VIEW(planned_passes_const, passes) \
     VIEW(pairings_const, pairings)                                            \

@@ -12,6 +12,7 @@ WEFT_KERNEL(begin_finding, block, arg) {
         weft_set_rows(arg.unfinished, 0);
         weft_set_rows(arg.stops, 0);
         weft_set_rows(arg.starts, 0);
+        weft_scalar(arg.status, pair_forecast) = 0;
         weft_scalar(arg.status, combinations) = 0;
         weft_scalar(arg.status, seed_demand) = 0;
         weft_scalar(arg.status, candidate_demand) = 0;

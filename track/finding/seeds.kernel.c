@@ -33,16 +33,6 @@ typedef struct seeding_lists {
 
 /* ---- Sharing out the work. */
 
-/* The entries in those rows of the outer layer that a pairing can use. */
-WEFT_FUNCTION entry_run outer_entries(const event_hits *event, WEFT_GLOBAL const layer_pairing *pairing) {
-    const layer_grid grid = weft_at(event->grids, grid, pairing->outer);
-    const int32_t first_row = grid_row(&grid, pairing->outer_low),
-                  end_row = grid_row(&grid, pairing->outer_high) + 1;
-    const entry_run run = {weft_at(event->cells, first, grid.first_cell + first_row * grid.columns),
-                           weft_at(event->cells, first, grid.first_cell + end_row * grid.columns)};
-    return run;
-}
-
 /* Numbers the chunks of all pairings, and returns how many there are. Each block does so for itself. */
 WEFT_FUNCTION int32_t number_chunks(weft_block block, find_seeds_arguments arg, const event_hits *event,
                                     WEFT_SHARED seeding_lists *lists) {
@@ -216,8 +206,8 @@ WEFT_FUNCTION void hand_over_seeds(weft_block block, find_seeds_arguments arg, c
     weft_barrier(block);
 }
 
-/* Adds the block's work to the event's, if it is more than `most_kept`. Says whether that is still within the
- * limit. */
+/* Adds the block's work to the event's, if it is more than `most_kept`. Says whether that and the seeds are
+ * still within their limits. */
 WEFT_FUNCTION bool report_work(weft_block block, finding_status_view status, WEFT_SHARED seeding_lists *lists,
                                uint64_t most_kept) {
     const uint64_t tried = WEFT_BLOCK_SUM(block, lane, (int32_t)SEED_LANES, lists->combinations[lane]);
@@ -231,7 +221,7 @@ WEFT_FUNCTION bool report_work(weft_block block, finding_status_view status, WEF
             tried + weft_atomic_add(&weft_scalar(status, combinations), tried, WEFT_GRID, WEFT_RELAXED);
     }
     weft_barrier(block);
-    return lists->all_combinations <= MAX_COMBINATIONS;
+    return lists->all_combinations <= MAX_COMBINATIONS && lists->first_seed <= MAX_SEEDS;
 }
 
 /* NOLINTNEXTLINE(readability-function-size): the states of lanes cannot be passed to helpers. */
@@ -253,6 +243,7 @@ WEFT_KERNEL_WITH(find_seeds, block, arg, SEED_LANES, seeding_lists, lists) {
         lists->combinations[lane] = 0;
     WEFT_ONCE(block) {
         lists->seed_count = 0;
+        lists->first_seed = 0;
     }
     const int32_t chunk_count = number_chunks(block, arg, &event, lists);
     WEFT_BLOCKS(block, chunk, chunk_count) {

@@ -85,6 +85,14 @@ static weft_status queue_grids(const track_context *context) {
                        .status = TRACK_VIEW(context, finding_status));
 }
 
+static weft_status queue_forecast(const track_context *context) {
+    const finding_plan *plan = context->shared;
+    return WEFT_LAUNCH(context->queue, forecast_pairs, weft_blocks(1), EVENT_HITS_ARGUMENTS(context, plan),
+                       .passes = TRACK_CONST_VIEW(context, planned_passes),
+                       .pairings = TRACK_CONST_VIEW(context, pairings),
+                       .status = TRACK_VIEW(context, finding_status));
+}
+
 static weft_status queue_seeds(const track_context *context, const planned_round *round, int32_t auction) {
     const finding_plan *plan = context->shared;
     const weft_grid grid = weft_cover_blocks(TRACK_CAPACITY(context, points) / POINTS_PER_SEED_BLOCK + 1);
@@ -188,6 +196,8 @@ static weft_status queue_finding(const track_context *context) {
     for (const planned_round *round = plan->round; round < plan->round + plan->round_count; round++) {
         const int32_t seed_auction = ++auction;
         WEFT_TRY(queue_grids(context));
+        if (round == plan->round)
+            WEFT_TRY(queue_forecast(context));
         WEFT_TRY(queue_seeds(context, round, seed_auction));
         WEFT_TRY(queue_wave(context, wave++, seed_auction, ++auction));
         if (round->has_retry)
@@ -219,6 +229,8 @@ static weft_status review_finding(const track_context *context, bool *again) {
         return refuse_crowded("it has", MAX_MEASUREMENTS, "hits");
     if (weft_scalar(status, has_clump))
         return refuse_crowded("it has", MAX_HITS_IN_CELL, "hits at one spot of a layer");
+    if (weft_scalar(status, pair_forecast) > MAX_FORECAST_PAIRS)
+        return refuse_crowded("the passes' windows hold", MAX_FORECAST_PAIRS, "pairs of hits");
     if (weft_scalar(status, combinations) > MAX_COMBINATIONS)
         return refuse_crowded("the search would try", MAX_COMBINATIONS, "combinations of hits");
     if (weft_scalar(status, seed_demand) > MAX_SEEDS)

@@ -17,6 +17,7 @@ typedef int32_t wave_rows[MAX_WAVES + 1];
  * candidates of a wave are the rows from its `wave_first` up to the next wave's.
  */
 #define TRACK_FINDING_STATUS(SCALAR, COLUMN, JAGGED) \
+    SCALAR(uint64_t, pair_forecast)                  \
     SCALAR(uint64_t, combinations)                   \
     SCALAR(uint64_t, seed_demand)                    \
     SCALAR(uint64_t, candidate_demand)               \

@@ -11,6 +11,9 @@
  */
 enum {
     MAX_MEASUREMENTS = 1 << 21,
+    /* Ten times the pile-up has 850 million, and tries 600 million combinations. So pile-up meets this limit,
+     * which takes no time to judge, before it meets the next. */
+    MAX_FORECAST_PAIRS = 1250000000,
     MAX_COMBINATIONS = 1 << 30,
     MAX_SEEDS = 1 << 23,
     MAX_CANDIDATES = 1 << 21,
@@ -19,6 +22,9 @@ enum {
 
 enum {
     MEASURE_CHUNK = 1024, /* points for which a block reserves rows at once */
+    /* The forecast samples one of a pairing's outer hits for each so many pairs that its two layers hold. */
+    PAIRS_PER_SAMPLE = 1 << 25,
+    MAX_FORECAST_SAMPLES = 32,
     GRID_LANES = WEFT_TUNE(32, 512),
     /* A block of the seeding takes SEED_CHUNK outer hits at a time. LANES_PER_WINDOW lanes share the rows of
      * each one's window, which shortens the chain of loads that a GPU's lane waits for. */
