@@ -68,19 +68,24 @@ TEST(events_in_nested_folders_find_their_detector_and_archives_are_to_be_unpacke
     scratch_write("packed/train_1.zip", "PK");
     assert_contains(run_track(1, "run", "packed"), "zip archives such as train_1.zip; unpack them");
     assert_contains(run_track(1, "run", "packed/train_1.zip"), "unpack it");
+    scratch_write("hits.parquet", "PAR1");
+    assert_contains(run_track(1, "run", "hits.parquet"), "reconstruct_parquet reads Parquet");
 }
 
 TEST(a_moved_beam_gives_the_seeds_of_a_centred_one) {
     simulate_small_events("in", "1");
     keep_hit_columns("1-4");
-    const double centred = number_after(run_track(0, RUN), "\nseeds");
-    scratch_run(0, "sh", "-c",
-                "awk -F, -v OFS=, 'NR > 1 { $2 += 16; $3 -= 8; $4 += 256 } 1' $0 >kept && mv kept $0",
-                HITS_FILE);
+    const char *output = run_track(0, RUN);
+    const double centred = number_after(output, "\nseeds"), efficiency = number_after(output, "\nefficiency");
+    const char *const files[] = {HITS_FILE, "in/event000000000-particles.csv"};
+    for (size_t i = 0; i < TRACK_COUNT_OF(files); i++)
+        scratch_run(0, "sh", "-c",
+                    "awk -F, -v OFS=, 'NR > 1 { $2 += 16; $3 -= 8; $4 += 256 } 1' $0 >kept && mv kept $0",
+                    files[i]);
     assert_true(number_after(run_track(0, RUN), "\nseeds") < 0.5 * centred);
-    const char *output =
-        run_track(0, RUN, "--beam-x", "16", "--beam-y", "-8", "--beam-z", "256", "--out", "out");
+    output = run_track(0, RUN, "--beam-x", "16", "--beam-y", "-8", "--beam-z", "256", "--out", "out");
     assert_close(number_after(output, "\nseeds"), centred, 0.02 * centred);
+    assert_close(number_after(output, "\nefficiency"), efficiency, 1);
     assert_int_equal(count_occurrences(output, "warning"), 0);
     assert_contains(run_track(1, RUN, "--out", "out", "--resume"), "other settings");
 }

@@ -97,6 +97,12 @@ TEST(each_condition_can_be_set) {
     assert_int_equal(counted_with("score_max_vertex_z", "251"), 2);
 }
 
+TEST(a_particle_must_start_near_the_beam_and_not_near_the_origin) {
+    assert_int_equal(counted_with("beam_x", "1"), 2);
+    assert_int_equal(counted_with("beam_y", "-3"), 0);
+    assert_int_equal(counted_with("beam_z", "-10"), 2);
+}
+
 TEST(the_three_rates_follow_their_definitions) {
     begin();
     add_track(counted, 2);
@@ -157,6 +163,7 @@ TEST(a_cluster_belongs_to_the_hit_that_gives_most_of_its_charge) {
 
 TEST_MAIN_NO_DEVICE(cmocka_unit_test(each_condition_keeps_a_particle_from_being_counted),
                     cmocka_unit_test(each_condition_can_be_set),
+                    cmocka_unit_test(a_particle_must_start_near_the_beam_and_not_near_the_origin),
                     cmocka_unit_test(a_shared_hit_belongs_to_both_of_its_particles),
                     cmocka_unit_test(the_three_rates_follow_their_definitions),
                     cmocka_unit_test(a_cluster_belongs_to_the_hit_that_gives_most_of_its_charge))

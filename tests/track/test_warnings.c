@@ -62,6 +62,30 @@ TEST(an_empty_result_comes_with_its_likely_cause) {
                     "warning: layer 2 of volume 7 is neither a cylinder nor a disc");
 }
 
+TEST(a_field_that_is_assumed_or_contradicts_the_truth_is_pointed_out) {
+    run_track(0, "simulate", "--out", "in", "--layout", "compact", "--strips", "--pileup", "5");
+    assert_contains(run_track(1, RUN), "name some of its own with --volumes: 1,2,3,21,22,23\n");
+    const char *output = run_track(0, RUN, "--to", "tracks");
+    assert_contains(output, "warning: the field of this detector is not known");
+    assert_contains(output, "1.99724 T (assumed, for lack of --field)");
+    assert_close(number_after(output, "momenta differ from the true ones by"), 100 * (1.99724 / 3.5 - 1), 1);
+    assert_int_equal(count_occurrences(output, "warning"), 2);
+    output = run_track(0, RUN, "--to", "tracks", "--field", "-3.5");
+    assert_contains(output, "warning: most tracks have the opposite of their true charge");
+    assert_int_equal(count_occurrences(output, "warning"), 1);
+    output = run_track(0, RUN, "--to", "tracks", "--field", "3.5");
+    assert_int_equal(count_occurrences(output, "warning") + count_occurrences(output, "assumed"), 0);
+}
+
+TEST(a_digitisation_does_not_replace_pitches_in_silence) {
+    simulate_small_events("in", "1");
+    scratch_write("digi.json", "{\"entries\": [{\"volume\": 8, \"value\": {\"geometric\": {\"segmentation\": "
+                               "{\"binningdata\": [{\"value\": \"binX\", \"type\": \"equidistant\", "
+                               "\"bins\": 100, \"min\": -9, \"max\": 9}]}}}}]}");
+    assert_contains(run_track(0, "detector", "in", "--digitisation", "digi.json"),
+                    "warning: digi.json replaces the pitches");
+}
+
 TEST(noisy_modules_are_named_and_can_be_masked) {
     scratch_write("detectors.csv", SAMPLE_DETECTOR);
     scratch_write("e-hits.csv", HITS "1,30,0,0,8,2,9\n2,70,0,0,8,4,1\n");
@@ -84,4 +108,6 @@ TEST_MAIN_NO_DEVICE(scratch_test(good_events_get_no_warning_and_warnings_go_to_s
                     scratch_test(hits_off_their_modules_are_a_warning_for_seeds_and_an_error_for_tracks),
                     scratch_test(cells_that_are_missing_or_misplaced_are_pointed_out),
                     scratch_test(an_empty_result_comes_with_its_likely_cause),
+                    scratch_test(a_field_that_is_assumed_or_contradicts_the_truth_is_pointed_out),
+                    scratch_test(a_digitisation_does_not_replace_pitches_in_silence),
                     scratch_test(noisy_modules_are_named_and_can_be_masked))

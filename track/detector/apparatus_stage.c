@@ -4,6 +4,21 @@
 #include "track/base/error.h"
 #include "track/base/tables.h"
 
+/* Hits cannot show that a field is wrong: the tracks are still found, with all of their momenta scaled. */
+static weft_status note_field(const track_context *context, const char *field) {
+    const track_detector *detector = context->detector;
+    const bool is_assumed = !context->settings->names_field && !detector->field_map.points;
+    if (is_assumed && !track_has_trackml_volume_ids(detector))
+        track_give_warning(context->warner,
+                           "the field of this detector is not known, and is taken to be %s. Every momentum "
+                           "is wrong if it differs; give --field or --field-map",
+                           field);
+    return track_add_note(context, "field", "%s%s", field,
+                          track_is_trackml_detector(detector) ? " (the detector is TrackML's)"
+                          : is_assumed                        ? " (assumed, for lack of --field)"
+                                                              : "");
+}
+
 static weft_status survey_into(const track_context *context, weft_table *apparatus_rows,
                                weft_table *sensor_rows) {
     const track_conditions conditions = track_conditions_for(context->detector, context->settings);
@@ -20,8 +35,7 @@ static weft_status survey_into(const track_context *context, weft_table *apparat
                                  &context->detector->field_map, &conditions.solenoid, context->warner);
     else
         track_describe_field(field, sizeof field, &conditions);
-    return track_add_note(context, "field", "%s%s", field,
-                          track_is_trackml_detector(context->detector) ? " (the detector is TrackML's)" : "");
+    return note_field(context, field);
 }
 
 static weft_status open_apparatus(const track_context *context) {

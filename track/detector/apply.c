@@ -90,6 +90,19 @@ bool track_detector_selects_volume(const track_detector *detector, const track_s
            track_selects_volume(settings, volume);
 }
 
+static weft_status refuse_empty_selection(const track_detector *detector) {
+    char list[TRACK_MESSAGE_BYTES / 2] = "";
+    for (int volume = 0; volume <= TRACK_MAX_VOLUME; volume++) {
+        const size_t length = strlen(list);
+        if (detector->has_volume[volume])
+            (void)snprintf(list + length, sizeof list - length, "%s%d", length ? "," : "", volume);
+    }
+    return track_refuse(
+        "the detector has none of the selected volumes, which by default are TrackML's pixels; "
+        "name some of its own with --volumes: %s",
+        list);
+}
+
 weft_status track_detector_apply(track_detector *detector, const track_settings *settings) {
     if (detector->is_placeholder && settings->to == TRACK_TO_TRACKS)
         return track_refuse(
@@ -112,9 +125,7 @@ weft_status track_detector_apply(track_detector *detector, const track_settings 
     WEFT_TRY(mask_modules(detector, settings));
     WEFT_TRY(give_errors(detector, settings));
     WEFT_TRY(load_field_map(detector, settings));
-    return selects_any
-               ? WEFT_OK
-               : track_refuse("the detector has none of the selected volumes; name some with --volumes");
+    return selects_any ? WEFT_OK : refuse_empty_selection(detector);
 }
 
 void track_detector_write_settings(FILE *stream, const track_detector *detector,

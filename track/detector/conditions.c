@@ -133,6 +133,15 @@ bool track_is_acts_generic_detector(const track_detector *detector) {
     return has_trackml_layout(detector, false) && !track_is_trackml_detector(detector);
 }
 
+bool track_has_trackml_volume_ids(const track_detector *detector) {
+    size_t own = 0, shared = 0;
+    for (size_t volume = 0; volume <= TRACK_MAX_VOLUME; volume++)
+        own += detector->has_volume[volume];
+    for (size_t i = 0; i < TRACK_COUNT_OF(trackml_volumes); i++)
+        shared += detector->has_volume[trackml_volumes[i].volume_id];
+    return shared == own;
+}
+
 static void fill_in(double *value, double standard) {
     if (isnan(*value))
         *value = standard;

@@ -14,6 +14,10 @@ bool track_is_trackml_detector(const track_detector *detector);
 /** The same for ACTS' generic detector, which has TrackML's layout with other pitches. */
 bool track_is_acts_generic_detector(const track_detector *detector);
 
+/** Whether its volumes have only TrackML's numbers, as those of a part or an imitation of that detector do.
+ */
+bool track_has_trackml_volume_ids(const track_detector *detector);
+
 /** The settings' conditions, with each NaN replaced. Those two detectors get the values that suit their
  * events. */
 track_conditions track_conditions_for(const track_detector *detector, const track_settings *settings);

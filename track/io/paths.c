@@ -140,9 +140,9 @@ static weft_status add_prefix(track_event_list *list, const char *path, size_t l
     return WEFT_ERROR_MEMORY;
 }
 
-static bool is_zip_file(const char *path) {
+static bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".zip") == 0;
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 /* Hidden files include the "._" companions that macOS leaves in archives. */
@@ -169,7 +169,7 @@ static weft_status refuse_folder(const char *path, const char *slash, DIR *folde
         WEFT_TRY(track_format_path(inner, "%s%s%s", path, slash, entry->d_name));
         if (entry->d_name[0] != '.' && has_events(inner))
             return track_refuse("%s: the folder has no events, but %s has; name that", path, inner);
-        if (entry->d_name[0] != '.' && is_zip_file(entry->d_name))
+        if (entry->d_name[0] != '.' && has_extension(entry->d_name, ".zip"))
             (void)snprintf(archive, sizeof archive, "%s", entry->d_name);
     }
     if (archive[0])
@@ -216,8 +216,11 @@ weft_status track_event_list_add(track_event_list *list, const char *input) {
     if (cause != ENOTDIR || !exists(input))
         return track_refuse("%s: %s", input,
                             cause == ENOENT ? "no such folder, event or file" : strerror(cause));
-    if (is_zip_file(input))
+    if (has_extension(input, ".zip"))
         return track_refuse("%s: this is a zip archive; unpack it, and name the folder", input);
+    if (has_extension(input, ".parquet"))
+        return track_refuse("%s: weft-track reads CSV files; pyweft.track.reconstruct_parquet reads Parquet",
+                            input);
     if (!prefix_length(input))
         return track_refuse("%s: an event's files are named like event000000001-hits.csv[.gz]", input);
     return add_prefix(list, input, prefix_length(input));

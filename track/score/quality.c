@@ -29,6 +29,7 @@ void track_quality_add(track_quality *total, const track_quality *part) {
         track_spread_add(&total->pulls[i], &part->pulls[i]);
         track_counts_add(total->pull_counts[i], part->pull_counts[i], TRACK_PULL_BINS);
     }
+    track_fraction_add(&total->wrong_charges, part->wrong_charges);
     track_fraction_add(&total->vertex_efficiency, part->vertex_efficiency);
     track_fraction_add(&total->vertex_fakes, part->vertex_fakes);
     track_spread_add(&total->vertex_z_errors, &part->vertex_z_errors);

@@ -21,6 +21,7 @@ typedef struct particle_state {
 typedef struct scorer {
     track_score *score;
     track_scoring cuts;
+    double beam_x, beam_y, beam_z;
     particles_const_view particles;
     hit_truth_const_view truth;
     shared_truth_const_view shared;
@@ -75,9 +76,9 @@ static void count_layers(const scorer *scorer, const track_detector *detector, c
 static bool can_be_seeded(const scorer *scorer, uint32_t particle) {
     const particles_const_view particles = scorer->particles;
     return scorer->states[particle].layer_count == scorer->cuts.score_min_layers &&
-           fabs(weft_at(particles, vz, particle)) < scorer->cuts.score_max_vertex_z &&
-           hypot(weft_at(particles, vx, particle), weft_at(particles, vy, particle)) <
-               scorer->cuts.score_max_vertex_radius;
+           fabs(weft_at(particles, vz, particle) - scorer->beam_z) < scorer->cuts.score_max_vertex_z &&
+           hypot(weft_at(particles, vx, particle) - scorer->beam_x,
+                 weft_at(particles, vy, particle) - scorer->beam_y) < scorer->cuts.score_max_vertex_radius;
 }
 
 static double pt_of(const scorer *scorer, uint32_t particle) {
@@ -206,6 +207,9 @@ weft_status track_score_seeds(track_score *score, const track_detector *detector
                               const weft_track_result *result, uint32_t *seed_particles) {
     const scorer scorer = {.score = score,
                            .cuts = track_scoring_for_seeds(settings),
+                           .beam_x = settings->conditions.beam_x,
+                           .beam_y = settings->conditions.beam_y,
+                           .beam_z = settings->conditions.beam_z,
                            .particles = particles_const_view_of(record->particles),
                            .truth = hit_truth_const_view_of(record->truth),
                            .shared = shared_truth_const_view_of(record->shared_truth),

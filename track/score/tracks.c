@@ -74,7 +74,7 @@ static void judge_efficiency(track_quality *quality, const judgement *event,
         return;
     track_fraction_add(&quality->efficiency_of_all, (track_fraction){particle->track_id != 0, 1});
     if (particle->radius >= selection->score_max_vertex_radius ||
-        fabs(particle->z) >= selection->score_max_vertex_z)
+        fabs(particle->z - event->settings->conditions.beam_z) >= selection->score_max_vertex_z)
         return;
     count_by_pt(&quality->efficiency, particle->pt, particle->track_id);
     if (particle->pt > selection->score_min_pt)
@@ -95,6 +95,7 @@ static void judge_fit(track_quality *quality, const judgement *event, size_t row
     const double phi = atan2(weft_at(particles, py, row), weft_at(particles, px, row));
     const double charge =
         weft_at(particles, q, row) != 0 ? weft_at(particles, q, row) : copysignf(1, fit->qop);
+    track_fraction_add(&quality->wrong_charges, (track_fraction){charge * fit->qop < 0, 1});
     const double errors[TRACK_PULLS] = {
         fit->d0 - (y * cos(phi) - x * sin(phi)), fit->z0 - particle->z, remainder(fit->phi - phi, 2 * M_PI),
         fit->theta - atan2(1, sinh(particle->eta)), fit->qop - charge / (particle->pt * cosh(particle->eta))};

@@ -32,6 +32,7 @@ typedef struct track_quality {
     track_spread pt_errors[TRACK_ABS_ETA_BINS]; /* relative */
     track_spread pulls[TRACK_PULLS];
     uint64_t pull_counts[TRACK_PULLS][TRACK_PULL_BINS]; /* the same in equal bins */
+    track_fraction wrong_charges;                       /* among the tracks that have pulls */
     track_fraction vertex_efficiency, vertex_fakes;
     track_spread vertex_z_errors;
 } track_quality;

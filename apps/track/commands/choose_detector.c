@@ -167,12 +167,22 @@ static void measure_resolutions(track_session *session) {
             *volume = (track_resolution){round_error(volume->u), round_error(volume->v)};
 }
 
+static bool digitise(track_detector *detector, const char *path) {
+    const bool had_pitches = !detector->lacks_pitches;
+    if (!track_check(weft_track_detector_digitise(detector, path)))
+        return false;
+    if (had_pitches && track_ranks_place().rank == 0)
+        track_warn("%s replaces the pitches that the detector's file gives; leave out --digitisation unless "
+                   "the cells were made with it",
+                   path);
+    return true;
+}
+
 bool track_choose_detector(track_session *session) {
     const track_options *options = session->options;
     track_detector *detector = &session->detector;
     if (!read_or_make_detector(session) ||
-        (options->digitisation &&
-         !track_check(weft_track_detector_digitise(detector, options->digitisation))))
+        (options->digitisation && !digitise(detector, options->digitisation)))
         return false;
     if (detector->lacks_pitches && !detector->is_from_hits && !detector->is_placeholder) {
         const size_t length = strlen(session->detector_note);

@@ -12,6 +12,7 @@
 
 #include "workers.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -120,6 +121,23 @@ static void warn_of_empty_scoring(const track_summary *summary) {
                    "--score-min-pt, --score-max-eta, --score-min-layers or --score-volumes");
 }
 
+/* The right field leaves a bias of well under 1%. Two ranges of eta must agree, since one may have few
+ * tracks. */
+static void warn_of_wrong_field(const track_quality *quality) {
+    const uint64_t least_tracks = 20;
+    const double most_bias = 0.05;
+    if (quality->wrong_charges.counted < least_tracks)
+        return;
+    const weft_track_scores_row figures = track_quality_figures(quality);
+    const double bias = figures.pt_bias_central;
+    if (fabs(bias) > most_bias && copysign(1, bias) * figures.pt_bias_middle > most_bias)
+        track_warn("the fitted momenta differ from the true ones by %+.0f%%. Check --field, and that lengths "
+                   "are in mm and the truth in GeV",
+                   100 * bias);
+    if (2 * quality->wrong_charges.found > quality->wrong_charges.counted)
+        track_warn("most tracks have the opposite of their true charge. Check the sign of the field");
+}
+
 static bool present(const run_job *job, bool ran_everywhere) {
     const track_session *session = &job->session;
     if (!ran_everywhere && !job->summary.done)
@@ -133,6 +151,7 @@ static bool present(const run_job *job, bool ran_everywhere) {
     if (job->summary.signal && session->options->out)
         fputs("weft-track: interrupted; add --resume to go on\n", stderr);
     warn_of_empty_scoring(&job->summary);
+    warn_of_wrong_field(&job->summary.quality);
     track_saved_settings_warn_of_old_results(session);
     return track_run_files_write(session, &job->summary, &job->sample);
 }
