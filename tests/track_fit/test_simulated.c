@@ -38,7 +38,7 @@ TEST(fits_and_vertices_are_right_with_strips_a_solenoid_and_energy_loss) {
 
 TEST(a_quite_different_detector_needs_only_its_field) {
     run_track(0, "simulate", "--out", "in", "--layout", "compact", "--strips", "--energy-loss", "--pileup",
-              "40", "--events", "2");
+              "200", "--seed", "7");
     run_track(0, RUN, "--field", "3.5");
     assert_true(figure("efficiency") >= 0.98 && figure("fake_rate") <= 0.01);
     assert_close(figure("pt_bias_central"), 0, 0.003);

@@ -5,6 +5,7 @@
 #include "track/base/array.h"
 #include "track/base/error.h"
 #include "track/base/tables.h"
+#include "track/base/units.h"
 #include "track/detector/apparatus_stage.h"
 
 #include <math.h>
@@ -57,7 +58,9 @@ static weft_status plan_rounds(const track_context *context, const track_apparat
     finding_plan *plan = context->shared;
     const track_finding_settings *settings = &context->settings->finding;
     track_passes passes;
-    WEFT_TRY(track_passes_for(&passes, settings, apparatus->beam.length, track_central_depth(apparatus)));
+    WEFT_TRY(track_passes_for(&passes, settings, apparatus->beam.length,
+                              apparatus->central_bending / TRACK_GEV_PER_MM_AND_TESLA,
+                              track_central_depth(apparatus)));
     planned_round *round = NULL;
     for (int32_t number = 0; number < passes.count; number++) {
         const track_pass *pass = &passes.pass[number];

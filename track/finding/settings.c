@@ -10,6 +10,9 @@
 
 /* The presets are written for a luminous region of this length, in mm. */
 static const double PRESET_BEAM_LENGTH = 55;
+/* And for this field, in tesla. A stronger one curls up more particles, whose free hits line up by chance, so
+ * a displaced track needs this many more log-odds for each further tesla. */
+static const double PRESET_FIELD = 2, DISPLACED_ODDS_PER_TESLA = 2;
 /* What a true track's log-odds gain in a layer, at the least. */
 static const double ODDS_PER_LAYER = 2.5;
 /* In radians. */
@@ -138,7 +141,7 @@ weft_status track_passes_read(track_passes *passes, const char *text) {
 }
 
 weft_status track_passes_for(track_passes *passes, const track_finding_settings *settings, double beam_length,
-                             int depth) {
+                             double field, int depth) {
     if (settings->passes[0])
         return track_passes_read(passes, settings->passes);
     passes->count = 0;
@@ -146,6 +149,8 @@ weft_status track_passes_for(track_passes *passes, const track_finding_settings 
         track_pass *pass = &passes->pass[passes->count++];
         *pass = *preset;
         pass->max_z0 *= fmax(beam_length / PRESET_BEAM_LENGTH, 1);
+        if (pass->max_d0 > 0)
+            pass->min_track_odds += DISPLACED_ODDS_PER_TESLA * fmax(field - PRESET_FIELD, 0);
         pass->min_track_odds = fmin(pass->min_track_odds, ODDS_PER_LAYER * depth);
     }
     return WEFT_OK;

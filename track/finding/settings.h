@@ -50,10 +50,10 @@ typedef struct track_passes {
 weft_status track_passes_read(track_passes *passes, const char *text);
 
 /**
- * The passes that the settings ask for. A preset's are adapted to the length of the luminous region, and to
- * `depth`, the number of layers that a central track crosses.
+ * The passes that the settings ask for. A preset's are adapted to the length of the luminous region, to the
+ * strength of the central field in tesla, and to `depth`, the number of layers that a central track crosses.
  */
 weft_status track_passes_for(track_passes *passes, const track_finding_settings *settings, double beam_length,
-                             int depth);
+                             double field, int depth);
 
 #endif
