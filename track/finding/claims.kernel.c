@@ -16,9 +16,9 @@ WEFT_FUNCTION int32_t chunks_in(int32_t count) {
 }
 
 /*
- * Most seeds are copies of others, with one hit exchanged for its neighbour on an overlapping module. So
- * first only those are grown that are the best at all three of their hits, and the tracks that result strike
- * out the copies.
+ * Where modules overlap, one particle gives several seeds, and following them all would waste time. The first
+ * wave therefore takes a seed only if nobody has outbid it for any hit. By the second wave, the particle's
+ * other seeds have lost their hits to its track.
  */
 WEFT_FUNCTION bool is_chosen(choose_seeds_arguments arg, int32_t row) {
     const hit_triplet seed = weft_at(arg.seeds, seed, row);

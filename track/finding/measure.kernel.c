@@ -63,9 +63,9 @@ WEFT_KERNEL_WITH(count_layer_hits, block, arg, WEFT_DEFAULT_LANES, layer_counts,
 }
 
 /*
- * A path that touches n pixels is between n - 2 and n pixels long, and the sensor's depth turns that length
- * into a slope. The margins allow for thresholds, and for tracks that bend or come from elsewhere than the
- * beam.
+ * A particle crosses the inner pixels of its cluster fully, and the two at the ends by any amount. That
+ * bounds its run along the sensor, and with the sensor's depth its slope. The margins allow for thresholds,
+ * and for tracks that bend or come from elsewhere than the beam.
  */
 WEFT_FUNCTION slope_range slopes_of_cluster(const track_sensor *sensor, float u, int32_t first_channel,
                                             int32_t last_channel) {

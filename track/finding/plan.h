@@ -11,11 +11,11 @@
 typedef struct follow_cuts {
     float max_chi2;       /* of a hit */
     float window_sigmas;  /* the half width of the search for hits */
-    float tail_freedom;   /* the degrees of freedom of the residuals' Student distribution */
+    float tail_freedom;   /* of the Student's t that residuals are taken to follow */
     float hole_cost;      /* of a layer without a hit */
     float stop_cost;      /* of ending inside the detector */
     float max_drop;       /* following ends when the log-odds have fallen this far below their best, */
-    int32_t max_holes;    /* or after this many holes in a row */
+    int32_t max_holes;    /* or at this number of consecutive holes */
     int32_t is_extension; /* whether the candidates are whole tracks already, or else seeds */
     int32_t fills_holes;  /* whether the extension also sweeps inwards, through all of a track */
 } follow_cuts;
@@ -26,7 +26,7 @@ typedef struct WEFT_ALIGNED(16) pass_cuts {
     float beam_z, max_z0;     /* the middle of the luminous region, and how far from it a seed may point */
     float z0_spread;          /* of the tracks that it looks for */
     float origin_cost;        /* in log-odds: how much rarer those are than tracks from the beam */
-    float max_d0;             /* with 0, a seed's circle goes through the beam */
+    float max_d0;             /* 0 if the pass looks only for tracks from the beam */
     int32_t third_is_outside; /* whether the third hit lies outside the doublet, or else inside it */
     float max_seed_chi2;      /* of a seed's third hit */
     /* The least log-odds: of a seed, of one that is grown although it lost its auction, of a candidate that

@@ -20,7 +20,7 @@ static const double THOROUGH_MAX_KINK = 0.1;
 
 /*
  * A list ends with a row of zeros. Easy tracks come first, so that the costly passes meet few free hits. The
- * passes differ in their layers, or else one gap between modules would lose a track in all of them.
+ * passes vary their layers, since a particle may slip between the modules of any one.
  *
  * The last three numbers are the least log-odds of a seed, of one that is retried, and of a track.
  *
@@ -192,12 +192,12 @@ const track_setting track_finding_list[] = {
     REAL(max_seed_chi2, 14, 1, 1e3, "of a seed's third hit"),
     REAL(max_hit_chi2, 40, 1, 1e3, "of a hit that a growing track takes"),
     REAL(max_extension_chi2, 120, 0, 1e4, "of a hit in the last extension; 0 leaves that out"),
-    REAL(residual_tails, 6, 1, 100, "degrees of freedom of the residuals' Student distribution"),
+    REAL(residual_tails, 6, 1, 100, "degrees of freedom of the Student's t that residuals follow"),
     REAL(hole_cost, 3, 0, 100, "log-odds against a layer without a hit"),
-    REAL(stop_cost, 1.5, 0, 100, "log-odds against a track that ends inside the detector"),
+    REAL(stop_cost, 1.5, 0, 100, "log-odds against stopping short of the detector's edge"),
     TRACK_COUNT(track_finding_settings, max_holes, 3, 1, 64,
-                "following ends after this many holes in a row,"),
-    REAL(max_odds_drop, 8, 0, 1e3, "or when the log-odds have fallen this far"),
+                "a track is followed up to so many consecutive holes,"),
+    REAL(max_odds_drop, 8, 0, 1e3, "or until its log-odds have fallen this far"),
     {.name = "fill_holes",
      .offset = offsetof(track_finding_settings, fill_holes),
      .kind = TRACK_CHOICE_SETTING,

@@ -30,7 +30,7 @@ typedef struct sweep {
     float kept_odds;
 } sweep;
 
-/** Forgets the position and the correlations, so that the hits can be used again. */
+/** Gives the state wide, uncorrelated errors, or else a hit that it has met before would count twice. */
 WEFT_FUNCTION void loosen(track_state *state, float sigma_across, float phi_variance, float slope_variance,
                           float q_variance) {
     track_set_variances(state, squared(sigma_across), 4 * squared(sigma_across) * track_secant2(&state->at),

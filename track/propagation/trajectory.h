@@ -105,7 +105,7 @@ WEFT_FUNCTION track_bending track_bending_ahead(const track_trajectory *at, trac
 }
 
 /**
- * Moves by a transverse path of either sign, which must not turn the track by more than TRACK_MAX_TURN.
+ * Takes one step, backwards if the transverse `path` is negative. It may turn by TRACK_MAX_TURN at most.
  *
  * The step is a helix in a field that is averaged over the two points of Gauss's rule. The new direction
  * depends on the plain mean. The new position depends on a mean that favours the start, since early bending

@@ -140,7 +140,7 @@ static int compare_by_track(const void *first, const void *second) {
                                              : compare_by_flight(left, right);
 }
 
-/* Returns the weight of the hits that are on the track that matches their particle. */
+/* Returns the summed weight of the hits that each matched track shares with its particle. */
 static double match_tracks(labelling *list, judgement *event) {
     qsort(list->labels, list->count, sizeof *list->labels, compare_by_track);
     double matched_weight = 0;
