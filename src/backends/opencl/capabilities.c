@@ -48,8 +48,11 @@ static void identify(weft_opencl_hardware *device) {
     cl_device_id handle = device->handle;
     const char *version = text_of(handle, CL_DEVICE_VERSION); /* "OpenCL 3.0 ..." */
     device->version = (uint32_t)strtoul(version + strcspn(version, " "), NULL, 10);
-    device->is_old_pocl =
-        strcasestr(version, "PoCL") && strtol(text_of(handle, CL_DRIVER_VERSION), NULL, 10) < 6;
+    if (strcasestr(version, "PoCL")) {
+        const long release = strtol(text_of(handle, CL_DRIVER_VERSION), NULL, 10);
+        device->is_old_pocl = release < 6;
+        device->aborts_on_assembly = release >= 4 && release <= 6;
+    }
     device->is_gpu = has_all(handle, CL_DEVICE_TYPE, CL_DEVICE_TYPE_GPU);
     device->is_cpu = !device->is_gpu && has_all(handle, CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU);
     if (weft_opencl_number(handle, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR &&

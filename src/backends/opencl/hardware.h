@@ -31,9 +31,10 @@ typedef struct weft_opencl_hardware {
     uint32_t version;                        /* OpenCL's major version */
     uint32_t nvidia_generation; /* the major compute capability; 0 unless the driver is NVIDIA's */
     bool is_gpu, is_cpu;
-    bool is_old_pocl;   /* PoCL before version 6; see commands.c */
-    bool has_one_item;  /* a block is one work-item, whose lanes are a loop */
-    bool reorders_sums; /* see weft_opencl_keep_loops_scalar */
+    bool is_old_pocl;        /* PoCL before version 6; see commands.c */
+    bool aborts_on_assembly; /* see weft_opencl_avoid_assembly */
+    bool has_one_item;       /* a block is one work-item, whose lanes are a loop */
+    bool reorders_sums;      /* see weft_opencl_keep_loops_scalar */
     bool has_sub_groups;
     uint64_t most_lanes, most_items; /* of a work-group, and along one axis of a launch */
 

@@ -62,6 +62,8 @@ static char *make_source(const weft_opencl_hardware *hardware, const weft_kernel
         source = replace_text(source, weft_opencl_make_arrays_generic(source));
     if (source && hardware->reorders_sums)
         source = replace_text(source, weft_opencl_keep_loops_scalar(source));
+    if (source && hardware->aborts_on_assembly)
+        source = replace_text(source, weft_opencl_avoid_assembly(source));
     return source;
 }
 

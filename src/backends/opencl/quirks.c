@@ -23,6 +23,17 @@ char *weft_opencl_keep_loops_scalar(const char *source) {
     return weft_opencl_rewrite(source, edit_loops, NULL);
 }
 
+static void edit_assembly(weft_opencl_draft *draft, const char *source, const void *context) {
+    static const char empty[] = "__asm__ volatile(\"\");";
+    (void)context;
+    for (const char *found = strstr(source, empty); found; found = strstr(found + 1, empty))
+        weft_opencl_edit(draft, found, found + strlen(empty), "{ volatile int weft_met = 0; }");
+}
+
+char *weft_opencl_avoid_assembly(const char *source) {
+    return weft_opencl_rewrite(source, edit_assembly, NULL);
+}
+
 /* A parameter of a later one stays as it is, and at worst the compiler refuses a call. */
 enum { MOST_ARRAY_TYPES = 256 };
 

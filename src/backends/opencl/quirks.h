@@ -13,6 +13,13 @@
 char *weft_opencl_keep_loops_scalar(const char *source);
 
 /*
+ * With real work-items, PoCL 4 to 6 take inline assembly for a call of a built-in function of theirs, and
+ * abort. This puts a volatile store in the place of weft_detail_meet's empty statement; that is not merged
+ * either.
+ */
+char *weft_opencl_avoid_assembly(const char *source);
+
+/*
  * Where OpenCL C has the generic address space, a plain pointer is generic, but a parameter that is written
  * as an array points to private memory, and so cannot be given one. This makes such parameters generic too.
  */

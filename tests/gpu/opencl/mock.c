@@ -185,6 +185,21 @@ MOCK(cl_int, clSetKernelExecInfo, cl_kernel kernel, cl_kernel_exec_info property
 
 /* Programs. */
 
+static void replace(char *text, const char *word, const char *replacement) {
+    char *found = strstr(text, word);
+    for (size_t i = 0; found && word[i]; i++)
+        found[i] = (char)(*replacement ? *replacement++ : ' ');
+}
+
+/* The back end cannot see that PoCL is behind the mock, so the mock does what weft_opencl_avoid_assembly
+ * would. */
+static void avoid_assembly(char *source) {
+    char release[256] = "";
+    REAL(clGetDeviceInfo)(real_device, CL_DRIVER_VERSION, sizeof release - 1, release, NULL);
+    if (strtol(release, NULL, 10) >= 4)
+        replace(source, "__asm__ volatile(\"\");", "volatile int met = 0;");
+}
+
 MOCK(cl_program, clCreateProgramWithSource, cl_context context, __attribute__((unused)) cl_uint count,
      const char **texts, const size_t *lengths, cl_int *result) {
     /* OpenCL allows 3 ulp. */
@@ -196,6 +211,7 @@ MOCK(cl_program, clCreateProgramWithSource, cl_context context, __attribute__((u
         "#undef ROOT\n#undef sqrt\n#define sqrt rough_sqrt\n";
     const char *slash = current->has_rough_quotients ? strstr(*texts, " / ") : NULL;
     char *first = slash ? strndup(*texts, (size_t)(slash - *texts)) : strdup(*texts);
+    avoid_assembly(first);
     const char *pieces[] = {current->has_rough_roots ? rough_roots : " ", first,
                             slash ? " * 1.0000001F" : " ", slash ? slash : " "};
     cl_program program = REAL(clCreateProgramWithSource)(context, 4, pieces, lengths, result);
@@ -207,12 +223,6 @@ MOCK(cl_program, clCreateProgramWithBinary, cl_context context, cl_uint count,
      __attribute__((unused)) void *devices, const size_t *lengths, const unsigned char **binaries,
      cl_int *status, cl_int *result) {
     return REAL(clCreateProgramWithBinary)(context, count, &real_device, lengths, binaries, status, result);
-}
-
-static void replace(char *options, const char *word, const char *replacement) {
-    char *found = strstr(options, word);
-    for (size_t i = 0; found && word[i]; i++)
-        found[i] = (char)(*replacement ? *replacement++ : ' ');
 }
 
 MOCK(cl_int, clBuildProgram, cl_program program, cl_uint count, __attribute__((unused)) void *devices,

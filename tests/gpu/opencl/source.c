@@ -90,6 +90,12 @@ TEST(every_kind_of_loop_can_be_kept_scalar) {
         SCALAR "for (;;) " SCALAR "do { format(\"for\"); } while (a(b)); " SCALAR "while (c) d();");
 }
 
+TEST(empty_assembly_becomes_a_volatile_store) {
+    char *text = weft_opencl_avoid_assembly("__asm__ volatile(\"\");\n__asm__ volatile(\"nop\");");
+    assert_string_equal(text, "{ volatile int weft_met = 0; }\n__asm__ volatile(\"nop\");");
+    weft_heap_free(text);
+}
+
 #define GENERIC " WEFT_OPENCL_GENERIC "
 
 TEST(parameters_that_are_arrays_become_generic) {
@@ -105,6 +111,7 @@ TEST(parameters_that_are_arrays_become_generic) {
 }
 
 TEST_MAIN_NO_DEVICE(cmocka_unit_test(source_that_a_log_quotes_is_neither_shown_nor_blamed),
+                    cmocka_unit_test(empty_assembly_becomes_a_volatile_store),
                     cmocka_unit_test(parameters_that_are_arrays_become_generic),
                     cmocka_unit_test(a_slice_keeps_types_lines_and_what_its_kernel_names),
                     cmocka_unit_test(without_double_its_type_and_constants_get_a_stand_in),
