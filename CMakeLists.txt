@@ -11,7 +11,7 @@ option(WEFT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TO
 option(WEFT_WARNINGS_AS_ERRORS "Stop at a compiler warning in Weft's own code" OFF)
 option(WEFT_USE_CCACHE "Compile through ccache where it is installed" ${PROJECT_IS_TOP_LEVEL})
 set(WEFT_SANITIZE "" CACHE STRING "What to give -fsanitize=, such as address,undefined or thread")
-set(WEFT_TRACKML_DIR "${PROJECT_SOURCE_DIR}/../shared/trackml" CACHE PATH
+set(WEFT_TRACKML_DIR "$ENV{WEFT_TRACKML_DIR}" CACHE PATH
     "A folder of TrackML events and reference results; the tests that read it are skipped without it")
 
 include(GNUInstallDirs)
