@@ -118,6 +118,19 @@ static bool follow_last_queue(queue_object *queue, const resident *place) {
     return is_ordered;
 }
 
+/*
+ * A GPU's driver holds up a copy to or from pageable memory until the earlier work is done, and Ctrl-C cannot
+ * end that. So a call that will wait for such a copy anyway first waits for that work, which Ctrl-C can end.
+ */
+static bool wait_before_transfer(const call *self) {
+    if (self->queue->runs_on_host || self->queue->recording || self->given_queue != Py_None)
+        return true;
+    for (const call_operand *next = self->operands; next < self->operands + self->count; next++)
+        if (!next->taken.place->device)
+            return queue_wait(self->queue);
+    return true;
+}
+
 bool call_order(call *self) {
     const call_operand *stray = call_find_unreachable(self);
     if (stray) {
@@ -131,7 +144,7 @@ bool call_order(call *self) {
         if (!follow_last_queue(self->queue, next->taken.place) ||
             !queue_follow(self->queue, next->library_queue))
             return false;
-    return true;
+    return wait_before_transfer(self);
 }
 
 static void set_last_queue(resident *place, queue_object *queue) {
