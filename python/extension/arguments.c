@@ -61,7 +61,7 @@ static bool store_bytes(const parameter *wanted, PyObject *value, char *place) {
         is_stored = refuse(PyExc_TypeError, "%s is declared as %s, and needs its %u bytes in host memory",
                            wanted->label, wanted->info.type, wanted->info.bytes);
     is_stored =
-        is_stored &&
+        is_stored && memory_require_numbers(memory, &wanted->element, wanted->label) &&
         (!wanted->info.number_kind || memory_fold_elements(memory, &wanted->element, wanted->label)) &&
         resident_wait(taken.place);
     if (is_stored)

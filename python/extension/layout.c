@@ -29,10 +29,19 @@ static bool is_opaque(const element_type *type) {
     return type->number_kind == WEFT_NUMBER_NONE && type->bytes <= 1;
 }
 
+/* A struct's members are unknown, but none of them can be a number that is wider than its alignment. */
+bool memory_require_numbers(const strided_memory *memory, const element_type *type, const char *name) {
+    const bool is_number = memory->number_kind != WEFT_NUMBER_NONE && memory->number_kind != NUMBER_FOREIGN;
+    const bool is_wrong =
+        type->number_kind
+            ? memory->number_kind != type->number_kind || memory->item_bytes != type->number_size
+            : is_number && !is_opaque(type) && type->alignment && memory->item_bytes > type->alignment;
+    return !is_wrong || refuse_items(memory, type, name);
+}
+
 bool memory_fold_elements(strided_memory *memory, const element_type *type, const char *name) {
-    if (type->number_kind &&
-        (memory->number_kind != type->number_kind || memory->item_bytes != type->number_size))
-        return refuse_items(memory, type, name);
+    if (!memory_require_numbers(memory, type, name))
+        return false;
     if (!is_opaque(type) && type->bytes && memory->item_bytes != type->bytes) {
         const int last = memory->rank - 1;
         if (last < 0 || memory->shape[last] * memory->item_bytes != type->bytes)

@@ -56,6 +56,9 @@ typedef struct element_type {
     uint32_t number_kind, number_size;
 } element_type;
 
+/* Refuses numbers that an element of the type cannot be made of. */
+bool memory_require_numbers(const strided_memory *memory, const element_type *type, const char *name);
+
 /*
  * Checks the items against the element type. If an element is made of the last axis, such as three floats for
  * a `float[3]` or for a struct of that size, that axis is folded into the items.

@@ -136,6 +136,8 @@ def zeros(shape: int | Sequence[int], dtype: DTypeLike, device: str | None = Non
 
 def array(data: Any, dtype: DTypeLike | None = None, device: str | None = None) -> Array:
     """A contiguous copy of `data` on a device, or by default in host memory."""
+    if isinstance(data, np.ndarray) and np.any(getattr(data, "mask", False)):
+        raise ValueError("the array has masked values, and a copy would lose the mask: give its filled() or its data")
     source = asarray(data) if hasattr(data, "__dlpack__") and not isinstance(data, np.ndarray) else None
     is_direct = source is not None and source.is_contiguous and dtype is None and source.dtype.kind != "V"
     if source is None or not is_direct or source.device not in (None, memory_of(device)):

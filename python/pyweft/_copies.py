@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -105,6 +105,31 @@ def copy_back(target: Array | Table, source: Any) -> None:
                 copy_array_back(target[name], source[name])
             else:
                 copy_array_back(target[name].values, source[name].values)
+
+
+def save_written_arrays(kernel: Kernel, values: Sequence[Any]) -> Callable[[], None]:
+    """Gives a function that undoes a launch's writes to arrays, and to tables that view arrays."""
+    saved: list[tuple[Any, Any]] = []
+    for value in written(kernel, resolve(kernel, values)).values():
+        if isinstance(value, Table):
+            if value._storage.is_overlay:
+                saved.append((value, value.copy()))
+        elif value.device is None:
+            saved.append((value.numpy(), value.numpy().copy()))
+        else:
+            span = value._span()[0]  # a device copies only what is contiguous
+            saved.append((span, array(span, device=value.device)))
+
+    def restore() -> None:
+        for target, source in saved:
+            if isinstance(target, Table):
+                copy_back(target, source)
+            elif isinstance(target, Array):
+                _core.copy(target, source, None)
+            else:
+                target[...] = source
+
+    return restore
 
 
 def launch_on_copies(kernel: Kernel, values: Sequence[Any]) -> None:

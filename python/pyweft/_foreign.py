@@ -23,9 +23,9 @@ class Lists(NamedTuple):
 
 
 def library_of(data: Any) -> str:
-    """Another library's subclass of an Arrow array is still Arrow's."""
+    """A subclass counts as its base: the arrays of coffea and of vector, for example, are Awkward's."""
     libraries = [kind.__module__.partition(".")[0] for kind in type(data).__mro__]
-    return "pyarrow" if "pyarrow" in libraries else libraries[0]
+    return next((known for known in ("pyarrow", "awkward", "pandas") if known in libraries), libraries[0])
 
 
 def without_extension(column: Any) -> Any:
@@ -71,6 +71,10 @@ def arrow_buffers(column: Any, name: str) -> Any:
         raise ValueError(f"{name!r} has {column.null_count} nulls, which a table cannot hold")
     if kinds.is_integer(column.type) or kinds.is_floating(column.type):
         return column.to_numpy(zero_copy_only=True)
+    if hasattr(column.type, "value_type") and kinds.is_nested(column.type):
+        inner = getattr(column.type.value_type, "storage_type", column.type.value_type)
+        if hasattr(inner, "value_field") and not kinds.is_fixed_size_list(inner):
+            raise TypeError(f"{name!r} has lists within lists, and a jagged column has one level")
     if kinds.is_fixed_size_list(column.type):
         return arrow_buffers(column.flatten(), name).reshape(len(column), column.type.list_size)
     if kinds.is_list(column.type) or kinds.is_large_list(column.type):
@@ -96,9 +100,13 @@ def buffers_of(column: Any, name: str) -> Any:
     if library == "pyarrow":
         return arrow_buffers(column, name)
     if library == "pandas":
-        if not isinstance(column.dtype, np.dtype):
-            return buffers_of(column.array.__arrow_array__(), name)
-        return column.to_numpy(copy=False)
+        if column.ndim != 1:
+            raise ValueError(f"the data frame has several columns called {name!r}")
+        if isinstance(column.dtype, np.dtype):
+            return column.to_numpy(copy=False)
+        if not hasattr(column.array, "__arrow_array__"):
+            raise TypeError(f"{name!r} has pandas' type {column.dtype}, which cannot be shared: convert it with astype")
+        return buffers_of(column.array.__arrow_array__(), name)
     return column
 
 

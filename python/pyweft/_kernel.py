@@ -160,7 +160,7 @@ class Kernel(_core.Kernel):
         return result[0]
 
     def _launch_growing(self, values: list[Any]) -> None:
-        """Each try starts from the tables as they were, so the outcome is that of a launch with room enough."""
+        """Each try starts from the arguments as they were, so the outcome is that of a launch with room enough."""
         arguments = values[: len(self.arguments)]
         written = [
             value
@@ -173,6 +173,7 @@ class Kernel(_core.Kernel):
             }.values()
         )
         originals = [table._trimmed() for table in tables]
+        restore_arrays = _copies.save_written_arrays(self, values)
         over = self._option(values, "over")
         for table, original in zip(tables, originals, strict=True):
             if table.capacity == 0 and isinstance(over, int | tuple):
@@ -185,6 +186,7 @@ class Kernel(_core.Kernel):
             needs = [table._demands() for table in tables]
             if needs == [table._capacities() for table in tables]:
                 break
+            restore_arrays()
             for table, original, need in zip(tables, originals, needs, strict=True):
                 table._replace(original._copy_as(table.schema, table.device, *need))
         names = ", ".join(repr(table.schema.name) for table in tables if table.has_overflowed)

@@ -24,6 +24,11 @@ WEFT_DEFINE_KERNEL(store_values, block, arg, POINTER(float, out), VALUE(int8_t, 
     }
 }
 
+WEFT_DEFINE_KERNEL(widen, block, arg, POINTER(interval, range)) {
+    WEFT_ONCE(block)
+        arg.range[0].high += 1;
+}
+
 WEFT_ARRAY(matrix, float, 2, WEFT_STRIDED);
 
 WEFT_DEFINE_KERNEL(transpose, block, arg, VIEW(matrix, target), VIEW(matrix_const, source)) {
@@ -61,6 +66,20 @@ WEFT_DEFINE_KERNEL(add_up, block, arg, VIEW(showers_const, showers), VIEW(totals
         if (weft_fits(arg.out, row)) {
             weft_at(arg.out, id, row) = weft_at(arg.showers, id, i);
             weft_at(arg.out, total, row) = total;
+        }
+    }
+}
+
+/* Appends nine rows, and changes its other arguments too. */
+WEFT_DEFINE_KERNEL(append_nine, block, arg, VIEW(totals, out), POINTER(int32_t, calls),
+                   VIEW(showers, showers)) {
+    WEFT_ONCE(block) {
+        arg.calls[0]++;
+        weft_at(arg.showers, id, 0)++;
+        for (int32_t id = 0; id < 9; id++) {
+            const weft_index row = weft_append(arg.out);
+            if (weft_fits(arg.out, row))
+                weft_at(arg.out, id, row) = id;
         }
     }
 }

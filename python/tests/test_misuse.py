@@ -113,3 +113,18 @@ def test_impossible_sizes_are_refused(module):
         module.totals.empty(2**60)
     with pytest.raises(ValueError, match="3 elements cannot be copied to 2"):
         weft.copy(np.zeros(2), np.zeros(3))
+
+
+def test_a_double_is_not_taken_for_a_struct_of_two_floats(module):
+    ranges = np.float32([[1, 2]])
+    module.widen(ranges, blocks=1)
+    assert ranges.tolist() == [[1, 3]]
+    with pytest.raises(TypeError, match="not float64"):
+        module.widen(np.float64([1, 2]), blocks=1)
+    with pytest.raises(TypeError, match="not float64"):
+        module.store_values(np.zeros(5, np.float32), 1, 1, True, np.float64(3), 1, blocks=1)
+
+
+def test_a_copy_does_not_drop_a_mask():
+    with pytest.raises(ValueError, match="masked values"):
+        weft.array(np.ma.array([1.0, 2.0], mask=[False, True]))

@@ -184,3 +184,34 @@ def test_a_data_frame_is_a_table(module, need):
     table = module.totals.view(frame).copy()
     table.sort("id")
     assert table.to_pandas().to_dict("list") == {"id": [1, 2], "total": [6, 5]}
+
+
+def test_growing_applies_writes_to_arrays_once(module, device):
+    out, calls = module.totals.empty(1, device=device), weft.zeros(1, np.int32, device)
+    showers = module.showers.view(columns()).to(device)
+    module.append_nine(out, calls, showers, blocks=1, grow=True, device=device)
+    assert (len(out), calls.numpy()[0], showers["id"].numpy()[0]) == (9, 1, 11)
+
+
+def test_a_subclass_of_awkwards_array_is_viewed(module, need):
+    awkward = need("awkward")
+
+    class Showers(awkward.Array):
+        pass
+
+    energy = awkward.values_astype(awkward.Array(ENERGIES), np.float32)
+    records = awkward.zip({"id": columns()["id"], "energy": energy}, depth_limit=1)
+    showers = awkward.with_name(records, "shower", behavior={("*", "shower"): Showers})
+    assert isinstance(showers, Showers)
+    assert totals_of(module, module.showers.view(showers)) == {10: 3, 12: 4, 13: 56}
+
+
+def test_columns_that_cannot_be_shared_are_named(module, need):
+    pandas, pyarrow = need("pandas"), need("pyarrow")
+    frame = pandas.DataFrame({"id": np.int32([7, 3]), "total": np.float32([1, 2])})
+    with pytest.raises(TypeError, match="'id' has pandas' type category"):
+        module.totals.view(frame.astype({"id": "category"}))
+    with pytest.raises(ValueError, match="several columns called 'id'"):
+        module.totals.view(pandas.concat([frame, frame], axis=1))
+    with pytest.raises(TypeError, match="lists within lists"):
+        module.showers.view({"id": np.int32([1]), "energy": pyarrow.array([[[1.0]]])})

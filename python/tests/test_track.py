@@ -78,6 +78,12 @@ def test_frames_and_tables_give_what_arrays_give(events, tracker, need, library,
     assert_same(other.reconstruct(make(hits), make(cells)).tracks, tracker.reconstruct(hits, cells).tracks.to_numpy())
 
 
+def test_hit_ids_may_be_a_frames_index(events, tracker, need):
+    hits, cells = events.read("hits"), events.read("cells")
+    indexed = need("pandas").DataFrame(hits).set_index("hit_id")
+    assert_same(tracker.reconstruct(indexed, cells).assignment, tracker.reconstruct(hits, cells).assignment.to_numpy())
+
+
 def test_the_scores_are_the_commands(events, tracker, tmp_path):
     first = min(events.folder.glob("*-hits.csv"))
     options = ["--detector", events.detector, "--to", "tracks", "--device", "threads", "--json", tmp_path / "run.json"]

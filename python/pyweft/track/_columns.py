@@ -72,6 +72,8 @@ class Columns:
     """A mapping, a data frame, or Arrow or Awkward data. All columns that are read must be equally long."""
 
     def __init__(self, data: Any, subject: str) -> None:
+        if library_of(data) == "pandas" and data.ndim == 2 and data.index.name not in (None, *data.columns):
+            data = data.reset_index()  # as after set_index("hit_id")
         self._columns, self._names = columns_of(data)
         self._subject = subject
         self._rows: int | None = None
