@@ -13,6 +13,7 @@ enum { LONGEST_QUOTED_LINE = 200 };
 #define SUBSET_HINT                                                                                      \
     "nvcc reads kernels as C++, which has no restrict, _Generic or designators out of order, and keeps " \
     "names such as `class` and `new`"
+#define LIBRARY_HINT "kernels have weft_sqrt, weft_printf and the like in place of the C library"
 #define COLLECTIVE_HINT \
     "this collective takes 32- or 64-bit integers, floats or doubles; WEFT_BLOCK_REDUCE takes a struct"
 
@@ -29,12 +30,11 @@ static const struct hint {
     {"reading", "WEFT_BLOCK_SUM", "", COLLECTIVE_HINT},
     {"reading", "WEFT_BLOCK_MIN", "", COLLECTIVE_HINT},
     {"reading", "WEFT_BLOCK_MAX", "", COLLECTIVE_HINT},
+    {"reading", "", "implicit-function-declaration", LIBRARY_HINT},
     {"OpenCL", "", "address space",
      "a pointer needs WEFT_GLOBAL or WEFT_SHARED, and a table at file scope WEFT_CONSTANT"},
-    {"OpenCL", "", "declaration of function",
-     "kernels have weft_sqrt, weft_printf and the like in place of the C library"},
-    {"OpenCL", "", "undeclared identifier",
-     "kernels have weft_sqrt, weft_printf and the like in place of the C library"},
+    {"OpenCL", "", "declaration of function", LIBRARY_HINT},
+    {"OpenCL", "", "undeclared identifier", LIBRARY_HINT},
     {"OpenCL", "", "", "kernels keep to the C that OpenCL C has too; --targets can leave opencl out"},
     {"preprocessing", "", ".h",
      "OpenCL has no C library; put its headers, and host code, inside #ifndef WEFT_TARGET_OPENCL"},
