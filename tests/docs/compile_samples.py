@@ -20,6 +20,7 @@ AT_FILE_SCOPE = re.compile(
     r"^(#|typedef |static |int main|WEFT_(KERNEL|FUNCTION|TABLE|DECLARE|DEFINE|ARRAY))", re.MULTILINE
 )
 FOR_KERNELS = re.compile(r"\barg\.|\(block\b|WEFT_KERNEL|WEFT_DEFINE|WEFT_FUNCTION")
+STRING = re.compile(r'"[^"\n]*"')
 FLAGS = ["-Wall", "-Werror", "-Wno-unused", f"-I{ROOT}/include", f"-I{HERE}"]
 
 
@@ -42,13 +43,12 @@ def files_in(page: Path) -> Iterator[list[tuple[int, str]]]:
 def translation_unit(code: str, where: str, earlier_headers: str) -> str:
     code = re.sub(r'^ *\.\.\..*|^#include ".*', "", code, flags=re.MULTILINE).replace(", ...)", ", weft_blocks(1))")
     own_names = re.findall(r"WEFT_(?:TABLE|DECLARE_KERNEL|DEFINE_KERNEL)\((\w+)", earlier_headers + code)
+    is_for_kernels = FOR_KERNELS.search(STRING.sub("", code))
     opening, closing = "", ""
     if not AT_FILE_SCOPE.search(code):
-        opening, closing = (
-            ("KERNEL_FRAGMENT {", "}") if FOR_KERNELS.search(code) else ("HOST_FRAGMENT {", "return WEFT_OK; }")
-        )
+        opening, closing = ("KERNEL_FRAGMENT {", "}") if is_for_kernels else ("HOST_FRAGMENT {", "return WEFT_OK; }")
     lines = [f"#define DECLARES_{name}" for name in own_names]
-    lines += ["#include <weft/kernel.h>"] if FOR_KERNELS.search(code) else []
+    lines += ["#include <weft/kernel.h>"] if is_for_kernels else []
     return "\n".join([*lines, '#include "context.h"', earlier_headers, opening, f"#line {where}", code, closing, ""])
 
 
@@ -56,7 +56,7 @@ def compiles(unit: str, weft: str, compiler: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sample.c").write_text(unit, encoding="utf-8")
         command = [compiler, "-std=c11", "-fsyntax-only"]
-        if "<weft/kernel.h>" in unit:
+        if "<weft/kernel.h>" in STRING.sub("", unit):
             command = [weft, "cc", f"--cc={compiler}", "--targets=serial,baseline,opencl", "-O0"]
         return subprocess.run([*command, *FLAGS, "sample.c"], cwd=folder, check=False).returncode == 0
 
