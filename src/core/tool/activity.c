@@ -4,6 +4,12 @@
 
 static _Atomic uint64_t last_id;
 static _Thread_local const weft_observation *current_graph;
+/* The activities that this thread has begun and not ended. A signal's handler may read it. */
+static _Thread_local volatile unsigned open_count;
+
+bool weft_thread_is_in_activity(void) {
+    return open_count > 0;
+}
 
 uint64_t weft_last_activity(void) {
     return atomic_load_explicit(&last_id, memory_order_relaxed);
@@ -50,6 +56,7 @@ static void describe_command(weft_observation *seen, weft_queue *queue, const we
 }
 
 static void begin(weft_observation *seen) {
+    open_count++;
     WEFT_FOR_TOOLS(number, seen->tools) {
         const weft_tool *tool = &weft_tools[number];
         seen->tokens[number] = tool->begin ? tool->begin(tool->context, &seen->activity) : 0;
@@ -75,6 +82,7 @@ static void begin_command(weft_observation *seen, weft_queue *queue, const weft_
 
 static weft_status end(const weft_observation *seen, weft_status status) {
     WEFT_TELL_TOOLS(seen->tools, end, tool->context, &seen->activity, status)
+    open_count--;
     return status;
 }
 
@@ -134,7 +142,9 @@ void weft_observe_wait_begin(weft_observation *seen, weft_device *device, weft_q
 
 weft_status weft_observe_wait_end(weft_observation *seen, weft_status status) {
     end(seen, status);
+    open_count++;
     if (status == WEFT_OK)
         weft_collect_times(seen->activity.queue);
+    open_count--;
     return status;
 }

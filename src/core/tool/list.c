@@ -36,7 +36,12 @@ static void finish_tools(void) {
     if (getpid() != owner)
         return;
     owner = 0;
-    weft_collect_all_times();
+    /*
+     * If a signal's handler calls exit() in the middle of a launch, the interrupted code never releases the
+     * locks of the timers, the tools or the heap. The last few commands then go without their times.
+     */
+    if (!weft_thread_is_in_activity())
+        weft_collect_all_times();
     weft_tools_stop_thread();
     atomic_store(&weft_active_tools, 0);
     WEFT_TELL_TOOLS((1U << tool_count) - 1, finish, tool->context)

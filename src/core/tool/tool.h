@@ -65,6 +65,8 @@ void weft_observe_wait_begin(weft_observation *seen, weft_device *device, weft_q
 weft_status weft_observe_wait_end(weft_observation *seen, weft_status status);
 
 uint64_t weft_last_activity(void);
+/* Whether this thread is in the middle of an observed command or wait, and so may hold locks. */
+bool weft_thread_is_in_activity(void);
 
 /* Dispatches a command between two timed records, and tells the observation's timing tools later. */
 weft_status weft_dispatch_timed(weft_queue *queue, const weft_command *command, weft_dispatcher *dispatch,
