@@ -16,8 +16,9 @@ foreach(number 1 2)
     target_link_libraries(namesake_${number} PRIVATE weft)
     weft_add_kernels(namesake_${number} namesake.kernel.c)
 endforeach()
+# Two of its libraries define the same kernel on purpose, which AddressSanitizer would report.
 weft_add_test(agreement LABEL programs SOURCES agreement.c other_layout.c KERNELS agreement.kernel.c
-              LIBRARIES namesake_1 namesake_2 ${CMAKE_DL_LIBS})
+              LIBRARIES namesake_1 namesake_2 ${CMAKE_DL_LIBS} ENVIRONMENT ASAN_OPTIONS=detect_odr_violation=0)
 
 weft_add_command_test(cmake_flags LABEL programs NO_DEVICE COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cmake_flags.sh
                       ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} $<TARGET_FILE:weft_command>)
