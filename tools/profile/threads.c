@@ -133,7 +133,8 @@ void threads_forget(void) {
         pthread_setspecific(exit_key, NULL);
     own = NULL;
     records = NULL;
-    record_count = living_count = 0;
+    record_count = 0;
+    living_count = 0;
     pthread_mutex_init(&list_lock, NULL);
 }
 

@@ -53,9 +53,9 @@ WEFT_FUNCTION bool has_bad_cell(weft_block block, points_from_cells_arguments ar
                                 int32_t end) {
     const uint32_t module_count = (uint32_t)weft_rows(arg.modules);
     const int32_t from = weft_max(first - (int32_t)CLUSTER_LOOK_BACK, 0) + 1;
-    const bool is_any_bad =
-        WEFT_BLOCK_ANY(block, k, end - from,
-                       is_bad_cell(arg.cells, module_count, from + k) | is_out_of_order(arg.cells, from + k));
+    const bool is_any_bad = WEFT_BLOCK_ANY(block, k, end - from,
+                                           (int)is_bad_cell(arg.cells, module_count, from + k) |
+                                               is_out_of_order(arg.cells, from + k));
     return is_any_bad || is_bad_cell(arg.cells, module_count, first);
 }
 
