@@ -67,6 +67,8 @@ static void add_hooks(weft_recipe *recipe, weft_compiler_traits compiler, uint32
         "-fno-optimize-sibling-calls", "-fno-exceptions");
     if (target == WEFT_IMAGE_CHECK_REHEARSAL)
         ADD(recipe, "-DWEFT_DETAIL_GPU_TUNING");
+    if (compiler.targets_aarch64) /* a table's entries may be single bytes, too few for the rewritten code */
+        ADD(recipe, "-fno-jump-tables");
     if (compiler.is_clang)
         ADD(recipe, "-mllvm", "-tsan-instrument-atomics=0", "-mllvm", "-tsan-instrument-read-before-write");
     else

@@ -13,7 +13,7 @@ typedef struct rewriter {
     const char **files; /* by the assembler's number: the quoted path of a user's file, or NULL */
     size_t file_count;
     const char *file; /* the last place in a user's file */
-    unsigned long line, site_count;
+    unsigned long line, site_count, branch_count;
     bool has_site_label, is_in_debugging_section;
 } rewriter;
 
@@ -185,6 +185,22 @@ static bool is_for_debugger(rewriter *self, const char *line, bool is_location) 
     return is_location || self->is_in_debugging_section;
 }
 
+/* The label to which a conditional branch of AArch64 leads, or NULL for any other line. */
+static const char *conditional_target(const char *line) {
+    const char *instruction = skip_blanks(line);
+    const bool is_conditional = after(instruction, "tb") || after(instruction, "cb") ||
+                                (*instruction == 'b' && !operands_of(line, "b") && !operands_of(line, "bl"));
+    return is_conditional && instruction != line ? strstr(instruction, ".L") : NULL;
+}
+
+/* The hooks' arguments make the code longer than the compiler knew, so such a branch may no longer reach. */
+static bool branch_in_two_steps(rewriter *self, const char *line, const char *label) {
+    const unsigned long number = ++self->branch_count;
+    return fprintf(self->target,
+                   "%.*s.Lweft_taken%lu\n\tb .Lweft_passed%lu\n.Lweft_taken%lu:\n\tb %s\n.Lweft_passed%lu:\n",
+                   (int)(label - line), line, number, number, number, label, number) > 0;
+}
+
 static bool rewrite_line(rewriter *self, const char *line, char stranger[WEFT_WATCHED_SYMBOL_BYTES]) {
     const char *file = operands_of(line, ".file"), *location = operands_of(line, ".loc");
     char callee[WEFT_WATCHED_SYMBOL_BYTES];
@@ -201,7 +217,8 @@ static bool rewrite_line(rewriter *self, const char *line, char stranger[WEFT_WA
         if (!is_harmless(self, callee))
             memcpy(stranger, callee, sizeof callee);
     }
-    return fprintf(self->target, "%s\n", line) > 0;
+    const char *label = self->options.targets_x86_64 ? NULL : conditional_target(line);
+    return label ? branch_in_two_steps(self, line, label) : fprintf(self->target, "%s\n", line) > 0;
 }
 
 static bool read_lines(rewriter *self, const char *path) {
